@@ -1,0 +1,429 @@
+//! [`Rules`] behind the C ABI.
+//!
+//! Every `extern` function here relies on the ABI's promises: its handle came from the matching
+//! `create` or `open`, and each pointer is valid for the size that the ABI gives it.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+
+use super::{Factory, Table, assemble, drop_handle, guard, incomplete, into_handle};
+use crate::ffi::{self, Keep, index_to_raw};
+use crate::{
+    Blueprint, Cell, CellView, Fault, Info, Lines, Logger, MAX_AXES, Manifest, Move, Options,
+    Plugin, Result, Rng, Rules, Seats, Shape, Standing, State, Value, View, abi,
+};
+
+impl Plugin {
+    pub fn rules<R, F>(manifest: Manifest, make: F) -> Self
+    where
+        R: Rules,
+        F: Fn(&Setup) -> Result<Blueprint<R>> + Send + Sync + 'static,
+    {
+        let table = abi::Rules {
+            size: ffi::size::<abi::Rules>(),
+            min_seats: *manifest.seats.start() as u32,
+            max_seats: *manifest.seats.end() as u32,
+            create: Some(create::<R, F>),
+            destroy: Some(drop_handle::<Created<R>>),
+            info: Some(info::<R>),
+            open: Some(open::<R>),
+            close: Some(drop_handle::<Opened<R>>),
+            start: Some(start::<R>),
+            moves: Some(moves::<R>),
+            play: Some(play::<R>),
+            standing: Some(standing::<R>),
+            view: Some(view::<R>),
+            describe: Some(describe::<R>),
+            extension: Some(extension::<R>),
+        };
+        assemble(manifest, Table::Rules(table), make)
+    }
+}
+
+/// What rules are given to create a game.
+pub struct Setup {
+    pub seats: usize,
+    pub options: Options,
+    pub logger: Logger,
+    raw: abi::RulesSetup,
+}
+
+impl Setup {
+    /// The cells that an option lists, on a board of this shape.
+    pub fn cells(&self, option: &str, shape: &Shape) -> Result<Vec<Cell>> {
+        let Some(Value::Cells(names)) = self.options.get(option) else { return Ok(Vec::new()) };
+        let find_cell = self.raw.find_cell.ok_or_else(|| incomplete("way to read cells"))?;
+        let sizes = raw_sizes(shape);
+        let mut fault = abi::Fault::EMPTY;
+        let find = |name: &String| {
+            let (name, mut cell) = (ffi::c_string(name), 0);
+            // SAFETY: a `Setup` exists only during `create`, while the callback is valid.
+            let found = unsafe {
+                find_cell(
+                    self.raw.host,
+                    sizes.as_ptr(),
+                    shape.sizes().len() as u32,
+                    name.as_ptr(),
+                    &mut cell,
+                    &mut fault,
+                )
+            };
+            if found { Ok(cell as Cell) } else { Err(fault.take().in_option(option)) }
+        };
+        names.iter().map(find).collect()
+    }
+}
+
+/// The caller's list of moves.
+pub struct MoveSink<'a> {
+    slots: &'a mut [MaybeUninit<Move>],
+    count: usize,
+}
+
+impl MoveSink<'_> {
+    #[inline]
+    pub fn push(&mut self, mv: Move) {
+        if let Some(slot) = self.slots.get_mut(self.count) {
+            slot.write(mv);
+        }
+        self.count += 1;
+    }
+}
+
+impl Extend<Move> for MoveSink<'_> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = Move>>(&mut self, moves: I) {
+        moves.into_iter().for_each(|mv| self.push(mv));
+    }
+}
+
+struct Created<R> {
+    blueprint: Blueprint<R>,
+    info: abi::Info,
+    positional: Option<abi::Positional>,
+    playouts: abi::Playouts,
+    lines: OnceLock<Option<(abi::Lines, Lines)>>,
+    symmetries: OnceLock<Option<(abi::Symmetries, Vec<u32>)>>,
+    _keep: Keep,
+}
+
+struct Opened<R> {
+    rules: R,
+    state_words: usize,
+    max_moves: usize,
+    cells: usize,
+}
+
+fn raw_sizes(shape: &Shape) -> [u32; MAX_AXES] {
+    std::array::from_fn(|axis| shape.sizes().get(axis).map_or(0, |&size| size as u32))
+}
+
+fn raw_info(info: &Info, keep: &mut Keep) -> abi::Info {
+    abi::Info {
+        size: ffi::size::<abi::Info>(),
+        features: ffi::bits([(info.repeats, abi::FEATURE_REPEATS)]),
+        axes: info.shape.sizes().len() as u32,
+        sizes: raw_sizes(&info.shape),
+        seats: index_to_raw(Some(info.seats)),
+        marks: keep.texts(&info.marks),
+        mark_count: info.marks.len() as u32,
+        seats_own_marks: info.seats_own_marks,
+        marks_fall: info.marks_fall,
+        state_size: index_to_raw(Some(info.state_size)),
+        key_size: index_to_raw(Some(info.key_size)),
+        max_moves: index_to_raw(Some(info.max_moves)),
+        summary: keep.text(&info.summary),
+    }
+}
+
+unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
+    setup: *const abi::RulesSetup,
+    fault: *mut abi::Fault,
+) -> *mut c_void {
+    // SAFETY: see the module's note. `data` is the factory that `assemble` put in the descriptor.
+    into_handle(unsafe {
+        guard(fault, || {
+            let raw = ffi::read_sized(setup).ok_or_else(|| incomplete("setup"))?;
+            let factory = &*raw.data.cast::<Factory<F>>();
+            let options = factory.options(raw.options, raw.option_count);
+            let blueprint = (factory.create)(&Setup {
+                seats: raw.seats as usize,
+                options,
+                logger: Logger(raw.log),
+                raw,
+            })?;
+            let mut keep = Keep::default();
+            Ok(Created {
+                info: raw_info(&blueprint.info, &mut keep),
+                positional: blueprint.positional.map(|promise| abi::Positional {
+                    size: ffi::size::<abi::Positional>(),
+                    flags: ffi::bits([
+                        (promise.gravity, abi::POSITIONAL_GRAVITY),
+                        (promise.misere, abi::POSITIONAL_MISERE),
+                        (promise.exact, abi::POSITIONAL_EXACT),
+                        (promise.wrap, abi::POSITIONAL_WRAP),
+                    ]),
+                    length: promise.length as u32,
+                }),
+                playouts: abi::Playouts {
+                    size: ffi::size::<abi::Playouts>(),
+                    run: Some(playouts::<R>),
+                },
+                lines: OnceLock::new(),
+                symmetries: OnceLock::new(),
+                blueprint,
+                _keep: keep,
+            })
+        })
+    })
+}
+
+unsafe extern "C" fn info<R>(game: *mut c_void) -> *const abi::Info {
+    // SAFETY: see the module's note.
+    unsafe { &raw const (*game.cast::<Created<R>>()).info }
+}
+
+unsafe extern "C" fn open<R>(game: *mut c_void, fault: *mut abi::Fault) -> *mut c_void {
+    // SAFETY: see the module's note.
+    into_handle(unsafe {
+        let Blueprint { info, open, .. } = &(*game.cast::<Created<R>>()).blueprint;
+        let (state_words, max_moves, cells) =
+            (info.state_size.div_ceil(8), info.max_moves, info.shape.cells());
+        guard(fault, || Ok(Opened { rules: open()?, state_words, max_moves, cells }))
+    })
+}
+
+/// # Safety
+/// See the module's note.
+#[inline]
+unsafe fn reading<R>(
+    context: *mut c_void,
+    state: *const c_void,
+    fault: *mut abi::Fault,
+    call: impl FnOnce(&mut Opened<R>, &State) -> Result<()>,
+) -> bool {
+    // SAFETY: as the caller promises. Only its own thread uses a context, one call at a time.
+    unsafe {
+        let opened = &mut *context.cast::<Opened<R>>();
+        let state = State::from_words(std::slice::from_raw_parts(state.cast(), opened.state_words));
+        guard(fault, || call(opened, state)).is_some()
+    }
+}
+
+/// # Safety
+/// See the module's note.
+#[inline]
+unsafe fn writing<R>(
+    context: *mut c_void,
+    state: *mut c_void,
+    fault: *mut abi::Fault,
+    call: impl FnOnce(&mut R, &mut State) -> Result<()>,
+) -> bool {
+    // SAFETY: as the caller promises. Only its own thread uses a context, one call at a time.
+    unsafe {
+        let opened = &mut *context.cast::<Opened<R>>();
+        let state =
+            State::from_words_mut(std::slice::from_raw_parts_mut(state.cast(), opened.state_words));
+        guard(fault, || call(&mut opened.rules, state)).is_some()
+    }
+}
+
+unsafe extern "C" fn start<R: Rules>(
+    context: *mut c_void,
+    state: *mut c_void,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note.
+    unsafe { writing(context, state, fault, R::start) }
+}
+
+unsafe extern "C" fn play<R: Rules>(
+    context: *mut c_void,
+    state: *mut c_void,
+    mv: u32,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note.
+    unsafe { writing::<R>(context, state, fault, |rules, state| rules.play(state, mv)) }
+}
+
+unsafe extern "C" fn moves<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    moves: *mut u32,
+    count: *mut u32,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note. A count past the room is the caller's to refuse.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            let mut sink = MoveSink {
+                slots: std::slice::from_raw_parts_mut(moves.cast(), opened.max_moves),
+                count: 0,
+            };
+            opened.rules.moves(state, &mut sink)?;
+            *count = index_to_raw(Some(sink.count));
+            Ok(())
+        })
+    }
+}
+
+unsafe extern "C" fn standing<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    out: *mut abi::Standing,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            *out = match opened.rules.standing(state)? {
+                Standing::Turn(seat) => {
+                    abi::Standing { turn: index_to_raw(Some(seat)), winners: 0 }
+                }
+                Standing::Over(winners) => abi::Standing { turn: abi::NONE, winners: winners.0 },
+            };
+            Ok(())
+        })
+    }
+}
+
+unsafe extern "C" fn view<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    out: *mut abi::View,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note. Every release's `View` has the fields that are written.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            let mut view =
+                View { cells: vec![CellView::default(); opened.cells], status: String::new() };
+            opened.rules.view(state, &mut view)?;
+            for (raw, cell) in std::slice::from_raw_parts_mut((*out).cells, opened.cells)
+                .iter_mut()
+                .zip(view.cells)
+            {
+                let flags = [
+                    (cell.blocked, abi::CELL_BLOCKED),
+                    (cell.closed, abi::CELL_CLOSED),
+                    (cell.winning, abi::CELL_WINNING),
+                ];
+                *raw = abi::CellView {
+                    mark: index_to_raw(cell.mark),
+                    claim: index_to_raw(cell.claim),
+                    flags: ffi::bits(flags),
+                };
+            }
+            ffi::write_buffer(&mut (*out).status, &view.status);
+            Ok(())
+        })
+    }
+}
+
+unsafe extern "C" fn describe<R: Rules>(
+    context: *mut c_void,
+    mv: u32,
+    out: *mut abi::MoveParts,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note. Every release's `MoveParts` has the fields that are written.
+    unsafe {
+        guard(fault, || {
+            let (parts, out) = ((*context.cast::<Opened<R>>()).rules.describe(mv)?, &mut *out);
+            (out.from, out.to, out.mark) =
+                (index_to_raw(parts.from), index_to_raw(parts.to), index_to_raw(parts.mark));
+            let word = parts.word.unwrap_or_default();
+            if word.len() >= out.word.len() {
+                return Err(Fault::failed(format!(
+                    "the move word `{word}` is longer than {} bytes",
+                    out.word.len() - 1
+                )));
+            }
+            ffi::write_buffer(&mut out.word, &word);
+            Ok(())
+        })
+        .is_some()
+    }
+}
+
+unsafe extern "C" fn playouts<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    moves_left: u32,
+    seed: *mut u64,
+    winners: *mut u64,
+    count: u32,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note. `Seats` is a transparent `u64`.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            let mut rng = Rng(*seed);
+            let winners = std::slice::from_raw_parts_mut(winners.cast::<Seats>(), count as usize);
+            opened.rules.playouts(state, moves_left as usize, &mut rng, winners)?;
+            *seed = rng.0;
+            Ok(())
+        })
+    }
+}
+
+unsafe extern "C" fn extension<R>(game: *mut c_void, name: *const c_char) -> *const c_void {
+    // SAFETY: see the module's note.
+    let (created, name) = unsafe { (&*game.cast::<Created<R>>(), CStr::from_ptr(name)) };
+    catch_unwind(AssertUnwindSafe(|| created.extension(name)))
+        .ok()
+        .flatten()
+        .unwrap_or(std::ptr::null())
+}
+
+impl<R> Created<R> {
+    fn extension(&self, name: &CStr) -> Option<*const c_void> {
+        fn erase<T>(table: &T) -> *const c_void {
+            std::ptr::from_ref(table).cast()
+        }
+        if name == abi::LINES {
+            self.lines.get_or_init(|| self.find_lines()).as_ref().map(|(raw, _)| erase(raw))
+        } else if name == abi::SYMMETRIES {
+            self.symmetries
+                .get_or_init(|| self.find_symmetries())
+                .as_ref()
+                .map(|(raw, _)| erase(raw))
+        } else if name == abi::POSITIONAL {
+            self.positional.as_ref().map(erase)
+        } else {
+            (name == abi::PLAYOUTS && self.blueprint.playouts).then(|| erase(&self.playouts))
+        }
+    }
+
+    fn find_lines(&self) -> Option<(abi::Lines, Lines)> {
+        let lines = self.blueprint.lines.as_ref()?()?;
+        let raw = abi::Lines {
+            size: ffi::size::<abi::Lines>(),
+            count: lines.len() as u32,
+            starts: lines.starts.as_ptr(),
+            cells: lines.cells.as_ptr(),
+        };
+        Some((raw, lines))
+    }
+
+    fn find_symmetries(&self) -> Option<(abi::Symmetries, Vec<u32>)> {
+        let maps = self.blueprint.symmetries.as_ref()?()?;
+        // A map of the wrong length gets cells that the reader will refuse.
+        let cells = 0..self.blueprint.info.shape.cells();
+        let table: Vec<u32> = maps
+            .iter()
+            .flat_map(|map| cells.clone().map(|cell| index_to_raw(map.get(cell).copied())))
+            .collect();
+        Some((
+            abi::Symmetries {
+                size: ffi::size::<abi::Symmetries>(),
+                count: maps.len() as u32,
+                maps: table.as_ptr(),
+            },
+            table,
+        ))
+    }
+}

@@ -1,0 +1,296 @@
+//! One thread's plain calls to the rules.
+
+use std::cell::UnsafeCell;
+use std::ffi::c_void;
+
+use super::{broken, required};
+use crate::{
+    CellView, Fault, Game, Move, MoveParts, Result, Rng, Seats, Standing, State, View, abi, ffi,
+};
+
+/// The functions that all rules must have.
+#[derive(Clone, Copy)]
+pub(super) struct Calls {
+    start: unsafe extern "C" fn(*mut c_void, *mut c_void, *mut abi::Fault) -> bool,
+    moves: unsafe extern "C" fn(
+        *mut c_void,
+        *const c_void,
+        *mut u32,
+        *mut u32,
+        *mut abi::Fault,
+    ) -> bool,
+    play: unsafe extern "C" fn(*mut c_void, *mut c_void, u32, *mut abi::Fault) -> bool,
+    standing: unsafe extern "C" fn(
+        *mut c_void,
+        *const c_void,
+        *mut abi::Standing,
+        *mut abi::Fault,
+    ) -> bool,
+    view: unsafe extern "C" fn(*mut c_void, *const c_void, *mut abi::View, *mut abi::Fault) -> bool,
+    describe: unsafe extern "C" fn(*mut c_void, u32, *mut abi::MoveParts, *mut abi::Fault) -> bool,
+}
+
+impl Calls {
+    pub(super) fn of(rules: &abi::Rules) -> Result<Self> {
+        Ok(Self {
+            start: required(rules.start, "start")?,
+            moves: required(rules.moves, "moves")?,
+            play: required(rules.play, "play")?,
+            standing: required(rules.standing, "standing")?,
+            view: required(rules.view, "view")?,
+            describe: required(rules.describe, "describe")?,
+        })
+    }
+}
+
+/// Knows nothing of repetition or the move limit: [`crate::Position`] adds those.
+///
+/// A state of another game's size is a bug in the caller, and panics.
+pub struct Context {
+    game: Game,
+    handle: *mut c_void,
+    calls: Calls,
+    playouts: Option<abi::Playouts>,
+    state_words: usize,
+    fault: Box<UnsafeCell<abi::Fault>>,
+}
+
+impl Game {
+    pub fn open(&self) -> Result<Context> {
+        let mut fault = Box::new(UnsafeCell::new(abi::Fault::EMPTY));
+        // SAFETY: the game is alive, and the extension's type goes with its name.
+        let (handle, playouts) = unsafe {
+            (
+                self.0.rules.open.map_or(self.0.handle, |open| open(self.0.handle, fault.get())),
+                self.extension(abi::PLAYOUTS),
+            )
+        };
+        if handle.is_null() {
+            return Err(fault.get_mut().take().of_rules());
+        }
+        Ok(Context {
+            game: self.clone(),
+            handle,
+            calls: self.0.calls,
+            playouts,
+            state_words: self.state_size().div_ceil(8),
+            fault,
+        })
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        if let abi::Rules { open: Some(_), close: Some(close), .. } = self.game.0.rules {
+            // SAFETY: the handle came from `open`, and the game is still alive.
+            unsafe { close(self.handle) }
+        }
+    }
+}
+
+impl Context {
+    #[inline]
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn start(&self, state: &mut State) -> Result<()> {
+        state.fill(0);
+        // SAFETY: the context is open on this thread, and the state has the game's size.
+        self.check(unsafe {
+            (self.calls.start)(self.handle, self.writable(state), self.fault.get())
+        })
+    }
+
+    /// Adds the moves of an unfinished game to a list. There is at least one.
+    #[inline]
+    pub fn append_moves(&self, state: &State, moves: &mut Vec<Move>) -> Result<()> {
+        let (room, mut count) = (self.game.max_moves(), 0);
+        moves.reserve(room);
+        let spare = moves.spare_capacity_mut().as_mut_ptr().cast();
+        // SAFETY: as in `start`, and the list has room for `max_moves` more.
+        self.check(unsafe {
+            (self.calls.moves)(
+                self.handle,
+                self.readable(state),
+                spare,
+                &mut count,
+                self.fault.get(),
+            )
+        })?;
+        if !(1..=room).contains(&(count as usize)) {
+            return Err(bad_count(count, room));
+        }
+        // SAFETY: the rules wrote this many moves, and they fit.
+        unsafe { moves.set_len(moves.len() + count as usize) };
+        Ok(())
+    }
+
+    /// Makes a move that is known to be legal.
+    #[inline]
+    pub fn play(&self, state: &mut State, mv: Move) -> Result<()> {
+        // SAFETY: as in `start`.
+        self.check(unsafe {
+            (self.calls.play)(self.handle, self.writable(state), mv, self.fault.get())
+        })
+    }
+
+    #[inline]
+    pub fn standing(&self, state: &State) -> Result<Standing> {
+        let mut raw = abi::Standing { turn: abi::NONE, winners: 0 };
+        // SAFETY: as in `start`.
+        self.check(unsafe {
+            (self.calls.standing)(self.handle, self.readable(state), &mut raw, self.fault.get())
+        })?;
+        match raw.turn {
+            seat if (seat as usize) < self.game.seats() => Ok(Standing::Turn(seat as usize)),
+            abi::NONE => self.check_winners(Seats(raw.winners)).map(Standing::Over),
+            seat => Err(broken(format_args!(
+                "gave the turn to seat {} of {}",
+                seat + 1,
+                self.game.seats()
+            ))),
+        }
+    }
+
+    pub fn view(&self, state: &State) -> Result<View> {
+        let mut cells = vec![
+            abi::CellView { mark: abi::NONE, claim: abi::NONE, flags: 0 };
+            self.game.shape().cells()
+        ];
+        let mut raw =
+            abi::View { size: ffi::size::<abi::View>(), cells: cells.as_mut_ptr(), status: [0; _] };
+        // SAFETY: as in `start`, and the view has an entry for every cell.
+        self.check(unsafe {
+            (self.calls.view)(self.handle, self.readable(state), &mut raw, self.fault.get())
+        })?;
+        let marks = self.game.marks().len();
+        let read = |cell: abi::CellView| {
+            Ok(CellView {
+                mark: checked_index(cell.mark, marks, "mark")?,
+                claim: checked_index(cell.claim, marks, "mark")?,
+                blocked: cell.flags & abi::CELL_BLOCKED != 0,
+                closed: cell.flags & abi::CELL_CLOSED != 0,
+                winning: cell.flags & abi::CELL_WINNING != 0,
+            })
+        };
+        Ok(View {
+            cells: cells.into_iter().map(read).collect::<Result<_>>()?,
+            status: ffi::read_buffer(&raw.status),
+        })
+    }
+
+    /// Describes a move that is legal in some position.
+    pub fn describe(&self, mv: Move) -> Result<MoveParts> {
+        let mut raw = abi::MoveParts {
+            size: ffi::size::<abi::MoveParts>(),
+            from: abi::NONE,
+            to: abi::NONE,
+            mark: abi::NONE,
+            word: [0; _],
+        };
+        // SAFETY: the context is open on this thread.
+        self.check(unsafe { (self.calls.describe)(self.handle, mv, &mut raw, self.fault.get()) })?;
+        let cells = self.game.shape().cells();
+        let parts = MoveParts {
+            from: checked_index(raw.from, cells, "cell")?,
+            to: checked_index(raw.to, cells, "cell")?,
+            mark: checked_index(raw.mark, self.game.marks().len(), "mark")?,
+            word: (raw.word[0] != 0).then(|| ffi::read_buffer(&raw.word)),
+        };
+        if parts.to.is_none()
+            && (parts.word.is_none() || parts.from.is_some() || parts.mark.is_some())
+        {
+            return Err(broken(format_args!(
+                "described move {mv} with no cell to go to, yet not as a word alone"
+            )));
+        }
+        if let Some(word) = parts.word.as_ref().filter(|word| !is_word(word)) {
+            return Err(broken(format_args!(
+                "gave the move word {word:?}; a word is a letter, then letters, digits, `_` or `-`"
+            )));
+        }
+        Ok(parts)
+    }
+
+    /// Plays a random game from an unfinished state for each entry of `winners`. It says `false`,
+    /// and does nothing, if the rules do not offer `playouts/1`.
+    #[inline]
+    pub fn playouts(
+        &self,
+        state: &State,
+        moves_left: usize,
+        rng: &mut Rng,
+        winners: &mut [Seats],
+    ) -> Result<bool> {
+        let Some(run) = self.playouts.and_then(|playouts| playouts.run) else { return Ok(false) };
+        let (moves_left, count) =
+            (ffi::index_to_raw(Some(moves_left)), ffi::index_to_raw(Some(winners.len())));
+        // SAFETY: as in `start`, and `Seats` is a transparent `u64`.
+        self.check(unsafe {
+            run(
+                self.handle,
+                self.readable(state),
+                moves_left,
+                &mut rng.0,
+                winners.as_mut_ptr().cast(),
+                count,
+                self.fault.get(),
+            )
+        })?;
+        self.check_winners(Seats(winners.iter().fold(0, |all, seats| all | seats.0))).map(|_| true)
+    }
+
+    #[inline]
+    fn check_winners(&self, winners: Seats) -> Result<Seats> {
+        match winners.0 & !Seats::all(self.game.seats()).0 {
+            0 => Ok(winners),
+            strays => Err(broken(format_args!(
+                "named seat {} of {} a winner",
+                strays.trailing_zeros() + 1,
+                self.game.seats()
+            ))),
+        }
+    }
+
+    #[inline]
+    fn check(&self, succeeded: bool) -> Result<()> {
+        // SAFETY: the call that was lent the fault has returned, and no other thread can reach it.
+        if succeeded { Ok(()) } else { Err(unsafe { &mut *self.fault.get() }.take().of_rules()) }
+    }
+
+    #[inline]
+    fn readable(&self, state: &State) -> *const c_void {
+        assert!(state.words().len() == self.state_words, "the state is not of this game");
+        state.words().as_ptr().cast()
+    }
+
+    #[inline]
+    fn writable(&self, state: &mut State) -> *mut c_void {
+        self.readable(state);
+        state.words_mut().as_mut_ptr().cast()
+    }
+}
+
+#[cold]
+fn bad_count(count: u32, room: usize) -> Fault {
+    match count {
+        0 => broken("gave no legal move in a game that is not over"),
+        _ => broken(format_args!("gave {count} moves, more than their `max_moves` of {room}")),
+    }
+}
+
+fn checked_index(raw: u32, count: usize, what: &str) -> Result<Option<usize>> {
+    match ffi::present(raw).map(|index| index as usize) {
+        Some(index) if index >= count => Err(broken(format_args!(
+            "gave {what} {index}, but the game's {what}s are 0 to {}",
+            count - 1
+        ))),
+        index => Ok(index),
+    }
+}
+
+fn is_word(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic)
+        && word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+}

@@ -1,0 +1,101 @@
+//! The tables that a game may offer, checked. Each is `None` where the rules do not offer it.
+
+use super::broken;
+use crate::{Cell, Game, Lines, MAX_TABLE_CELLS, Positional, Result, abi, ffi};
+
+impl Game {
+    /// Geometry for the screen and for heuristics. It promises nothing about who wins.
+    pub fn lines(&self) -> Result<Option<&Lines>> {
+        self.0
+            .lines
+            .get_or_init(|| self.read_lines())
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(Clone::clone)
+    }
+
+    /// Only this permits proof shortcuts, and kernels that bypass the rules.
+    pub fn positional(&self) -> Option<Positional> {
+        // SAFETY: the type goes with the name.
+        let raw: abi::Positional = unsafe { self.extension(abi::POSITIONAL) }?;
+        let known = abi::POSITIONAL_GRAVITY
+            | abi::POSITIONAL_MISERE
+            | abi::POSITIONAL_EXACT
+            | abi::POSITIONAL_WRAP;
+        let usable =
+            raw.flags & !known == 0 && (1..=self.shape().cells()).contains(&(raw.length as usize));
+        usable.then_some(Positional {
+            length: raw.length as usize,
+            gravity: raw.flags & abi::POSITIONAL_GRAVITY != 0,
+            misere: raw.flags & abi::POSITIONAL_MISERE != 0,
+            exact: raw.flags & abi::POSITIONAL_EXACT != 0,
+            wrap: raw.flags & abi::POSITIONAL_WRAP != 0,
+        })
+    }
+
+    /// Maps of the cells that turn every legal game into a legal game with the same result.
+    pub fn symmetries(&self) -> Result<Option<Vec<Vec<Cell>>>> {
+        // SAFETY: the type goes with the name.
+        let Some(raw) = (unsafe { self.extension::<abi::Symmetries>(abi::SYMMETRIES) }) else {
+            return Ok(None);
+        };
+        let cells = self.shape().cells();
+        // SAFETY: the extension has `count` maps of every cell.
+        let table =
+            unsafe { ffi::slice(raw.maps, table_size(raw.count as usize * cells, "symmetries")?) };
+        let read = |map: &[u32]| {
+            let mut reached = vec![false; cells];
+            let is_new = |&image: &u32| {
+                reached.get_mut(image as usize).is_some_and(|seen| !std::mem::replace(seen, true))
+            };
+            match map.iter().all(is_new) {
+                true => Ok(map.iter().map(|&image| image as Cell).collect()),
+                false => Err(broken("gave a symmetry that does not map the cells one to one")),
+            }
+        };
+        table.chunks(cells).map(read).collect::<Result<_>>().map(Some)
+    }
+
+    fn read_lines(&self) -> Result<Option<Lines>> {
+        // SAFETY: the type goes with the name.
+        let Some(raw) = (unsafe { self.extension::<abi::Lines>(abi::LINES) }) else {
+            return Ok(None);
+        };
+        // SAFETY: the extension has `count + 1` offsets, and cells up to the last of them.
+        let (starts, cells) = unsafe {
+            let starts = ffi::slice(raw.starts, table_size(raw.count as usize, "lines")? + 1);
+            (
+                starts,
+                ffi::slice(
+                    raw.cells,
+                    table_size(starts.last().map_or(0, |&end| end as usize), "lines")?,
+                ),
+            )
+        };
+        if let Some(cell) = cells.iter().find(|&&cell| cell as usize >= self.shape().cells()) {
+            return Err(broken(format_args!(
+                "gave a line through cell {cell}, which is off the board"
+            )));
+        }
+        let line = |ends: &[u32]| {
+            cells
+                .get(ends[0] as usize..ends[1] as usize)
+                .map(|line| line.iter().map(|&cell| cell as Cell))
+        };
+        starts
+            .windows(2)
+            .map(line)
+            .collect::<Option<Lines>>()
+            .map(Some)
+            .ok_or_else(|| broken("gave lines whose offsets are out of order"))
+    }
+}
+
+fn table_size(size: usize, what: &str) -> Result<usize> {
+    match size <= MAX_TABLE_CELLS {
+        true => Ok(size),
+        false => {
+            Err(broken(format_args!("gave {what} with more than {MAX_TABLE_CELLS} cells in all")))
+        }
+    }
+}
