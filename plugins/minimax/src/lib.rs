@@ -1,1 +1,50 @@
+//! Alpha-beta search with a table and iterative deepening.
+//!
+//! With more than two seats it assumes that all the others play against it.
 
+mod heuristic;
+mod score;
+mod searcher;
+mod table;
+
+use heuristic::Heuristic;
+use noughts_sdk::{
+    Kind, Manifest, Move, OptionSpec, Plugin, Position, Result, Search, Strategy, StrategySetup,
+};
+use score::MAX_DEPTH;
+use searcher::Searcher;
+use table::Table;
+
+struct Minimax {
+    depth: u8,
+    table: Table,
+    heuristic: Heuristic,
+}
+
+impl Minimax {
+    fn new(setup: &StrategySetup) -> Result<Self> {
+        let depth = setup.options.integer("depth").unwrap_or(i64::MAX);
+        Ok(Self {
+            depth: depth.clamp(1, MAX_DEPTH.into()) as u8,
+            table: Table::default(),
+            heuristic: Heuristic::new(&setup.game)?,
+        })
+    }
+}
+
+impl Strategy for Minimax {
+    fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+        self.table.forget();
+        self.heuristic.start(position)?;
+        Searcher::new(position, search, &mut self.table, &mut self.heuristic).deepen(self.depth)
+    }
+}
+
+pub fn plugin() -> Plugin {
+    let depth = "The most moves to look ahead. Default: as many as the budget allows.";
+    let manifest = Manifest::new("minimax", "Looks ahead at every move, with alpha-beta search.")
+        .option(OptionSpec::new("depth", Kind::Integer, depth).range(1, MAX_DEPTH));
+    Plugin::strategy(manifest, Minimax::new)
+}
+
+noughts_sdk::export!(plugin as noughts_plugin_minimax);

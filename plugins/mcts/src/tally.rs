@@ -1,0 +1,74 @@
+//! The roots of all the threads' trees, added up.
+
+use noughts_sdk::{Move, Report, Rng};
+
+use crate::tree::{ROOT, Tree};
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    mv: Move,
+    visits: u64,
+    reward: f64,
+    /// The rank of its ending, if one is proved.
+    proof: Option<i32>,
+}
+
+impl Candidate {
+    /// From -1 to 1.
+    fn score(&self) -> f64 {
+        match self.proof {
+            Some(rank) => rank.signum().into(),
+            None => 2.0 * self.reward / self.visits.max(1) as f64 - 1.0,
+        }
+    }
+}
+
+pub(crate) struct Tally {
+    candidates: Vec<Candidate>,
+    simulations: u64,
+    depth: usize,
+}
+
+impl Tally {
+    pub(crate) fn of(trees: &[Tree]) -> Self {
+        let mut candidates = Vec::new();
+        for tree in trees {
+            let root = &tree.nodes[ROOT];
+            candidates.extend(tree.nodes[root.children()].iter().map(|child| Candidate {
+                mv: child.mv,
+                visits: child.visits.into(),
+                reward: child.reward,
+                proof: child.ending().map(|ending| ending.rank(root.turn.into())),
+            }));
+        }
+        candidates.sort_by_key(|candidate| candidate.mv);
+        candidates.dedup_by(|other, kept| {
+            if other.mv == kept.mv {
+                kept.visits += other.visits;
+                kept.reward += other.reward;
+                kept.proof = kept.proof.or(other.proof);
+            }
+            other.mv == kept.mv
+        });
+        Self {
+            candidates,
+            simulations: trees.iter().map(|tree| u64::from(tree.nodes[ROOT].visits)).sum(),
+            depth: trees.iter().map(|tree| tree.depth).max().unwrap_or(0),
+        }
+    }
+
+    /// The quickest proved win, or else the most visited move that is not lost, or else the
+    /// slowest loss. `seed` settles ties.
+    pub(crate) fn report(&self, seed: u64) -> Report {
+        let best = self.candidates.iter().max_by_key(|candidate| {
+            let lot = Rng::derived(seed, candidate.mv.into()).next_u64();
+            (candidate.proof.unwrap_or(0), candidate.visits, candidate.reward.to_bits(), lot)
+        });
+        Report {
+            best: best.map(|best| best.mv),
+            nodes: self.simulations,
+            depth: Some(self.depth as u32),
+            score: best.map(Candidate::score),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The tree's storage: one array, in which each node's children lie side by side.
+
+use std::ops::Range;
+
+use noughts_sdk::{Move, Seat, Seats};
+
+pub(crate) const ROOT: usize = 0;
+
+/// A node's first block has room for this many children, and each later one for four times more.
+const FIRST_BLOCK: u32 = 8;
+const BYTES_PER_NODE: usize = size_of::<Node>() + 2 * size_of::<f32>();
+
+/// How a game ends when everyone plays well.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ending {
+    pub(crate) winners: Seats,
+    pub(crate) moves: u16,
+}
+
+impl Ending {
+    /// Higher is better: a quick win, a slow one, a draw, a slow loss, a quick one.
+    pub(crate) fn rank(self, seat: Seat) -> i32 {
+        self.winners.score(seat) * ((1 << 16) - i32::from(self.moves))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Node {
+    pub(crate) mv: Move,
+    pub(crate) visits: u32,
+    /// The sum of the rewards of the seat that made `mv`.
+    pub(crate) reward: f64,
+    first_child: u32,
+    child_count: u32,
+    /// How many legal moves there are; 0 until they have been counted.
+    pub(crate) width: u32,
+    pub(crate) turn: u8,
+    proved: bool,
+    moves_to_end: u16,
+    winners: Seats,
+}
+
+impl Node {
+    #[inline]
+    pub(crate) fn children(&self) -> Range<usize> {
+        self.first_child as usize..(self.first_child + self.child_count) as usize
+    }
+
+    #[inline]
+    pub(crate) fn has_every_child(&self) -> bool {
+        self.width != 0 && self.child_count == self.width
+    }
+
+    #[inline]
+    pub(crate) fn ending(&self) -> Option<Ending> {
+        self.proved.then_some(Ending { winners: self.winners, moves: self.moves_to_end })
+    }
+
+    /// The size of the block that one more child needs, or 0 if the present one has room.
+    #[inline]
+    fn next_block(&self) -> usize {
+        let count = self.child_count;
+        let is_full = count >= FIRST_BLOCK
+            && count.is_power_of_two()
+            && count.ilog2() % 2 == FIRST_BLOCK.ilog2() % 2;
+        if count == 0 || is_full {
+            (4 * count).max(FIRST_BLOCK).min(self.width) as usize
+        } else {
+            0
+        }
+    }
+
+    pub(crate) fn prove(&mut self, ending: Ending) {
+        (self.proved, self.winners, self.moves_to_end) = (true, ending.winners, ending.moves);
+    }
+}
+
+/// A child's appeal is `mean + urge * doubt`. Those two are kept apart from the nodes, so that
+/// comparing many children reads little memory.
+#[derive(Default)]
+pub(crate) struct Tree {
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) means: Vec<f32>,
+    pub(crate) doubts: Vec<f32>,
+    /// The longest path that a simulation has taken.
+    pub(crate) depth: usize,
+    most_nodes: usize,
+}
+
+impl Tree {
+    /// Leaves a bare root. A growing array may be held twice, so the nodes get half of `memory`.
+    pub(crate) fn reset(&mut self, memory: usize) {
+        self.most_nodes = (memory / 2 / BYTES_PER_NODE).clamp(1 + FIRST_BLOCK as usize, 1 << 30);
+        if self.nodes.capacity() > self.most_nodes {
+            *self = Self { most_nodes: self.most_nodes, ..Self::default() };
+        }
+        self.nodes.clear();
+        self.means.clear();
+        self.doubts.clear();
+        self.depth = 0;
+        self.allocate(1);
+    }
+
+    #[inline]
+    pub(crate) fn has_room_for_child(&self, parent: usize) -> bool {
+        self.nodes.len() + self.nodes[parent].next_block() <= self.most_nodes
+    }
+
+    /// Gives nothing when the memory is used up. The parent's other children may move.
+    #[inline]
+    pub(crate) fn add_child(&mut self, parent: usize, mv: Move) -> Option<usize> {
+        let block = self.nodes[parent].next_block();
+        if block > 0 {
+            let (old, first) = (self.nodes[parent].children(), self.allocate(block)?);
+            if !old.is_empty() {
+                self.nodes.copy_within(old.clone(), first);
+                self.means.copy_within(old.clone(), first);
+                self.doubts.copy_within(old, first);
+            }
+            self.nodes[parent].first_child = first as u32;
+        }
+        let child = self.nodes[parent].children().end;
+        self.nodes[parent].child_count += 1;
+        self.nodes[child].mv = mv;
+        Some(child)
+    }
+
+    fn allocate(&mut self, count: usize) -> Option<usize> {
+        let (first, end) = (self.nodes.len(), self.nodes.len() + count);
+        if end > self.most_nodes {
+            return None;
+        }
+        if end > self.nodes.capacity() {
+            let more = (2 * end).max(1024).min(self.most_nodes) - first;
+            self.nodes.try_reserve_exact(more).ok()?;
+            self.means.try_reserve_exact(more).ok()?;
+            self.doubts.try_reserve_exact(more).ok()?;
+        }
+        self.nodes.resize(end, Node::default());
+        self.means.resize(end, 0.0);
+        self.doubts.resize(end, 0.0);
+        Some(first)
+    }
+
+    /// The first of the children with the greatest appeal.
+    #[inline]
+    pub(crate) fn most_appealing(&self, parent: usize, urge: f32) -> usize {
+        let children = self.nodes[parent].children();
+        let (means, doubts) = (&self.means[children.clone()], &self.doubts[children.clone()]);
+        // Floats that are not negative sort as their bits do, so one branchless maximum finds both
+        // the appeal and the child.
+        let keys = means.iter().zip(doubts).zip(0u32..).map(|((mean, doubt), index)| {
+            u64::from((mean + urge * doubt).to_bits()) << 32 | u64::from(!index)
+        });
+        children.start + !(keys.fold(0, u64::max) as u32) as usize
+    }
+}
