@@ -4,6 +4,7 @@ mod geometry;
 mod options;
 mod rules;
 mod summary;
+mod symmetries;
 
 use std::sync::Arc;
 
@@ -35,5 +36,9 @@ fn create(setup: &Setup) -> Result<Blueprint<Grid>> {
     Ok(Blueprint::new(info, grid)
         .with_positional(rule)
         .with_playouts()
+        .with_symmetries({
+            let geometry = Arc::clone(&geometry);
+            move || symmetries::find(&geometry)
+        })
         .with_lines(move || geometry.lines()))
 }
