@@ -1,0 +1,156 @@
+//! The nodes and time of one call, shared among its attempts and their threads.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use noughts_sdk::{Fault, Meter, Report, Result, Search};
+
+/// Why a search has no answer.
+pub(crate) enum Halt {
+    Spent,
+    Fault(Fault),
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub(crate) type Attempt<T> = std::result::Result<T, Halt>;
+
+/// Turns a spent budget into `None`.
+pub(crate) fn finished<T>(attempt: Attempt<T>) -> Result<Option<T>> {
+    match attempt {
+        Ok(answer) => Ok(Some(answer)),
+        Err(Halt::Spent) => Ok(None),
+        Err(Halt::Fault(fault)) => Err(fault),
+    }
+}
+
+pub(crate) struct Budget<'a> {
+    pub(crate) search: Search<'a>,
+    spent: AtomicU64,
+}
+
+impl<'a> Budget<'a> {
+    pub(crate) fn new(search: &Search<'a>) -> Self {
+        Self { search: *search, spent: AtomicU64::new(0) }
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.search.nodes.unwrap_or(u64::MAX).saturating_sub(self.spent())
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.nodes_left() == 0 || self.search.time_left() <= 0.0
+    }
+
+    /// Runs `work` on this thread, with at most `nodes`.
+    pub(crate) fn alone<T>(
+        &self,
+        nodes: u64,
+        work: impl FnOnce(&mut Gauge) -> Attempt<T>,
+    ) -> Result<Option<T>> {
+        let stop = AtomicBool::new(false);
+        finished(work(&mut self.gauge(0, nodes.min(self.nodes_left()), &stop)))
+    }
+
+    /// Runs `work` on every thread, with at most `nodes` among them, until one has the answer.
+    pub(crate) fn race<T: Send>(
+        &self,
+        nodes: u64,
+        work: impl Fn(&mut Gauge) -> Attempt<T> + Sync,
+    ) -> Result<Option<T>> {
+        /// Fewer nodes than this are over before a thread has started.
+        const WORTH_A_THREAD: u64 = 2048;
+        let nodes = nodes.min(self.nodes_left());
+        let threads = (self.search.threads as u64).min(nodes / WORTH_A_THREAD).max(1);
+        let stop = AtomicBool::new(false);
+        let run = |thread: u64| {
+            let share = nodes / threads + u64::from(thread < nodes % threads);
+            let result = finished(work(&mut self.gauge(thread as usize, share, &stop)));
+            if !matches!(result, Ok(None)) {
+                stop.store(true, Relaxed);
+            }
+            result
+        };
+        std::thread::scope(|scope| {
+            let spawn =
+                |thread| std::thread::Builder::new().spawn_scoped(scope, move || run(thread));
+            let helpers: Vec<_> = (1..threads).map_while(|thread| spawn(thread).ok()).collect();
+            let mut answer = run(0)?;
+            for helper in helpers {
+                let theirs = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                answer = answer.or(theirs?);
+            }
+            Ok(answer)
+        })
+    }
+
+    fn gauge<'b>(&'b self, thread: usize, nodes: u64, stop: &'b AtomicBool) -> Gauge<'b> {
+        let meter = Search { nodes: Some(nodes), ..self.search }.meter();
+        Gauge { budget: self, meter, stop, thread, pause_at: u64::MAX, counted: 0 }
+    }
+}
+
+/// One thread's part of a budget.
+pub(crate) struct Gauge<'a> {
+    budget: &'a Budget<'a>,
+    meter: Meter<'a>,
+    stop: &'a AtomicBool,
+    /// Threads share a table, and are of use to each other because this makes them differ.
+    pub(crate) thread: usize,
+    pause_at: u64,
+    /// The nodes that the budget has been told of.
+    counted: u64,
+}
+
+impl Gauge<'_> {
+    const NODES_A_REPORT: u64 = 4096;
+
+    #[inline]
+    pub(crate) fn take_node(&mut self) -> Attempt<()> {
+        if self.nodes() >= self.pause_at || self.stop.load(Relaxed) || !self.meter.take_node() {
+            return Err(Halt::Spent);
+        }
+        if self.nodes() - self.counted >= Self::NODES_A_REPORT {
+            self.report();
+        }
+        Ok(())
+    }
+
+    /// For work that is no node but can be long.
+    #[inline]
+    pub(crate) fn check_time(&mut self) -> Attempt<()> {
+        if self.meter.has_time() { Ok(()) } else { Err(Halt::Spent) }
+    }
+
+    #[inline]
+    pub(crate) fn nodes(&self) -> u64 {
+        self.meter.nodes()
+    }
+
+    #[cold]
+    fn report(&mut self) {
+        self.count();
+        if self.thread == 0 {
+            self.budget.search.report(Report { nodes: self.budget.spent(), ..Report::default() });
+        }
+    }
+
+    fn count(&mut self) {
+        self.budget.spent.fetch_add(self.nodes() - self.counted, Relaxed);
+        self.counted = self.nodes();
+    }
+}
+
+impl Drop for Gauge<'_> {
+    fn drop(&mut self) {
+        self.count();
+    }
+}

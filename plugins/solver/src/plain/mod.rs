@@ -1,0 +1,85 @@
+//! Solves any game through the plain calls.
+//!
+//! The question is always "can this seat force a win within so many moves?", which settles the move
+//! limit exactly. It settles repetition too. The quickest win never passes through a position
+//! twice, so the rule can spoil it only at a position that the game has already seen twice. Those
+//! are drawn ends here, and nothing else depends on the path.
+
+mod deepening;
+mod graph;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use graph::Graph;
+use noughts_sdk::{Position, Result, Seat, Seats, State};
+
+use crate::budget::Budget;
+use crate::solver::Proved;
+use crate::table::Table;
+
+/// The keys of the positions that would be a draw if they came again.
+type Stale = BTreeSet<Vec<u64>>;
+
+#[derive(Default)]
+pub(crate) struct Plain {
+    /// What it holds is true only with these stale positions.
+    table: Option<(Stale, Table)>,
+    graph: Option<Graph>,
+    graph_overflowed: bool,
+}
+
+impl Plain {
+    pub(crate) fn attempt(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        nodes: u64,
+    ) -> Result<Option<Proved>> {
+        let (game, memory, before) = (position.game(), budget.search.memory, budget.spent());
+        let stale = stale_positions(position)?;
+        if game.repeats() && !self.graph_overflowed {
+            let graph = self.graph.get_or_insert_with(|| Graph::new(game));
+            match budget.alone(nodes, |gauge| graph.solve(position, &stale, memory, gauge))? {
+                Some(None) => (self.graph, self.graph_overflowed) = (None, true),
+                proved => return Ok(proved.flatten()),
+            }
+        }
+        self.table.take_if(|(known, _)| *known != stale);
+        let (stale, table) = &*self
+            .table
+            .get_or_insert_with(|| (stale, Table::new(game.key_size().div_ceil(8), memory)));
+        let nodes = nodes.saturating_sub(budget.spent() - before);
+        let snapshot = position.snapshot();
+        budget.race(nodes, |gauge| deepening::solve(&snapshot.open()?, table, stale, gauge))
+    }
+}
+
+/// A win that both seats share counts as a draw.
+pub(crate) fn winner(winners: Seats) -> Option<Seat> {
+    (0..2).find(|&seat| winners == Seats::only(seat))
+}
+
+/// The key as words, without the bytes that follow it in its last word.
+fn read_key(state: &State, key_size: usize, key: &mut Vec<u64>) {
+    key.clear();
+    key.extend_from_slice(&state.words()[..key_size.div_ceil(8)]);
+    State::from_words_mut(key)[key_size..].fill(0);
+}
+
+fn stale_positions(position: &Position) -> Result<Stale> {
+    let game = position.game();
+    if !game.repeats() {
+        return Ok(Stale::new());
+    }
+    let mut state = noughts_sdk::StateBuf::zeroed(game.state_size());
+    position.context().start(&mut state)?;
+    let (mut visits, mut key) = (BTreeMap::new(), Vec::new());
+    for mv in std::iter::once(None).chain(position.history().iter().map(Some)) {
+        if let Some(&mv) = mv {
+            position.context().play(&mut state, mv)?;
+        }
+        read_key(&state, game.key_size(), &mut key);
+        *visits.entry(key.clone()).or_insert(0) += 1;
+    }
+    Ok(visits.into_iter().filter(|&(_, count)| count >= 2).map(|(key, _)| key).collect())
+}

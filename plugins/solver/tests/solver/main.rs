@@ -1,0 +1,6 @@
+//! The solver, through the plugin interface, against a search that takes no shortcuts.
+
+mod budgets;
+mod grids;
+mod mazes;
+mod support;
