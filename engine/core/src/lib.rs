@@ -1,1 +1,30 @@
+//! The bus, the match and notation. It does no I/O, and knows no game.
 
+mod bot;
+mod bot_adapter;
+mod bus;
+mod clock;
+mod error;
+mod frame;
+pub mod json;
+mod message;
+mod notation;
+mod referee;
+pub mod seeds;
+mod table;
+pub mod text;
+mod variant;
+
+pub use bot::{
+    Answer, Bot, Budget, Entrant, Failure, Reload, Seating, Unwatched, Watcher, check_legal,
+};
+pub use bot_adapter::BotAdapter;
+pub use bus::{Bus, Listener, Publisher};
+pub use clock::Timings;
+pub use error::{Error, ErrorKind, Result};
+pub use frame::{Conclusion, Frame, Legal, Played, Reason};
+pub use message::{Command, Event, Notice, Turn, TurnId};
+pub use notation::{Notation, Style};
+pub use referee::{Match, MatchSetup};
+pub use table::{Player, PlayerId, Table};
+pub use variant::{OptionValue, Recipe, RulesSource, Script, Variant};

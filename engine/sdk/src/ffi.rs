@@ -64,12 +64,11 @@ pub(crate) unsafe fn slice<'a, T>(first: *const T, count: usize) -> &'a [T] {
 /// # Safety
 /// `text` is null or a C string that outlives `'a`.
 pub(crate) unsafe fn text<'a>(text: *const c_char) -> Cow<'a, str> {
-    // SAFETY: as the caller promises.
     if text.is_null() {
-        Cow::Borrowed("")
-    } else {
-        unsafe { CStr::from_ptr(text) }.to_string_lossy()
+        return Cow::Borrowed("");
     }
+    // SAFETY: as the caller promises.
+    unsafe { CStr::from_ptr(text) }.to_string_lossy()
 }
 
 pub(crate) fn c_string(text: &str) -> CString {

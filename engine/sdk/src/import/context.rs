@@ -180,7 +180,7 @@ impl Context {
         })
     }
 
-    /// Describes a move that is legal in some position.
+    /// Rules answer a number that is no move with a fault, or with parts that are refused here.
     pub fn describe(&self, mv: Move) -> Result<MoveParts> {
         let mut raw = abi::MoveParts {
             size: ffi::size::<abi::MoveParts>(),

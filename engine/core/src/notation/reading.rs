@@ -1,0 +1,169 @@
+//! From what someone typed to a legal move, or to the reason why it is none.
+
+use noughts_sdk::{Cell, Mark, Move, MoveParts, Position};
+
+use super::Notation;
+use super::cells::Place;
+use crate::Legal;
+use crate::text::{listed, quoted};
+
+/// A move as typed, which may name a column where the rules name a cell.
+struct Typed {
+    mark: Option<Mark>,
+    from: Option<Cell>,
+    to: Place,
+    word: Option<String>,
+}
+
+impl Notation {
+    /// The legal move of this name, or why there is none. The outer error is a fault in the rules.
+    pub fn parse(
+        &self,
+        position: &Position,
+        text: &str,
+    ) -> noughts_sdk::Result<Result<Move, String>> {
+        let legal = Legal::all(position)?;
+        let Some(example) = self.example(&legal) else {
+            return Ok(Err("the game is over".to_owned()));
+        };
+        let text = text.trim();
+        if let Some(found) = legal.iter().find(|legal| {
+            legal.parts.to.is_none() && same_word(legal.parts.word.as_deref(), Some(text))
+        }) {
+            return Ok(Ok(found.mv));
+        }
+        let typed = match self.read(text) {
+            Ok(typed) => typed,
+            Err(why) => return Ok(Err(format!("{why}. For example: {example}"))),
+        };
+        let fits = |parts: &MoveParts| {
+            self.reaches(parts, typed.to)
+                && (parts.mark, parts.from) == (typed.mark, typed.from)
+                && same_word(parts.word.as_deref(), typed.word.as_deref())
+        };
+        match legal.iter().find(|legal| fits(&legal.parts)) {
+            Some(found) => Ok(Ok(found.mv)),
+            None => self.explain(position, &legal, typed.to).map(Err),
+        }
+    }
+
+    /// Why a move that is not among the legal ones cannot be played.
+    pub fn why_illegal(
+        &self,
+        position: &Position,
+        parts: &MoveParts,
+    ) -> noughts_sdk::Result<String> {
+        match parts.to {
+            _ if position.turn().is_none() => Ok("the game is over".to_owned()),
+            Some(to) => self.explain(position, &Legal::all(position)?, Place::Cell(to)),
+            None => Ok(format!("`{}` cannot be played now", self.name(parts))),
+        }
+    }
+
+    /// A legal move, as a person would type it. Neither the first nor the middle one shows which
+    /// number is which.
+    pub fn example(&self, legal: &[Legal]) -> Option<String> {
+        let parts = &legal.get(legal.len() / 3)?.parts;
+        Some(match *parts {
+            MoveParts { to: Some(to), from: None, mark: None, word: None }
+                if self.marks_fall && self.shape.sizes().len() == 2 =>
+            {
+                self.label(0, self.shape.coords(to)[0])
+            }
+            _ => self.name(parts),
+        })
+    }
+
+    fn read(&self, text: &str) -> Result<Typed, String> {
+        let (mark, rest) = match text.split_once('@') {
+            Some((mark, rest)) => (Some(self.read_mark(mark.trim())?), rest),
+            None => (None, text),
+        };
+        let (cells, word) = rest
+            .split_once(':')
+            .map_or((rest, None), |(cells, word)| (cells, Some(word.trim().to_owned())));
+        let (from, to) = match cells
+            .split_once('-')
+            .filter(|(from, _)| from.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == ')'))
+        {
+            Some((from, to)) => (Some(self.parse_cell(from)?), to),
+            None => (None, cells),
+        };
+        Ok(Typed {
+            mark,
+            from,
+            to: self.style.parse_place(&self.shape, to, self.marks_fall)?,
+            word,
+        })
+    }
+
+    fn read_mark(&self, text: &str) -> Result<Mark, String> {
+        let marks = || self.marks.iter();
+        let found = marks()
+            .position(|mark| mark == text)
+            .or_else(|| marks().position(|mark| same_word(Some(mark), Some(text))));
+        found.ok_or_else(|| {
+            format!("{} is not a mark; the marks are {}", quoted(text), listed(marks(), "and"))
+        })
+    }
+
+    fn top_of_column(&self, cell: Cell) -> Cell {
+        let (columns, rows) = self.shape.board();
+        cell - cell / columns % rows * columns
+    }
+
+    fn reaches(&self, parts: &MoveParts, place: Place) -> bool {
+        parts.to.is_some_and(|to| match place {
+            Place::Cell(cell) => to == cell,
+            Place::Column(top) => self.top_of_column(to) == top,
+        })
+    }
+
+    fn explain(
+        &self,
+        position: &Position,
+        legal: &[Legal],
+        place: Place,
+    ) -> noughts_sdk::Result<String> {
+        let example = self.example(legal).unwrap_or_default();
+        let names = |wanted: &dyn Fn(&MoveParts) -> bool| -> Vec<_> {
+            legal
+                .iter()
+                .filter(|legal| wanted(&legal.parts))
+                .take(6)
+                .map(|legal| self.name(&legal.parts))
+                .collect()
+        };
+        let same_target = names(&|parts| self.reaches(parts, place));
+        if !same_target.is_empty() {
+            return Ok(format!(
+                "that move is not allowed as written; there you can play {}",
+                listed(same_target, "or")
+            ));
+        }
+        let Place::Cell(cell) = place else {
+            return Ok(format!("that column is full. For example: {example}"));
+        };
+        let (name, view) = (self.cell_name(cell), position.view()?.cells[cell]);
+        let landing = names(&|parts| {
+            self.marks_fall && self.reaches(parts, Place::Column(self.top_of_column(cell)))
+        });
+        let slides = names(&|parts| parts.from == Some(cell));
+        Ok(match (view.mark, landing.first()) {
+            (Some(_), _) if !slides.is_empty() => {
+                format!("{name} is taken; to move its mark, play {}", listed(slides, "or"))
+            }
+            (Some(mark), _) => format!("{name} is already taken by {}", self.marks[mark]),
+            _ if view.blocked => format!("{name} is blocked"),
+            (_, Some(landing)) => {
+                format!("a mark cannot rest at {name}: it would fall to {landing}")
+            }
+            _ if view.closed => format!("{name} is closed. For example: {example}"),
+            _ => format!("{name} cannot be played now. For example: {example}"),
+        })
+    }
+}
+
+fn same_word(ours: Option<&str>, theirs: Option<&str>) -> bool {
+    ours.map(str::to_lowercase) == theirs.map(str::to_lowercase)
+}
