@@ -1,10 +1,13 @@
 //! The game itself.
 //!
 //! A state has a byte for each cell, which is its key: 0 for free, or a seat's number from 1. The
-//! seat to move follows from the count of marks. One word of [`Progress`] comes after.
+//! seat to move follows from the count of marks. Caches come after: with gravity, the cell where
+//! the next mark lands in each column; the kernel's words, if it has one; a word of [`Progress`].
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use noughts_kernels::{Columns, Instructions, Kernel, NO_CELL, Scratch, Start};
 use noughts_sdk::{
     Cell, Move, MoveSink, Result, Rng, Rules, Seat, Seats, Standing, State, StateBuf, View,
 };
@@ -18,7 +21,15 @@ const BLOCKED: u8 = u8::MAX;
 pub(crate) struct Grid {
     geometry: Arc<Geometry>,
     seats: usize,
-    playout_moves: Vec<Cell>,
+    /// Only with gravity.
+    columns: Option<Arc<Columns>>,
+    /// Without one, lines are found by walking.
+    kernel: Option<Arc<Kernel>>,
+    landing_bytes: Range<usize>,
+    kernel_words: Range<usize>,
+    moves: Vec<u16>,
+    kernel_scratch: Scratch,
+    playout_state: Option<StateBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +58,26 @@ impl Progress {
 
 impl Grid {
     pub(crate) fn new(geometry: Arc<Geometry>, seats: usize) -> Self {
-        Self { geometry, seats, playout_moves: Vec::new() }
+        let Geometry { shape, rule, blocked, .. } = &*geometry;
+        let columns = rule.gravity.then(|| Arc::new(Columns::new(shape, blocked)));
+        let kernel = Kernel::new(shape, *rule, blocked, seats, Instructions::Fastest).map(Arc::new);
+        let first_byte = shape.cells().next_multiple_of(2);
+        let landing_bytes = first_byte
+            ..first_byte + columns.as_ref().map_or(0, |columns| 2 * columns.bottoms.len());
+        let first_word = landing_bytes.end.div_ceil(8);
+        let kernel_words =
+            first_word..first_word + kernel.as_ref().map_or(0, |kernel| kernel.words());
+        Self {
+            moves: vec![0; shape.cells()],
+            kernel_scratch: Scratch::default(),
+            playout_state: None,
+            geometry,
+            seats,
+            columns,
+            kernel,
+            landing_bytes,
+            kernel_words,
+        }
     }
 
     pub(crate) fn key_size(&self) -> usize {
@@ -55,40 +85,46 @@ impl Grid {
     }
 
     pub(crate) fn state_size(&self) -> usize {
-        self.key_size().next_multiple_of(8) + 8
+        8 * (self.kernel_words.end + 1)
     }
 
-    /// Where a mark would land in the column of `cell`, at or above it.
-    fn landing(&self, state: &State, cell: Cell) -> Option<Cell> {
-        let (columns, rows) = self.geometry.shape.board();
-        (0..=cell / columns % rows)
-            .map(|rise| cell - rise * columns)
-            .find(|&above| state[above] == FREE)
-    }
-
-    fn each_move(&self, state: &State, mut visit: impl FnMut(Cell)) {
-        let cells = self.geometry.shape.cells();
-        if self.geometry.rule.gravity {
-            let (columns, rows) = self.geometry.shape.board();
-            for end_of_board in (1..=cells / (columns * rows)).map(|board| board * columns * rows) {
-                (end_of_board - columns..end_of_board)
-                    .filter_map(|bottom| self.landing(state, bottom))
-                    .for_each(&mut visit);
+    /// Puts the legal moves at the start of `self.moves`, and counts them. Which cells are free
+    /// cannot be predicted, so this does not branch on it.
+    #[inline]
+    fn list_moves(&mut self, state: &State) -> usize {
+        let (cells, moves, mut count) = (self.key_size(), &mut self.moves[..], 0);
+        let mut offer = |cell: u16, is_legal: bool| {
+            moves[count] = cell;
+            count += usize::from(is_legal);
+        };
+        if self.columns.is_some() {
+            for &landing in state[self.landing_bytes.clone()].as_chunks().0 {
+                offer(u16::from_le_bytes(landing), u16::from_le_bytes(landing) != NO_CELL);
             }
         } else {
-            state[..cells]
-                .iter()
-                .enumerate()
-                .filter(|(_, owner)| **owner == FREE)
-                .for_each(|(cell, _)| visit(cell));
+            state[..cells].iter().zip(0..).for_each(|(&owner, cell)| offer(cell, owner == FREE));
         }
+        count
     }
 
+    fn set_landing(&self, state: &mut State, column: usize, cell: u16) {
+        state[self.landing_bytes.start + 2 * column..][..2].copy_from_slice(&cell.to_le_bytes());
+    }
+
+    #[inline]
     fn claim(&self, state: &mut State, cell: Cell) {
         let Progress { marks, turn, .. } = Progress::of(state);
         let mark = turn as u8 + 1;
         state[cell] = mark;
-        let line_made = self.geometry.completes_line(cell, |other| state[other] == mark);
+        if let Some(columns) = &self.columns {
+            self.set_landing(state, columns.column_of[cell].into(), columns.above[cell]);
+        }
+        let line_made = match &self.kernel {
+            Some(kernel) => {
+                kernel.claim(&mut state.words_mut()[self.kernel_words.clone()], turn, cell)
+            }
+            None => self.geometry.completes_line(cell, |other| state[other] == mark),
+        };
         let turn = if turn + 1 == self.seats { 0 } else { turn + 1 };
         Progress { marks: marks + 1, turn, last: cell, line_made }.store(state);
     }
@@ -109,23 +145,20 @@ impl Grid {
         }
     }
 
-    fn playout(
-        &self,
-        state: &mut State,
-        moves: &mut Vec<Cell>,
-        moves_left: usize,
-        rng: &mut Rng,
-    ) -> Seats {
-        moves.clear();
-        self.each_move(state, |cell| moves.push(cell));
+    /// A random game on a board that no kernel serves.
+    fn walk_playout(&mut self, state: &mut State, moves_left: usize, rng: &mut Rng) -> Seats {
+        let mut count = self.list_moves(state);
         for _ in 0..moves_left {
-            let cell = moves.swap_remove(rng.below(moves.len()));
+            let pick = rng.below(count);
+            let cell = Cell::from(self.moves[pick]);
             self.claim(state, cell);
             if let Standing::Over(winners) = self.judge(state) {
                 return winners;
             }
-            if self.geometry.rule.gravity {
-                moves.extend(self.landing(state, cell));
+            self.moves[pick] = self.columns.as_ref().map_or(NO_CELL, |columns| columns.above[cell]);
+            if self.moves[pick] == NO_CELL {
+                count -= 1;
+                self.moves[pick] = self.moves[count];
             }
         }
         Seats::NOBODY
@@ -137,11 +170,19 @@ impl Rules for Grid {
         for (owner, &blocked) in state.iter_mut().zip(&self.geometry.blocked) {
             *owner = if blocked { BLOCKED } else { FREE };
         }
+        for (column, &cell) in self.columns.iter().flat_map(|columns| &columns.bottoms).enumerate()
+        {
+            self.set_landing(state, column, cell);
+        }
+        if let Some(kernel) = &self.kernel {
+            kernel.clear(&mut state.words_mut()[self.kernel_words.clone()]);
+        }
         Ok(())
     }
 
     fn moves(&mut self, state: &State, moves: &mut MoveSink) -> Result<()> {
-        self.each_move(state, |cell| moves.push(cell as Move));
+        let count = self.list_moves(state);
+        self.moves[..count].iter().for_each(|&cell| moves.push(cell.into()));
         Ok(())
     }
 
@@ -174,13 +215,24 @@ impl Rules for Grid {
         rng: &mut Rng,
         winners: &mut [Seats],
     ) -> Result<()> {
-        let (mut scratch, mut moves) =
-            (StateBuf::from(state), std::mem::take(&mut self.playout_moves));
-        for result in winners {
-            scratch.copy_from_slice(state);
-            *result = self.playout(&mut scratch, &mut moves, moves_left, rng);
+        let count = self.list_moves(state);
+        if let Some(kernel) = &self.kernel {
+            let Progress { marks, turn, .. } = Progress::of(state);
+            let start = Start {
+                marks: &state.words()[self.kernel_words.clone()],
+                turn,
+                moves: &mut self.moves[..count],
+                moves_left: moves_left.min(self.geometry.open_cells - marks),
+            };
+            kernel.playouts(start, &mut self.kernel_scratch, rng, winners);
+            return Ok(());
         }
-        self.playout_moves = moves;
+        let mut copy = self.playout_state.take().unwrap_or_else(|| state.into());
+        for result in winners {
+            copy.copy_from_slice(state);
+            *result = self.walk_playout(&mut copy, moves_left, rng);
+        }
+        self.playout_state = Some(copy);
         Ok(())
     }
 }

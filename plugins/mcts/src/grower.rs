@@ -1,13 +1,11 @@
 //! One thread's search: UCT, with wins, draws and losses proved as the tree reaches them.
 
-use noughts_sdk::{Meter, Move, Result, Rng, Search, Seats, Standing};
+use noughts_sdk::{Meter, Move, Result, Rng, Search, Seat};
 
 use crate::tally::Tally;
 use crate::tree::{Ending, Node, ROOT, Tree};
-use crate::world::World;
+use crate::world::{Prospect, Rewards, World};
 
-/// A prime above any number of moves, so that stepping by it visits each move once.
-const STRIDE: u64 = 2_654_435_761;
 const FIRST_REPORT: u64 = 1 << 14;
 
 pub(crate) struct Grower<'a> {
@@ -16,9 +14,7 @@ pub(crate) struct Grower<'a> {
     meter: Meter<'a>,
     rng: Rng,
     exploration: f32,
-    reports: bool,
     path: Vec<usize>,
-    moves: Vec<Move>,
 }
 
 impl<'a> Grower<'a> {
@@ -26,28 +22,30 @@ impl<'a> Grower<'a> {
         tree: &'a mut Tree,
         search: &'a Search,
         exploration: f32,
-        reports: bool,
+        turn: Seat,
     ) -> Self {
         tree.reset(search.memory);
+        tree.nodes[ROOT].turn = turn as u8;
         let (meter, rng) = (search.meter(), Rng(search.seed));
-        Self { tree, search, meter, rng, exploration, reports, path: Vec::new(), moves: Vec::new() }
+        Self { tree, search, meter, rng, exploration, path: Vec::new() }
     }
 
-    /// Simulates until the root is proved or the budget is spent.
-    pub(crate) fn grow(mut self, world: &mut impl World) -> Result<()> {
-        self.judge(world, ROOT)?;
+    /// Simulates until the root is proved or the budget is spent. Gives the first move that it
+    /// tries, which serves when there is no time to try any.
+    pub(crate) fn grow(mut self, world: &mut impl World) -> Result<Move> {
+        let (first, _) = world.untried(&[], self.order(ROOT, 1))?;
         let mut next_report = FIRST_REPORT;
         while self.is_undecided() && self.meter.take_node() {
-            let Some(winners) = self.simulate(world)? else { break };
-            self.back_up(winners);
+            if let Some(rewards) = self.simulate(world)? {
+                self.back_up(rewards);
+            }
             world.rewind();
-            if self.reports && self.meter.nodes() == next_report {
+            if self.meter.nodes() == next_report {
                 next_report += next_report / 2;
-                self.search.report(Tally::of(std::slice::from_ref(self.tree)).report(0));
+                self.search.report(Tally::of([&*self.tree]).report(0));
             }
         }
-        world.rewind();
-        Ok(())
+        Ok(first)
     }
 
     fn is_undecided(&self) -> bool {
@@ -55,63 +53,57 @@ impl<'a> Grower<'a> {
         root.ending().is_none() && root.width != 1 && root.visits < u32::MAX
     }
 
-    /// Walks down to a new node, and plays on from it at random.
-    fn simulate(&mut self, world: &mut impl World) -> Result<Option<Seats>> {
+    /// Walks down to a new node, and judges it.
+    fn simulate(&mut self, world: &mut impl World) -> Result<Option<Rewards>> {
         self.path.clear();
         let mut at = ROOT;
         loop {
             self.path.push(at);
             let node = &self.tree.nodes[at];
             if let Some(ending) = node.ending() {
-                return Ok(Some(ending.winners));
+                return Ok(Some(ending.winners.into()));
             }
-            if !node.has_every_child() {
+            if world.widens(node) {
                 break;
             }
-            at = self.tree.most_appealing(at, self.exploration * log(node.visits).sqrt());
-            world.play(self.tree.nodes[at].mv)?;
-        }
-        let mv = self.untried_move(world, at)?;
-        world.play(mv)?;
-        let over = match self.tree.add_child(at, mv) {
-            Some(child) => {
-                self.path.push(child);
-                self.judge(world, child)?
+            let child = self.tree.most_appealing(at, self.exploration * log(node.visits).sqrt());
+            if !node.has_every_child() && self.tree.is_lost(child) {
+                break;
             }
-            None => winners_of(world.standing()?),
-        };
-        if over.is_some() { Ok(over) } else { world.playout(&mut self.rng, &mut self.meter) }
-    }
-
-    /// Each node tries its moves in an order of its own, which needs no storing.
-    fn untried_move(&mut self, world: &impl World, at: usize) -> Result<Move> {
-        self.moves.clear();
-        world.append_moves(&mut self.moves)?;
-        let node = &mut self.tree.nodes[at];
-        node.width = self.moves.len() as u32;
-        let place = (self.path.len() as u64) << 32 | u64::from(node.mv);
-        let start = Rng(self.search.seed ^ place).next_u64() >> 1;
-        // In a full tree a node gains no child, yet must not repeat one move for ever.
-        let tried = node.children().len() as u64;
-        let step = if self.tree.has_room_for_child(at) {
-            tried * STRIDE
-        } else {
-            self.rng.next_u64() >> 1
-        };
-        Ok(self.moves[((start + step) % self.moves.len() as u64) as usize])
-    }
-
-    /// Notes whose turn it is at a new node, or gives the winners if the game is over.
-    fn judge(&mut self, world: &impl World, at: usize) -> Result<Option<Seats>> {
-        let (standing, node) = (world.standing()?, &mut self.tree.nodes[at]);
-        match standing {
-            Standing::Turn(seat) => node.turn = seat as u8,
-            Standing::Over(winners) => node.prove(Ending { winners, moves: 0 }),
+            world.play(self.tree.nodes[child].mv)?;
+            at = child;
         }
-        Ok(winners_of(standing))
+        self.expand(world, at)
     }
 
-    fn back_up(&mut self, winners: Seats) {
+    fn expand(&mut self, world: &mut impl World, at: usize) -> Result<Option<Rewards>> {
+        let tried = &self.tree.nodes[self.tree.nodes[at].children()];
+        let (mv, width) = world.untried(tried, self.order(at, self.path.len()))?;
+        self.tree.nodes[at].width = width as u32;
+        let Some(child) = self.tree.add_child(at, mv) else {
+            return world.evaluate(&mut self.rng, &mut self.meter);
+        };
+        self.path.push(child);
+        world.play(mv)?;
+        match world.prospect()? {
+            Prospect::Turn(seat) => {
+                self.tree.nodes[child].turn = seat as u8;
+                world.evaluate(&mut self.rng, &mut self.meter)
+            }
+            Prospect::Certain(ending) => {
+                self.tree.nodes[child].prove(ending);
+                Ok(Some(ending.winners.into()))
+            }
+        }
+    }
+
+    /// A node's index changes as its siblings grow in number, so its move and depth stand for it.
+    fn order(&self, at: usize, depth: usize) -> u64 {
+        let place = (depth as u64) << 32 | u64::from(self.tree.nodes[at].mv);
+        Rng(self.search.seed ^ place).next_u64()
+    }
+
+    fn back_up(&mut self, rewards: Rewards) {
         let tree = &mut *self.tree;
         tree.depth = tree.depth.max(self.path.len() - 1);
         tree.nodes[ROOT].visits += 1;
@@ -120,17 +112,17 @@ impl<'a> Grower<'a> {
             let mover = usize::from(tree.nodes[parent].turn);
             let node = &mut tree.nodes[child];
             node.visits += 1;
-            node.reward += reward(winners, mover);
+            node.reward += f64::from(rewards.of(mover));
             let share = 1.0 / node.visits as f32;
             (tree.means[child], tree.doubts[child]) = (node.reward as f32 * share, share.sqrt());
             if let Some(ending) = node.ending() {
-                tree.means[child] = reward(ending.winners, mover) as f32;
+                tree.means[child] = Rewards::from(ending.winners).of(mover);
                 if ending.winners.score(mover) < 0 {
                     tree.doubts[child] = 0.0;
                 }
                 if let Some(ending) = ending_of(tree, &tree.nodes[parent], ending) {
-                    tree.nodes[parent]
-                        .prove(Ending { moves: ending.moves.saturating_add(1), ..ending });
+                    let moves = ending.moves.saturating_add(1);
+                    tree.nodes[parent].prove(Ending { moves, ..ending });
                 }
             }
         }
@@ -151,18 +143,9 @@ fn ending_of(tree: &Tree, parent: &Node, latest: Ending) -> Option<Ending> {
     })
 }
 
-#[inline]
-fn reward(winners: Seats, seat: usize) -> f64 {
-    0.5 + 0.5 * f64::from(winners.score(seat))
-}
-
-fn winners_of(standing: Standing) -> Option<Seats> {
-    if let Standing::Over(winners) = standing { Some(winners) } else { None }
-}
-
 /// The natural logarithm to within 0.06, read off a float's bits: quick, and the same everywhere.
 #[inline]
 fn log(visits: u32) -> f32 {
-    ((visits as f32).to_bits() - 1f32.to_bits()) as f32
-        * (std::f32::consts::LN_2 / (1 << 23) as f32)
+    const SCALE: f32 = std::f32::consts::LN_2 / (1 << 23) as f32;
+    ((visits as f32).to_bits() - 1f32.to_bits()) as f32 * SCALE
 }

@@ -30,10 +30,12 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn of(trees: &[Tree]) -> Self {
-        let mut candidates = Vec::new();
+    pub(crate) fn of<'a>(trees: impl IntoIterator<Item = &'a Tree>) -> Self {
+        let (mut candidates, mut simulations, mut depth) = (Vec::new(), 0, 0);
         for tree in trees {
             let root = &tree.nodes[ROOT];
+            simulations += u64::from(root.visits);
+            depth = depth.max(tree.depth);
             candidates.extend(tree.nodes[root.children()].iter().map(|child| Candidate {
                 mv: child.mv,
                 visits: child.visits.into(),
@@ -50,11 +52,7 @@ impl Tally {
             }
             other.mv == kept.mv
         });
-        Self {
-            candidates,
-            simulations: trees.iter().map(|tree| u64::from(tree.nodes[ROOT].visits)).sum(),
-            depth: trees.iter().map(|tree| tree.depth).max().unwrap_or(0),
-        }
+        Self { candidates, simulations, depth }
     }
 
     /// The quickest proved win, or else the most visited move that is not lost, or else the

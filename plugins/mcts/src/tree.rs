@@ -101,9 +101,10 @@ impl Tree {
         self.allocate(1);
     }
 
+    /// Whether the move to a visited node is proved to lose.
     #[inline]
-    pub(crate) fn has_room_for_child(&self, parent: usize) -> bool {
-        self.nodes.len() + self.nodes[parent].next_block() <= self.most_nodes
+    pub(crate) fn is_lost(&self, child: usize) -> bool {
+        self.doubts[child] == 0.0
     }
 
     /// Gives nothing when the memory is used up. The parent's other children may move.

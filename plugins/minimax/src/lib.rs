@@ -10,6 +10,7 @@ mod table;
 use heuristic::Heuristic;
 use noughts_sdk::{
     Kind, Manifest, Move, OptionSpec, Plugin, Position, Result, Search, Strategy, StrategySetup,
+    Value,
 };
 use score::MAX_DEPTH;
 use searcher::Searcher;
@@ -17,6 +18,7 @@ use table::Table;
 
 struct Minimax {
     depth: u8,
+    oversight: f64,
     table: Table,
     heuristic: Heuristic,
 }
@@ -26,6 +28,7 @@ impl Minimax {
         let depth = setup.options.integer("depth").unwrap_or(i64::MAX);
         Ok(Self {
             depth: depth.clamp(1, MAX_DEPTH.into()) as u8,
+            oversight: setup.options.number("oversight").unwrap_or(0.0),
             table: Table::default(),
             heuristic: Heuristic::new(&setup.game)?,
         })
@@ -36,14 +39,17 @@ impl Strategy for Minimax {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
         self.table.forget();
         self.heuristic.start(position)?;
-        Searcher::new(position, search, &mut self.table, &mut self.heuristic).deepen(self.depth)
+        Searcher::new(position, search, &mut self.table, &mut self.heuristic)
+            .deepen(self.depth, self.oversight)
     }
 }
 
 pub fn plugin() -> Plugin {
     let depth = "The most moves to look ahead. Default: as many as the budget allows.";
+    let oversight = "The chance that it overlooks each of its moves, other than a win in one.";
     let manifest = Manifest::new("minimax", "Looks ahead at every move, with alpha-beta search.")
-        .option(OptionSpec::new("depth", Kind::Integer, depth).range(1, MAX_DEPTH));
+        .option(OptionSpec::new("depth", Kind::Integer, depth).range(1, MAX_DEPTH))
+        .option(OptionSpec::with_default("oversight", Value::Number(0.0), oversight).range(0, 1));
     Plugin::strategy(manifest, Minimax::new)
 }
 

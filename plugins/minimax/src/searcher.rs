@@ -60,8 +60,11 @@ impl<'a> Searcher<'a> {
     }
 
     /// Searches one move deeper each time, until the result is certain or the budget is spent.
-    pub(crate) fn deepen(mut self, max_depth: u8) -> Result<Move> {
+    pub(crate) fn deepen(mut self, max_depth: u8, oversight: f64) -> Result<Move> {
         let mut candidates = self.candidates()?;
+        if oversight > 0.0 {
+            candidates = self.noticed(candidates, oversight)?;
+        }
         let mut report = Report::default();
         for depth in 1..=max_depth.min(self.affordable_depth()) {
             self.grow_table();
@@ -94,6 +97,28 @@ impl<'a> Searcher<'a> {
         }
         ranked.sort_unstable_by_key(|&(promise, Candidate { mv, lot })| (!promise, lot, mv));
         Ok(ranked.into_iter().map(|(_, candidate)| candidate).collect())
+    }
+
+    /// Some of the candidates, and at least one.
+    fn noticed(&mut self, candidates: Vec<Candidate>, oversight: f64) -> Result<Vec<Candidate>> {
+        let (mut rng, mut noticed) = (Rng::derived(self.search.seed, 1), Vec::new());
+        for &candidate in &candidates {
+            let is_seen = rng.next_u64() as f64 > oversight * u64::MAX as f64;
+            if is_seen || self.meter.has_time() && self.wins_at_once(candidate.mv)? {
+                noticed.push(candidate);
+            }
+        }
+        if noticed.is_empty() {
+            noticed.push(candidates[rng.below(candidates.len())]);
+        }
+        Ok(noticed)
+    }
+
+    fn wins_at_once(&mut self, mv: Move) -> Result<bool> {
+        self.position.play(mv)?;
+        let wins = self.final_score(Side::Us) > 0;
+        self.position.undo();
+        Ok(wins)
     }
 
     /// The path gets a quarter of the memory, as its stacks may double; the table gets a third.

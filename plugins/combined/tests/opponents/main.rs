@@ -1,0 +1,7 @@
+//! The stock strategies, called through the plugin interface.
+
+mod budgets;
+mod perfect_play;
+mod plain_rules;
+mod support;
+mod variety;

@@ -1,0 +1,8 @@
+//! The `grid` rules, called through the plugin interface.
+
+mod counts;
+mod endings;
+mod random_variants;
+mod referee;
+mod refusals;
+mod variant;

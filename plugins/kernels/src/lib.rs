@@ -1,0 +1,11 @@
+//! Code that several plugins share: playouts and tactics for `positional/1` games, and budgets.
+
+mod gravity;
+mod playouts;
+mod portion;
+mod tactics;
+
+pub use gravity::{Columns, NO_CELL};
+pub use playouts::{Instructions, Kernel, Scratch, Start};
+pub use portion::Portion;
+pub use tactics::{Board, ForcingWin, Limits, ThreatSearch};

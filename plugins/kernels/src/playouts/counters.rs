@@ -1,0 +1,68 @@
+//! A small counter for each line, packed into words. One addition counts a mark in all its lines.
+
+use noughts_sdk::{Cell, Lines};
+
+use super::Detector;
+
+/// A larger board has too many lines, or else lines so long that they are slow to list.
+pub(super) const MAX_CELLS: usize = 1024;
+
+pub(super) struct Plan {
+    lines: Lines,
+    length: usize,
+    cells: usize,
+    /// A counter starts so that a full line sets the top one of these.
+    bits: usize,
+}
+
+impl Plan {
+    pub(super) fn new(lines: Lines, length: usize, cells: usize) -> Self {
+        Self { lines, length, cells, bits: length.next_power_of_two().ilog2() as usize + 1 }
+    }
+
+    pub(super) fn words(&self) -> usize {
+        self.lines.len().div_ceil(64 / self.bits)
+    }
+}
+
+/// Aligned for vector loads.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Addend<const WORDS: usize>([u64; WORDS]);
+
+pub(super) struct Counters<const WORDS: usize> {
+    addends: Box<[Addend<WORDS>]>,
+    empty: [u64; WORDS],
+    top_bits: u64,
+}
+
+impl<const WORDS: usize> Counters<WORDS> {
+    pub(super) fn new(plan: &Plan) -> Self {
+        let (per_word, top_bit) = (64 / plan.bits, 1 << (plan.bits - 1));
+        let addends = vec![Addend([0; WORDS]); plan.cells].into();
+        let mut counters = Self { addends, empty: [0; WORDS], top_bits: 0 };
+        for (index, line) in plan.lines.iter().enumerate() {
+            let (word, shift) = (index / per_word, index % per_word * plan.bits);
+            counters.empty[word] |= (top_bit - plan.length as u64) << shift;
+            counters.top_bits |= top_bit << shift;
+            line.iter().for_each(|&cell| counters.addends[cell as usize].0[word] |= 1 << shift);
+        }
+        counters
+    }
+}
+
+impl<const WORDS: usize> Detector<WORDS> for Counters<WORDS> {
+    fn empty(&self) -> [u64; WORDS] {
+        self.empty
+    }
+
+    #[inline(always)]
+    fn claim(&self, marks: &mut [u64; WORDS], cell: Cell) -> bool {
+        let (addend, mut all) = (&self.addends[cell].0, 0);
+        for word in 0..WORDS {
+            marks[word] = marks[word].wrapping_add(addend[word]);
+            all |= marks[word];
+        }
+        all & self.top_bits != 0
+    }
+}

@@ -1,0 +1,160 @@
+//! The loop of a random game, compiled for each form of marks and each set of instructions.
+
+use noughts_sdk::{Cell, Rng, Seat, Seats};
+
+use super::{AnyGames, Detector, Instructions, Scratch, Start, Table};
+use crate::NO_CELL;
+
+pub(super) struct Games<D, const WORDS: usize> {
+    pub(super) detector: D,
+    pub(super) table: Table,
+}
+
+/// Hands out uniformly random legal moves.
+trait Dealer {
+    fn deal(&mut self, rng: &mut Rng) -> Cell;
+}
+
+/// Shuffles the free cells as it goes. Any order is a fair start, so the next game reuses it.
+struct Shuffle<'a>(&'a mut [u16]);
+
+impl Dealer for Shuffle<'_> {
+    #[inline(always)]
+    fn deal(&mut self, rng: &mut Rng) -> Cell {
+        let cells = std::mem::take(&mut self.0);
+        cells.swap(0, rng.below(cells.len()));
+        let cell = cells[0];
+        self.0 = &mut cells[1..];
+        cell.into()
+    }
+}
+
+/// Keeps the lowest free cell of each column that has one.
+struct Fall<'a> {
+    landings: &'a mut [u16],
+    above: &'a [u16],
+}
+
+impl Dealer for Fall<'_> {
+    #[inline(always)]
+    fn deal(&mut self, rng: &mut Rng) -> Cell {
+        let column = rng.below(self.landings.len());
+        let cell = usize::from(self.landings[column]);
+        self.landings[column] = self.above[cell];
+        if self.above[cell] == NO_CELL {
+            let landings = std::mem::take(&mut self.landings);
+            let open = landings.len() - 1;
+            landings[column] = landings[open];
+            self.landings = &mut landings[..open];
+        }
+        cell
+    }
+}
+
+impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi2")]
+    fn play_with_avx2(
+        &self,
+        start: Start,
+        scratch: &mut Scratch,
+        rng: &mut Rng,
+        winners: &mut [Seats],
+    ) {
+        self.play_all(start, scratch, rng, winners);
+    }
+
+    #[inline(always)]
+    fn play_all(&self, start: Start, scratch: &mut Scratch, seed: &mut Rng, winners: &mut [Seats]) {
+        let Start { marks, turn, moves, moves_left } = start;
+        // A copy can stay in a register.
+        let mut rng = seed.clone();
+        if let Some(above) = &self.table.above {
+            scratch.moves.resize(moves.len(), 0);
+            for result in winners {
+                scratch.moves.copy_from_slice(moves);
+                let dealer = Fall { landings: &mut scratch.moves, above };
+                *result =
+                    self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
+            }
+        } else {
+            for result in winners {
+                let dealer = Shuffle(moves);
+                *result =
+                    self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
+            }
+        }
+        *seed = rng;
+    }
+
+    #[inline(always)]
+    fn play_one(
+        &self,
+        marks: &[u64],
+        mut turn: Seat,
+        mut moves_left: usize,
+        mut dealer: impl Dealer,
+        spare: &mut Vec<u64>,
+        rng: &mut Rng,
+    ) -> Seats {
+        if let [first, second] = marks.as_chunks::<WORDS>().0 {
+            // Two seats' marks fit in registers, or at least at fixed places.
+            let (mut mover, mut other) =
+                if turn == 0 { (*first, *second) } else { (*second, *first) };
+            while moves_left > 0 {
+                if self.detector.claim(&mut mover, dealer.deal(rng)) {
+                    return self.winners(turn);
+                }
+                if moves_left > 1 && self.detector.claim(&mut other, dealer.deal(rng)) {
+                    return self.winners(1 - turn);
+                }
+                moves_left = moves_left.saturating_sub(2);
+            }
+        } else {
+            marks.clone_into(spare);
+            let marks = spare.as_chunks_mut::<WORDS>().0;
+            for _ in 0..moves_left {
+                if self.detector.claim(&mut marks[turn], dealer.deal(rng)) {
+                    return self.winners(turn);
+                }
+                turn = if turn + 1 == marks.len() { 0 } else { turn + 1 };
+            }
+        }
+        Seats::NOBODY
+    }
+
+    #[inline(always)]
+    fn winners(&self, maker: Seat) -> Seats {
+        if self.table.misere {
+            Seats::all(self.table.seats).without(maker)
+        } else {
+            Seats::only(maker)
+        }
+    }
+}
+
+impl<D: Detector<WORDS>, const WORDS: usize> AnyGames for Games<D, WORDS> {
+    fn words(&self) -> usize {
+        WORDS * self.table.seats
+    }
+
+    fn clear(&self, marks: &mut [u64]) {
+        marks.as_chunks_mut().0.fill(self.detector.empty());
+    }
+
+    fn claim(&self, marks: &mut [u64], seat: Seat, cell: Cell) -> bool {
+        self.detector.claim(&mut marks.as_chunks_mut().0[seat], cell)
+    }
+
+    fn play(&self, start: Start, scratch: &mut Scratch, rng: &mut Rng, winners: &mut [Seats]) {
+        if self.table.instructions == Instructions::Fastest {
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+                #[allow(unsafe_code)]
+                // SAFETY: the processor has just been found to have these instructions.
+                return unsafe { self.play_with_avx2(start, scratch, rng, winners) };
+            }
+        }
+        self.play_all(start, scratch, rng, winners);
+    }
+}

@@ -1,0 +1,132 @@
+//! Shares a search among threads. Each grows a tree of its own, and their roots are added up.
+
+use std::thread;
+
+use noughts_kernels::{Board, Portion, ThreatSearch};
+use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Rng, Search, Strategy};
+
+use crate::forcing;
+use crate::grower::Grower;
+use crate::tally::Tally;
+use crate::tree::Tree;
+use crate::world::{Direct, Guided, Tracked};
+
+const PLAIN_EXPLORATION: f32 = 0.7;
+const GUIDED_EXPLORATION: f32 = 0.35;
+
+/// The plugin's options.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub exploration: Option<f32>,
+    pub guided: bool,
+    pub threats: bool,
+}
+
+pub struct Mcts {
+    exploration: f32,
+    /// One for each thread, and at least one. They are kept between moves only for their memory.
+    workers: Vec<Worker>,
+}
+
+/// What one thread works with. Aligned, so that no two share a cache line.
+#[repr(align(128))]
+struct Worker {
+    tree: Tree,
+    board: Option<Board>,
+    threats: Option<ThreatSearch>,
+}
+
+impl Mcts {
+    pub fn new(game: &Game, settings: Settings) -> Result<Self> {
+        let board = if settings.guided || settings.threats { Board::new(game)? } else { None };
+        let threats = (settings.threats && game.seats() == 2).then(ThreatSearch::default);
+        let usual = if board.is_some() { GUIDED_EXPLORATION } else { PLAIN_EXPLORATION };
+        Ok(Self {
+            exploration: settings.exploration.unwrap_or(usual),
+            workers: vec![Worker { tree: Tree::default(), board, threats }],
+        })
+    }
+
+    /// Names a move only if it wins at once or by forcing moves.
+    pub fn find_forcing_win(&mut self, position: &Position, search: &Search) -> Report {
+        let Worker { board: Some(board), threats, .. } = &mut self.workers[0] else {
+            return Report::default();
+        };
+        board.follow(position);
+        forcing::find_win(board, threats.as_mut(), search)
+    }
+
+    /// The tree search, for a position in which [`Mcts::find_forcing_win`] found nothing.
+    pub fn grow_trees(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+        let threads = search.threads.min(search.nodes.unwrap_or(u64::MAX) as usize).max(1);
+        self.workers.truncate(threads);
+        while self.workers.len() < threads {
+            self.workers.push(self.workers[0].another());
+        }
+        let (exploration, (own, others)) = (self.exploration, self.workers.split_at_mut(1));
+        // Only one thread reports its progress.
+        let silent = Portion::of(search, 1.0);
+        let silent = Search { supervisor: &silent, ..*search };
+        let first_tried = thread::scope(|scope| {
+            let spawn = |(worker, thread): (_, usize)| {
+                let (snapshot, share) = (position.snapshot(), share_of(&silent, thread, threads));
+                scope
+                    .spawn(move || Worker::grow(worker, &mut snapshot.open()?, &share, exploration))
+            };
+            let helpers: Vec<_> = others.iter_mut().zip(1..).map(spawn).collect();
+            let first_tried = own[0].grow(position, &share_of(search, 0, threads), exploration);
+            for helper in helpers {
+                helper.join().map_err(|_| Fault::failed("a search thread panicked"))??;
+            }
+            first_tried
+        })?;
+        let report = Tally::of(self.workers.iter().map(|worker| &worker.tree)).report(search.seed);
+        let best = report.best.unwrap_or(first_tried);
+        search.report(Report { best: Some(best), ..report });
+        Ok(best)
+    }
+}
+
+impl Strategy for Mcts {
+    fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+        let forcing = self.find_forcing_win(position, search);
+        match forcing.best {
+            Some(win) => {
+                search.report(forcing);
+                Ok(win)
+            }
+            None => self.grow_trees(position, &Portion::rest(search, forcing.nodes).search()),
+        }
+    }
+}
+
+impl Worker {
+    fn another(&self) -> Self {
+        let threats = self.threats.as_ref().map(|_| ThreatSearch::default());
+        Self { tree: Tree::default(), board: self.board.clone(), threats }
+    }
+
+    fn grow(&mut self, position: &mut Position, search: &Search, exploration: f32) -> Result<Move> {
+        let grower = Grower::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
+        if let Some(board) = &mut self.board {
+            board.follow(position);
+            return grower.grow(&mut Guided::new(board, self.threats.as_mut()));
+        }
+        match Direct::new(position)? {
+            Some(mut world) => grower.grow(&mut world),
+            None => grower.grow(&mut Tracked::new(position)),
+        }
+    }
+}
+
+/// One thread's part of the budget.
+fn share_of<'a>(search: &Search<'a>, thread: usize, threads: usize) -> Search<'a> {
+    let (thread, count) = (thread as u64, threads as u64);
+    Search {
+        seed: Rng::derived(search.seed, thread).next_u64(),
+        nodes: search.nodes.map(|nodes| nodes / count + u64::from(thread < nodes % count)),
+        threads: 1,
+        memory: search.memory / threads,
+        supervisor: search.supervisor,
+    }
+}

@@ -1,0 +1,69 @@
+//! The game as a tree search walks it: down from the root, to a judgement, and back.
+
+mod guided;
+mod plain;
+
+pub(crate) use guided::Guided;
+use noughts_sdk::{Meter, Move, Result, Rng, Seat, Seats, Standing};
+pub(crate) use plain::{Direct, Tracked};
+
+use crate::tree::{Ending, Node};
+
+pub(crate) enum Prospect {
+    Turn(Seat),
+    Certain(Ending),
+}
+
+impl From<Standing> for Prospect {
+    #[inline]
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Turn(seat) => Self::Turn(seat),
+            Standing::Over(winners) => Self::Certain(Ending { winners, moves: 0 }),
+        }
+    }
+}
+
+/// What one simulation brings each seat, from 0 for a loss to 1 for a win.
+#[derive(Clone, Copy)]
+pub(crate) struct Rewards {
+    favoured: Seats,
+    /// For the other seats, and for the favoured.
+    amounts: [f32; 2],
+}
+
+impl Rewards {
+    #[inline]
+    pub(crate) fn of(self, seat: Seat) -> f32 {
+        self.amounts[usize::from(self.favoured.contains(seat))]
+    }
+}
+
+impl From<Seats> for Rewards {
+    #[inline]
+    fn from(winners: Seats) -> Self {
+        Self { favoured: winners, amounts: [0.5 * f32::from(winners.is_empty()), 1.0] }
+    }
+}
+
+pub(crate) trait World {
+    /// Goes back to the root.
+    fn rewind(&mut self);
+
+    fn play(&mut self, mv: Move) -> Result<()>;
+
+    fn prospect(&mut self) -> Result<Prospect>;
+
+    /// Whether a node should gain a child before its present ones are visited again.
+    #[inline]
+    fn widens(&self, node: &Node) -> bool {
+        !node.has_every_child()
+    }
+
+    /// A move that none of `tried` has, and how many moves need trying in all. `order` is random,
+    /// and the same each time for a node.
+    fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)>;
+
+    /// Judges an unfinished position, unless time runs out.
+    fn evaluate(&mut self, rng: &mut Rng, meter: &mut Meter) -> Result<Option<Rewards>>;
+}

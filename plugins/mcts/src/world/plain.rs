@@ -1,0 +1,119 @@
+//! Plain MCTS: moves are tried in random order, and positions judged by one random game.
+
+use noughts_sdk::{Context, Meter, Move, Position, Result, Rng, Seats, Standing, State, StateBuf};
+
+use super::{Prospect, Rewards, World};
+use crate::tree::Node;
+
+/// A prime above any number of moves, so that stepping by it visits each move once.
+const STRIDE: u64 = 2_654_435_761;
+
+/// The next move in an order that needs no storing.
+#[inline]
+fn next_in_order(moves: &[Move], tried: &[Node], order: u64) -> (Move, usize) {
+    let step = (order >> 1) + tried.len() as u64 * STRIDE;
+    (moves[(step % moves.len() as u64) as usize], moves.len())
+}
+
+/// Serves any rules.
+pub(crate) struct Tracked<'a> {
+    position: &'a mut Position,
+    moves: Vec<Move>,
+}
+
+impl<'a> Tracked<'a> {
+    pub(crate) fn new(position: &'a mut Position) -> Self {
+        position.commit();
+        Self { position, moves: Vec::new() }
+    }
+}
+
+impl World for Tracked<'_> {
+    fn rewind(&mut self) {
+        while self.position.undo().is_some() {}
+    }
+
+    fn play(&mut self, mv: Move) -> Result<()> {
+        self.position.play(mv)
+    }
+
+    fn prospect(&mut self) -> Result<Prospect> {
+        let winners = self.position.outcome().map_or(Seats::NOBODY, |outcome| outcome.winners);
+        Ok(self.position.turn().map_or(Standing::Over(winners), Standing::Turn).into())
+    }
+
+    fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)> {
+        self.moves.clear();
+        self.position.append_moves(&mut self.moves)?;
+        Ok(next_in_order(&self.moves, tried, order))
+    }
+
+    fn evaluate(&mut self, rng: &mut Rng, meter: &mut Meter) -> Result<Option<Rewards>> {
+        Ok(self.position.playout(rng, || meter.has_time())?.map(Rewards::from))
+    }
+}
+
+/// Plays on one state, with no history: for rules that offer playouts and never repeat.
+pub(crate) struct Direct<'a> {
+    rules: &'a Context,
+    root: &'a State,
+    moves_left: usize,
+    state: StateBuf,
+    depth: usize,
+    moves: Vec<Move>,
+}
+
+impl<'a> Direct<'a> {
+    pub(crate) fn new(position: &'a Position) -> Result<Option<Self>> {
+        let (rules, root) = (position.context(), position.state());
+        let moves_left = position.moves_left();
+        let fits =
+            !position.game().repeats() && rules.playouts(root, moves_left, &mut Rng(0), &mut [])?;
+        Ok(fits.then(|| Self {
+            rules,
+            root,
+            moves_left,
+            state: root.into(),
+            depth: 0,
+            moves: Vec::new(),
+        }))
+    }
+}
+
+impl World for Direct<'_> {
+    #[inline]
+    fn rewind(&mut self) {
+        self.state.words_mut().copy_from_slice(self.root.words());
+        self.depth = 0;
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Move) -> Result<()> {
+        self.depth += 1;
+        self.rules.play(&mut self.state, mv)
+    }
+
+    #[inline]
+    fn prospect(&mut self) -> Result<Prospect> {
+        Ok(match self.rules.standing(&self.state)? {
+            Standing::Turn(_) if self.depth == self.moves_left => {
+                Standing::Over(Seats::NOBODY).into()
+            }
+            standing => standing.into(),
+        })
+    }
+
+    #[inline]
+    fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)> {
+        self.moves.clear();
+        self.rules.append_moves(&self.state, &mut self.moves)?;
+        Ok(next_in_order(&self.moves, tried, order))
+    }
+
+    #[inline]
+    fn evaluate(&mut self, rng: &mut Rng, _: &mut Meter) -> Result<Option<Rewards>> {
+        let mut winners = [Seats::NOBODY];
+        self.rules.playouts(&self.state, self.moves_left - self.depth, rng, &mut winners)?;
+        Ok(Some(winners[0].into()))
+    }
+}
