@@ -1,13 +1,111 @@
-//! The strongest play that we have for any game.
+//! The strongest play that we have: a forcing win, or else a proof, or else a tree search.
 
+use noughts_kernels::Portion;
 use noughts_mcts::{Mcts, Settings};
-use noughts_sdk::{Manifest, Plugin};
+use noughts_sdk::{
+    Game, Manifest, Move, Plugin, Position, Proof, Report, Result, Search, Strategy,
+};
+use noughts_solver::{Solution, Solver};
+
+/// With more moves than this to choose from, a proof is unlikely and gets less of the budget.
+const MANY_MOVES: usize = 64;
+const PROOF_SHARE: f64 = 0.4;
+const UNLIKELY_PROOF_SHARE: f64 = 0.1;
+/// What is spent on choosing among the moves of a position that is proved a draw.
+const DRAW_SHARE: f64 = 0.2;
+
+struct Combined {
+    mcts: Mcts,
+    /// Only with two seats.
+    solver: Option<Solver>,
+}
+
+impl Combined {
+    fn new(game: &Game) -> Result<Self> {
+        Ok(Self {
+            mcts: Mcts::new(game, Settings { threats: true, ..Settings::default() })?,
+            solver: (game.seats() == 2).then(|| Solver::new(game)).transpose()?,
+        })
+    }
+
+    fn decide(&mut self, position: &mut Position, budget: &mut Budget) -> Result<(Move, Report)> {
+        let forcing = self.mcts.find_forcing_win(position, &budget.rest().search());
+        budget.spent += forcing.nodes;
+        if let Some(win) = forcing.best {
+            return Ok((win, forcing));
+        }
+        let is_wide = position.moves()?.len() > MANY_MOVES;
+        let share = if is_wide { UNLIKELY_PROOF_SHARE } else { PROOF_SHARE };
+        let proved = |score| Report { score: Some(score), ..Report::default() };
+        match self.prove(position, budget, share)? {
+            Some((Proof::Win, win)) => Ok((win, proved(1.0))),
+            Some((Proof::Draw, safe)) => Ok((self.press(position, budget, safe)?, proved(0.0))),
+            // In a lost position, the tree finds the move that is hardest to answer.
+            _ => {
+                let (best, report) = self.mcts.grow_trees(position, &budget.rest().search())?;
+                budget.spent += report.nodes;
+                Ok((best, report))
+            }
+        }
+    }
+
+    fn prove(
+        &mut self,
+        position: &Position,
+        budget: &mut Budget,
+        share: f64,
+    ) -> Result<Option<(Proof, Move)>> {
+        let Some(solver) = &mut self.solver else { return Ok(None) };
+        let rest = budget.rest();
+        let Solution { proof, best, nodes } =
+            solver.prove(position, &Portion::of(&rest.search(), share).search())?;
+        budget.spent += nodes;
+        Ok(proof.zip(best))
+    }
+
+    /// The tree's choice, which gives the opponent more ways to go wrong, if it too keeps the draw.
+    fn press(&mut self, position: &mut Position, budget: &mut Budget, safe: Move) -> Result<Move> {
+        let rest = budget.rest();
+        let (bold, report) =
+            self.mcts.grow_trees(position, &Portion::of(&rest.search(), DRAW_SHARE).search())?;
+        budget.spent += report.nodes;
+        if bold == safe {
+            return Ok(safe);
+        }
+        position.play(bold)?;
+        let is_draw = match position.outcome() {
+            Some(outcome) => outcome.winners.is_empty(),
+            None => matches!(self.prove(position, budget, 1.0)?, Some((Proof::Draw, _))),
+        };
+        Ok(if is_draw { bold } else { safe })
+    }
+}
+
+struct Budget<'a> {
+    search: Search<'a>,
+    spent: u64,
+}
+
+impl<'a> Budget<'a> {
+    fn rest(&self) -> Portion<'a> {
+        Portion::rest(&self.search, self.spent)
+    }
+}
+
+impl Strategy for Combined {
+    fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+        // The solver and the tree both keep their memory between moves.
+        let mut budget =
+            Budget { search: Search { memory: search.memory / 2, ..*search }, spent: 0 };
+        let (best, report) = self.decide(position, &mut budget)?;
+        search.report(Report { best: Some(best), nodes: budget.spent, ..report });
+        Ok(best)
+    }
+}
 
 pub fn plugin() -> Plugin {
-    let manifest = Manifest::new("combined", "Proves what it can, and searches a tree elsewhere.");
-    Plugin::strategy(manifest, |setup| {
-        Mcts::new(&setup.game, Settings { threats: true, ..Settings::default() })
-    })
+    let about = "Plays perfectly where it finds a proof in time, and by tree search elsewhere.";
+    Plugin::strategy(Manifest::new("combined", about), |setup| Combined::new(&setup.game))
 }
 
 noughts_sdk::export!(plugin as noughts_plugin_combined);

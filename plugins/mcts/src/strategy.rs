@@ -56,8 +56,13 @@ impl Mcts {
         forcing::find_win(board, threats.as_mut(), search)
     }
 
-    /// The tree search, for a position in which [`Mcts::find_forcing_win`] found nothing.
-    pub fn grow_trees(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+    /// The tree search, for a position in which [`Mcts::find_forcing_win`] found nothing. It
+    /// reports its progress, and leaves the last report to the caller.
+    pub fn grow_trees(
+        &mut self,
+        position: &mut Position,
+        search: &Search,
+    ) -> Result<(Move, Report)> {
         let threads = search.threads.min(search.nodes.unwrap_or(u64::MAX) as usize).max(1);
         self.workers.truncate(threads);
         while self.workers.len() < threads {
@@ -82,21 +87,21 @@ impl Mcts {
         })?;
         let report = Tally::of(self.workers.iter().map(|worker| &worker.tree)).report(search.seed);
         let best = report.best.unwrap_or(first_tried);
-        search.report(Report { best: Some(best), ..report });
-        Ok(best)
+        Ok((best, Report { best: Some(best), ..report }))
     }
 }
 
 impl Strategy for Mcts {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
         let forcing = self.find_forcing_win(position, search);
-        match forcing.best {
-            Some(win) => {
-                search.report(forcing);
-                Ok(win)
-            }
-            None => self.grow_trees(position, &Portion::rest(search, forcing.nodes).search()),
+        if let Some(win) = forcing.best {
+            search.report(forcing);
+            return Ok(win);
         }
+        let rest = Portion::rest(search, forcing.nodes);
+        let (best, report) = self.grow_trees(position, &rest.search())?;
+        rest.search().report(report);
+        Ok(best)
     }
 }
 

@@ -4,4 +4,5 @@ mod budgets;
 mod perfect_play;
 mod plain_rules;
 mod support;
+mod tactics;
 mod variety;

@@ -86,6 +86,10 @@ impl Bot {
         )
     }
 
+    pub fn combined(game: &Game, nodes: u64) -> Self {
+        Self::new(&noughts_combined::plugin(), &Options::default(), game, nodes)
+    }
+
     pub fn random(game: &Game) -> Self {
         Self::new(&noughts_random::plugin(), &Options::default(), game, 1)
     }
@@ -97,6 +101,7 @@ impl Bot {
             Self::mcts(game, nodes),
             Self::mcts_with("guided", game, nodes),
             Self::mcts_with("threats", game, nodes),
+            Self::combined(game, nodes),
         ]
     }
 

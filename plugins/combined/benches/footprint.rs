@@ -1,0 +1,138 @@
+//! Counts what each search allocates, and times how long it overruns a short budget.
+//!
+//! `cargo bench -p noughts-combined` fails if a search allocates for its nodes or passes its cap.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use noughts_sdk::{Game, Options, Plugin, Position, Report, Search, Supervisor, Value};
+
+static CALLS: AtomicUsize = AtomicUsize::new(0);
+static HELD: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
+
+/// A block that grows counts as a new one, held beside the old.
+struct Counting;
+
+#[allow(unsafe_code)]
+// SAFETY: every call is passed on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        CALLS.fetch_add(1, Relaxed);
+        PEAK.fetch_max(HELD.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        // SAFETY: as the caller promises.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        HELD.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: as the caller promises.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+struct Watch {
+    start: Instant,
+    seconds: f64,
+    nodes: Mutex<u64>,
+}
+
+impl Supervisor for Watch {
+    fn time_left(&self) -> f64 {
+        self.seconds - self.start.elapsed().as_secs_f64()
+    }
+
+    fn report(&self, report: Report) {
+        *self.nodes.lock().unwrap() = report.nodes;
+    }
+}
+
+struct Footprint {
+    nodes: u64,
+    allocations: usize,
+    peak: usize,
+    seconds: f64,
+}
+
+fn measure(
+    bot: &(&str, Plugin, Options),
+    game: &Game,
+    nodes: Option<u64>,
+    seconds: f64,
+    memory: usize,
+) -> Footprint {
+    let mut thinker = bot.1.create_thinker(game, &bot.2).unwrap();
+    let position = Position::start(game).unwrap();
+    let (calls, held) = (CALLS.load(Relaxed), HELD.load(Relaxed));
+    PEAK.store(held, Relaxed);
+    let watch = Watch { start: Instant::now(), seconds, nodes: Mutex::new(0) };
+    thinker
+        .choose(&position, &Search { seed: 1, nodes, threads: 1, memory, supervisor: &watch })
+        .unwrap();
+    Footprint {
+        seconds: watch.start.elapsed().as_secs_f64(),
+        nodes: watch.nodes.into_inner().unwrap(),
+        allocations: CALLS.load(Relaxed) - calls,
+        peak: PEAK.load(Relaxed) - held,
+    }
+}
+
+fn grid(size: &[i64], line: i64, gravity: bool) -> (String, Game) {
+    let options = Options::default()
+        .with("size", Value::Integers(size.to_vec()))
+        .with("line", Value::Integer(line))
+        .with("gravity", Value::Bool(gravity));
+    let game = noughts_grid::plugin().create_game(2, &options, None, &|_, _| Ok(0));
+    (format!("{size:?}"), game.unwrap())
+}
+
+fn main() {
+    const CAP: usize = 4 << 20;
+    const AMPLE: usize = 1 << 30;
+    let plain = Options::default;
+    let bots = [
+        ("minimax", noughts_minimax::plugin(), plain()),
+        ("mcts", noughts_mcts::plugin(), plain()),
+        ("mcts, threats", noughts_mcts::plugin(), plain().with("threats", Value::Bool(true))),
+        ("combined", noughts_combined::plugin(), plain()),
+    ];
+    println!(
+        "| board | bot | nodes | allocations | peak kB | peak kB under a cap of {} |",
+        CAP >> 10
+    );
+    println!("|---|---|---|---|---|---|");
+    for (name, game) in
+        [grid(&[7, 6], 4, true), grid(&[15, 15], 5, false), grid(&[48, 47], 5, false)]
+    {
+        for bot in &bots {
+            let [free, capped] = [AMPLE, CAP]
+                .map(|memory| measure(bot, &game, Some(100_000), f64::INFINITY, memory));
+            let Footprint { nodes, allocations, peak, .. } = free;
+            println!(
+                "| {name} | {} | {nodes} | {allocations} | {} | {} |",
+                bot.0,
+                peak >> 10,
+                capped.peak >> 10
+            );
+            assert!(allocations as u64 <= nodes / 100, "it allocates for its nodes");
+            assert!(capped.peak <= CAP, "it passes its memory cap");
+        }
+    }
+    println!("\n| board | bot | ms taken of 10 |\n|---|---|---|");
+    for (name, game) in
+        [grid(&[128, 128], 5, false), grid(&[5; 6], 4, false), grid(&[16384], 9000, false)]
+    {
+        for bot in &bots {
+            println!(
+                "| {name} | {} | {:.1} |",
+                bot.0,
+                1e3 * measure(bot, &game, None, 0.01, AMPLE).seconds
+            );
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What the searches know about lines, checked against the rules themselves.
+
+use std::collections::BTreeSet;
+
+use noughts_kernels::{Board, Limits, ThreatSearch};
+use noughts_sdk::{Game, Move, Options, Position, Rng, Seats, Value};
+
+use crate::support::{Bot, after, create, grid, play};
+
+fn games() -> Vec<Game> {
+    let blocked = Options::default()
+        .with("size", Value::Integers(vec![6, 6]))
+        .with("line", Value::Integer(4))
+        .with("gravity", Value::Bool(true))
+        .with("blocked", Value::Cells(["14", "32", "3"].map(String::from).to_vec()));
+    let find_cell = |_: &_, text: &str| Ok(text.parse().unwrap());
+    vec![
+        grid(&[4, 4, 4], 4, 2, &[]),
+        grid(&[9, 9], 5, 2, &[]),
+        grid(&[7, 7], 4, 2, &["exact"]),
+        grid(&[20], 3, 2, &["exact"]),
+        grid(&[6, 5], 4, 2, &["wrap"]),
+        grid(&[7, 6], 4, 2, &["gravity"]),
+        grid(&[8, 6], 3, 2, &["gravity", "exact"]),
+        grid(&[4, 4, 4], 4, 2, &["gravity"]),
+        noughts_grid::plugin().create_game(2, &blocked, None, &find_cell).unwrap(),
+    ]
+}
+
+fn wins_in_one(position: &mut Position) -> BTreeSet<Move> {
+    let mover = position.turn();
+    let wins = |position: &mut Position, mv| {
+        position.play(mv).unwrap();
+        let won = position.outcome().map(|outcome| outcome.winners) == mover.map(Seats::only);
+        position.undo();
+        won
+    };
+    position.moves().unwrap().into_iter().filter(|&mv| wins(position, mv)).collect()
+}
+
+fn each_random_position(game: &Game, games: u64, mut visit: impl FnMut(&mut Position)) {
+    for seed in 0..games {
+        let (mut position, mut rng) = (after(game, &[]), Rng(seed));
+        while position.turn().is_some() {
+            visit(&mut position);
+            let moves = position.moves().unwrap();
+            position.play(moves[rng.below(moves.len())]).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_board_knows_the_moves_and_wins_that_the_rules_do() {
+    for game in games().into_iter().chain([grid(&[6, 6], 3, 4, &[])]) {
+        let mut board = Board::new(&game).unwrap().unwrap();
+        each_random_position(&game, 20, |position| {
+            board.follow(position);
+            let moves: BTreeSet<_> = board.moves().iter().map(|&cell| Move::from(cell)).collect();
+            assert_eq!(moves, position.moves().unwrap().into_iter().collect());
+            let wins: BTreeSet<_> = board.wins(board.turn()).map(|cell| cell as Move).collect();
+            assert_eq!(wins, wins_in_one(position), "{:?}", position.history());
+            let before = board.moves().to_vec();
+            board.play_out(&mut Rng(1));
+            board.rewind(position.history().len());
+            assert_eq!(board.moves(), before);
+        });
+    }
+}
+
+#[test]
+fn there_is_no_board_where_threats_would_mislead() {
+    let options = Options::default().with("size", Value::Integers(vec![3, 3]));
+    let cut_short = create(&noughts_grid::plugin(), 2, &options, Some(8));
+    for game in
+        [grid(&[3, 3], 3, 2, &["misere"]), grid(&[5, 5], 3, 2, &["wrap", "exact"]), cut_short]
+    {
+        assert!(Board::new(&game).unwrap().is_none());
+    }
+}
+
+/// Plays the threat search's moves against every defence, and fails the test unless they win.
+fn carry_out(position: &mut Position, board: &mut Board, threats: usize) {
+    if !wins_in_one(position).is_empty() {
+        return;
+    }
+    board.follow(position);
+    let limits = Limits { threats, digressions: threats };
+    let win = ThreatSearch::default().find(board, limits, &mut || true);
+    position.play(win.expect("the win has gone").first as Move).unwrap();
+    for defence in position.moves().unwrap() {
+        position.play(defence).unwrap();
+        assert!(position.turn().is_some(), "the defence ended {:?}", position.history());
+        carry_out(position, board, threats - 1);
+        position.undo();
+    }
+    position.undo();
+}
+
+#[test]
+fn every_forcing_win_beats_every_defence() {
+    for game in games() {
+        let (mut board, mut found) = (Board::new(&game).unwrap().unwrap(), 0);
+        each_random_position(&game, 40, |position| {
+            board.follow(position);
+            let limits = Limits { threats: 4, digressions: 1 };
+            let win = ThreatSearch::default().find(&mut board, limits, &mut || true);
+            if found < 12 && win.is_some_and(|win| win.moves > 1) {
+                found += 1;
+                carry_out(position, &mut board, limits.threats);
+            }
+        });
+        assert!(found > 0, "{}", game.summary());
+    }
+}
+
+#[test]
+fn with_one_node_a_win_in_one_is_taken_and_a_loss_in_one_is_blocked() {
+    for game in games() {
+        let mut bots = [Bot::mcts_with("guided", &game, 1), Bot::combined(&game, 1)];
+        let mut board = Board::new(&game).unwrap().unwrap();
+        each_random_position(&game, 5, |position| {
+            board.follow(position);
+            let blocks = board.wins(1 - board.turn()).map(|cell| cell as Move).collect();
+            let urgent =
+                Some(wins_in_one(position)).filter(|wins| !wins.is_empty()).unwrap_or(blocks);
+            for bot in &mut bots {
+                let mv = bot.choose(position, 1);
+                assert!(urgent.is_empty() || urgent.contains(&mv), "{}", bot.name);
+            }
+        });
+    }
+}
+
+#[test]
+fn long_forcing_wins_are_found_and_played_to_the_end() {
+    for game in [grid(&[4; 3], 4, 2, &[]), grid(&[4; 4], 4, 2, &[]), grid(&[15, 15], 5, 2, &[])] {
+        let mut longest = 0;
+        for seed in 0..6 {
+            let (mut first, mut second) =
+                (Bot::mcts_with("guided", &game, 30), Bot::minimax(&game, 500));
+            let (_, moves) = play(&game, &mut [&mut first, &mut second], seed);
+            let mut attacker = Bot::mcts_with("threats", &game, 2000);
+            let mut board = Board::new(&game).unwrap().unwrap();
+            let mut positions = (0..moves.len()).map(|ply| after(&game, &moves[..ply]));
+            let Some((mut position, win)) = positions.find_map(|position| {
+                board.follow(&position);
+                let (limits, mut nodes) = (Limits { threats: 14, digressions: 0 }, 0..100);
+                let win = ThreatSearch::default()
+                    .find(&mut board, limits, &mut || nodes.next().is_some());
+                Some((position, win?))
+            }) else {
+                continue;
+            };
+            let (seat, start) = (position.turn().unwrap(), position.history().len());
+            while let Some(turn) = position.turn() {
+                let bot = if turn == seat { &mut attacker } else { &mut first };
+                position.play(bot.choose(&position, seed)).unwrap();
+            }
+            assert_eq!(position.outcome().unwrap().winners, Seats::only(seat), "{win:?}");
+            longest = longest.max(position.history().len() - start);
+        }
+        assert!(longest >= 7, "{longest} in {}", game.summary());
+    }
+}
