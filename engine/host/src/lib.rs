@@ -1,1 +1,25 @@
+//! Reads TOML, finds plugins and scripts, and runs players, in worker processes where it must.
 
+mod catalogue;
+mod document;
+mod files;
+mod home;
+#[allow(unsafe_code)]
+mod library;
+mod options;
+#[allow(unsafe_code)]
+mod platform;
+mod player;
+mod process;
+mod settings;
+mod variant;
+mod worker;
+
+pub use catalogue::{Catalogue, Listing, Origin, Stock};
+pub use files::read_text;
+pub use home::Home;
+pub use options::describe_kind;
+pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, tell_apart};
+pub use settings::Settings;
+pub use variant::VariantSpec;
+pub use worker::{WORKER_COMMAND, serve};

@@ -1,0 +1,93 @@
+//! All that the host needs from Unix: child processes that die with it, their clocks and pipes.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::OnceLock;
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::process::{Pid, Signal};
+
+type SpawnRequest = (Command, Sender<io::Result<Child>>);
+
+/// Starts a child that dies with this process. It leads its own group, so that Ctrl-C reaches only
+/// us and is not taken for the child's crash.
+pub(crate) fn spawn_dependent(mut command: Command) -> io::Result<Child> {
+    // Linux ties a child to the thread that started it, so one thread that never ends starts them all.
+    static SPAWNER: OnceLock<Sender<SpawnRequest>> = OnceLock::new();
+    let spawner = SPAWNER.get_or_init(|| {
+        let (requests, queue) = channel::<SpawnRequest>();
+        let serve = move || queue.into_iter().for_each(|(mut command, reply)| drop(reply.send(command.spawn())));
+        // Without the thread, each request fails below.
+        let _ = std::thread::Builder::new().name("spawner".into()).spawn(serve);
+        requests
+    });
+    command.process_group(0);
+    #[cfg(target_os = "linux")]
+    {
+        let parent = rustix::process::getpid();
+        let die_with_parent = move || {
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+            if rustix::process::getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::NotFound.into()) }
+        };
+        // SAFETY: between fork and exec the closure makes only system calls, and allocates nothing.
+        unsafe { command.pre_exec(die_with_parent) };
+    }
+    let (reply, result) = channel();
+    let _ = spawner.send((command, reply));
+    result.recv().map_err(|_| io::Error::other("the system has no thread to spare"))?
+}
+
+/// Ends a child that has not been waited for, with whatever it started.
+pub(crate) fn kill_group(child: &Child) {
+    let _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
+}
+
+/// The CPU time of a running process, where the platform tells it.
+#[cfg(target_os = "linux")]
+pub(crate) fn cpu_time(process: u32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: each call only writes the local that it is lent.
+    let read = unsafe { libc::clock_getcpuclockid(process as libc::pid_t, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn cpu_time(_process: u32) -> Option<Duration> {
+    None
+}
+
+pub(crate) fn describe_exit(status: ExitStatus) -> String {
+    match (status.code(), status.signal()) {
+        (Some(code), _) => format!("exited with status {code}"),
+        (_, Some(libc::SIGSEGV)) => "crashed with a segmentation fault".to_owned(),
+        (_, Some(libc::SIGABRT)) => "crashed: it aborted".to_owned(),
+        (_, Some(libc::SIGKILL)) => "was killed".to_owned(),
+        _ => format!("crashed ({status})"),
+    }
+}
+
+pub(crate) fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
+    Ok(rustix::io::ioctl_fionbio(pipe, true)?)
+}
+
+/// Waits until one of the pipes can be read or written, or for `timeout`.
+pub(crate) fn wait_for_pipes(readable: &[BorrowedFd], writable: Option<BorrowedFd>, timeout: Duration) {
+    let wanted = readable.iter().map(|&pipe| (pipe, PollFlags::IN)).chain(writable.map(|pipe| (pipe, PollFlags::OUT)));
+    let mut pipes: Vec<_> = wanted.map(|(pipe, flags)| PollFd::from_borrowed_fd(pipe, flags)).collect();
+    // An interrupted wait is only a short one.
+    let _ = rustix::event::poll(&mut pipes, Timespec::try_from(timeout).ok().as_ref());
+}
+
+/// Takes standard input and output for a protocol. Whatever a plugin prints then goes to standard
+/// error, and what it reads is empty.
+pub(crate) fn claim_standard_streams() -> io::Result<(File, File)> {
+    let streams = (io::stdin().as_fd().try_clone_to_owned()?.into(), io::stdout().as_fd().try_clone_to_owned()?.into());
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+    Ok(streams)
+}

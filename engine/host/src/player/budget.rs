@@ -1,0 +1,79 @@
+//! A bot's budget, from its PLAYER text, the flags and its file.
+
+use noughts_core::{Budget, Result};
+
+use super::{BotSpec, Timing};
+use crate::document::Field;
+
+const DEFAULT_SECONDS: f64 = 1.0;
+const SECONDS_WITH_NODES_ALONE: f64 = 10.0;
+const DEFAULT_MEMORY: usize = 512 << 20;
+
+/// What one source says of the budget.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub seconds: Option<f64>,
+    pub nodes: Option<u64>,
+    pub threads: Option<usize>,
+}
+
+impl Limits {
+    pub const MAX_SECONDS: f64 = 1e7;
+    pub const MAX_THREADS: usize = 1024;
+    pub(super) const KEYS: [&str; 3] = ["time", "nodes", "threads"];
+
+    /// Says whether the field is one of ours.
+    pub(super) fn take(&mut self, field: &Field) -> Result<bool> {
+        match field.key.to_lowercase().as_str() {
+            "time" => {
+                let seconds = field.item.number().filter(|&seconds| seconds > 0.0 && seconds <= Self::MAX_SECONDS);
+                self.seconds = Some(seconds.ok_or_else(|| field.must_be("a number of seconds above 0, such as 0.5"))?);
+            }
+            "nodes" => self.nodes = Some(field.count(1, u64::MAX)?),
+            "threads" => self.threads = Some(field.count(1, Self::MAX_THREADS as u64)? as usize),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+/// What a command sets for all its bots.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conditions {
+    pub flags: Limits,
+    /// With CPU time, a search also has one thread unless told otherwise.
+    pub timing: Timing,
+    pub no_helpers: bool,
+    /// A script is read again when its file changes.
+    pub reloads: bool,
+    /// In bytes, where the default will not do.
+    pub memory: Option<usize>,
+}
+
+impl BotSpec {
+    /// The PLAYER text beats the flag, and the flag is a ceiling for the file.
+    pub fn budget(&self, conditions: &Conditions) -> Budget {
+        let Limits { seconds, nodes, threads } = self.limits(conditions.flags);
+        let repeatable = nodes.is_some() || conditions.timing == Timing::Cpu;
+        let told = self.typed_limits.threads.or(conditions.flags.threads).is_some();
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Budget {
+            seconds: seconds.unwrap_or(if nodes.is_some() { SECONDS_WITH_NODES_ALONE } else { DEFAULT_SECONDS }),
+            nodes,
+            threads: if repeatable && !told { 1 } else { threads.unwrap_or_else(cores) },
+            memory: conditions.memory.unwrap_or(DEFAULT_MEMORY),
+        }
+    }
+
+    pub(crate) fn limits(&self, flags: Limits) -> Limits {
+        fn pick<T: PartialOrd + Copy>(typed: Option<T>, flag: Option<T>, file: Option<T>) -> Option<T> {
+            typed.or(file.filter(|&asked| flag.is_none_or(|ceiling| asked < ceiling))).or(flag)
+        }
+        let (typed, file) = (self.typed_limits, self.file_limits);
+        Limits {
+            seconds: pick(typed.seconds, flags.seconds, file.seconds),
+            nodes: pick(typed.nodes, flags.nodes, file.nodes),
+            threads: pick(typed.threads, flags.threads, file.threads),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A strategy that runs in this process.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use noughts_core::{Answer, Bot, Budget, Entrant, Failure, Result, Seating, Variant, Watcher, seeds};
+use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
+
+use super::{BotSpec, Timer, Timing};
+
+pub(super) struct BuiltIn {
+    plugin: Plugin,
+    options: Options,
+    variant: Arc<Variant>,
+    budget: Budget,
+}
+
+impl BuiltIn {
+    /// A refusal of the game is an error here, before any play.
+    pub(super) fn new(bot: &BotSpec, plugin: &Plugin, variant: &Arc<Variant>, budget: Budget) -> Result<Self> {
+        let options = bot.checked_options(plugin.manifest())?;
+        plugin.create_thinker(&variant.game, &options).map_err(|fault| Failure::from(fault).into_error(&bot.name))?;
+        Ok(Self { plugin: plugin.clone(), options, variant: Arc::clone(variant), budget })
+    }
+}
+
+impl Entrant for BuiltIn {
+    fn begin(&self, seating: &Seating) -> std::result::Result<Box<dyn Bot>, Failure> {
+        let thinker = self.plugin.create_thinker(&self.variant.game, &self.options)?;
+        Ok(Box::new(SupervisedBot { thinker, budget: self.budget, seed: seating.seed, timing: Timing::Wall }))
+    }
+}
+
+/// Gives a thinker its budget, and trusts it to keep to that.
+pub(crate) struct SupervisedBot {
+    pub(crate) thinker: Thinker,
+    pub(crate) budget: Budget,
+    /// The game's own.
+    pub(crate) seed: u64,
+    pub(crate) timing: Timing,
+}
+
+impl Bot for SupervisedBot {
+    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> std::result::Result<Answer, Failure> {
+        let Budget { seconds, nodes, threads, memory } = self.budget;
+        let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
+        let timer = if self.timing == Timing::Cpu { Timer::of_process(std::process::id(), seconds, self.timing) } else { Timer::wall(seconds) };
+        let supervisor = Supervision { timer, watcher, last_report: Mutex::default() };
+        let search = Search { seed: seeds::for_move(self.seed, position.history().len()), nodes, threads, memory, supervisor: &supervisor };
+        let mv = self.thinker.choose(position, &search)?;
+        let report = supervisor.last_report.into_inner().unwrap_or_else(PoisonError::into_inner);
+        tracing::debug!(nodes = report.nodes, depth = report.depth, score = report.score, "searched");
+        Ok(Answer { mv, report, time: supervisor.timer.used() })
+    }
+}
+
+struct Supervision<'a> {
+    timer: Timer,
+    watcher: &'a dyn Watcher,
+    last_report: Mutex<Report>,
+}
+
+impl Supervisor for Supervision<'_> {
+    fn time_left(&self) -> f64 {
+        if self.watcher.cancelled() { 0.0 } else { self.timer.left() }
+    }
+
+    fn report(&self, report: Report) {
+        *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = report;
+        self.watcher.report(report);
+    }
+
+    fn print(&self, text: &str) {
+        self.watcher.print(text);
+    }
+}

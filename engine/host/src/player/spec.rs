@@ -1,0 +1,246 @@
+//! Reads PLAYER text, and the TOML file of a bot.
+
+use std::path::Path;
+
+use noughts_core::text::quoted;
+use noughts_core::{Error, Result, Script};
+use noughts_sdk::{Manifest, Options, Plugin};
+
+use super::Limits;
+use crate::catalogue::{BOT_SCRIPTS, BOTS, File, unknown_name};
+use crate::document::{self, Field, Item};
+use crate::{Catalogue, Listing, Origin, files, options};
+
+const FILE_KEYS: [&str; 7] = ["name", "about", "strategy", "time", "nodes", "threads", "options"];
+
+pub enum PlayerSpec {
+    Human { name: Option<String>, profile: Option<String> },
+    Bot(Box<BotSpec>),
+}
+
+#[derive(Clone)]
+pub struct BotSpec {
+    pub name: String,
+    /// The PLAYER text that names it.
+    pub source: String,
+    pub about: String,
+    pub origin: Origin,
+    /// The user gave it its name, which is then not that of its file.
+    pub named: bool,
+    pub(crate) brain: Brain,
+    pub(crate) options: Vec<Field>,
+    pub(super) typed_limits: Limits,
+    pub(super) file_limits: Limits,
+}
+
+#[derive(Clone)]
+pub(crate) enum Brain {
+    Strategy { plugin: Plugin, origin: Origin },
+    Script { script: Script, origin: Origin },
+}
+
+impl Catalogue {
+    pub fn player(&self, text: &str) -> Result<PlayerSpec> {
+        let _span = tracing::info_span!("load", player = text).entered();
+        let (head, fields) = if is_bot_file(Path::new(text)) && Path::new(text).is_file() { (text, Vec::new()) } else { split(text.trim())? };
+        let nickname = head.strip_prefix('@').filter(|_| !is_bot_file(Path::new(head)));
+        if nickname.is_some() || head.eq_ignore_ascii_case("human") {
+            return human(nickname, &fields);
+        }
+        let mut bot = self.find_bot(head)?;
+        text.trim().clone_into(&mut bot.source);
+        if !bot.named && !is_bot_file(Path::new(head)) {
+            bot.name.push_str(&text.trim()[head.len()..]);
+        }
+        for field in fields {
+            if field.is("name") {
+                (bot.name, bot.named) = (nonblank(&field)?, true);
+            } else if !bot.typed_limits.take(&field)? {
+                bot.options.push(field);
+            }
+        }
+        Ok(PlayerSpec::Bot(Box::new(bot)))
+    }
+
+    /// As [`Catalogue::player`], where a human will not do.
+    pub fn bot(&self, text: &str) -> Result<BotSpec> {
+        match self.player(text)? {
+            PlayerSpec::Bot(bot) => Ok(*bot),
+            PlayerSpec::Human { .. } => Err(Error::bad_input(format!("{} is a human, and a bot is needed; `noughts list` shows them", quoted(text)))),
+        }
+    }
+
+    /// Bots' files, and then the strategies that no file hides.
+    pub fn bots(&self) -> Vec<Listing> {
+        let shelf = self.shelf(&BOTS);
+        let files = shelf.values().map(|file| Listing { name: file.name(), about: self.read_bot(file).map(|bot| bot.about), origin: file.origin() });
+        let strategies = self.plugins().filter(|(plugin, _)| !plugin.is_rules() && !shelf.contains_key(&plugin.manifest().name.to_lowercase()));
+        let listing = |(plugin, origin): (&Plugin, &Origin)| {
+            let Manifest { name, about, .. } = plugin.manifest().clone();
+            Listing { name, about: Ok(about), origin: origin.clone() }
+        };
+        files.chain(strategies.map(listing)).collect()
+    }
+
+    fn find_bot(&self, head: &str) -> Result<BotSpec> {
+        let (path, shelf) = (Path::new(head), self.shelf(&BOTS));
+        if files::is_library(path) {
+            return Ok(BotSpec::new(files::stem(path), Origin::File(path.into()), self.library_brain(path)?));
+        } else if is_bot_file(path) {
+            return self.read_bot(&File::at(path));
+        }
+        // A library that the user loaded takes the place of a stock file too.
+        let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
+        let hidden = |file: &&File| file.origin() == Origin::BuiltIn && plugin.is_some_and(|(_, origin)| *origin != Origin::BuiltIn);
+        match (shelf.get(&head.trim().to_lowercase()).filter(|file| !hidden(file)), plugin) {
+            (Some(file), _) => self.read_bot(file),
+            (None, Some((plugin, origin))) => {
+                Ok(BotSpec::new(plugin.manifest().name.clone(), origin.clone(), Brain::Strategy { plugin: plugin.clone(), origin: origin.clone() }))
+            }
+            (None, None) => Err(self.unknown_bot(head, shelf.keys().map(String::as_str))),
+        }
+    }
+
+    fn unknown_bot<'a>(&'a self, head: &str, shelved: impl Iterator<Item = &'a str>) -> Error {
+        let beside = ["lua", "toml"].map(|extension| format!("{head}.{extension}")).into_iter().find(|file| Path::new(file).is_file());
+        Error::bad_input(match beside {
+            Some(file) => format!("there is no player named {}; did you mean the file `{file}`?", quoted(head)),
+            None if Path::new(head).exists() => format!("{head}: a bot's file is a .lua script, a .toml file or a shared library"),
+            None if head.contains('/') => format!("{head}: there is no such file; check the path"),
+            None if head.contains(':') => format!("{} is no player; options are written as in `mcts:nodes=1000,name=small`", quoted(head)),
+            None => return unknown_name("player", head, shelved.chain(self.plugin_names(false)).chain(["human"])),
+        })
+    }
+
+    fn library_brain(&self, path: &Path) -> Result<Brain> {
+        let plugin = self.load_library(path)?;
+        if plugin.is_rules() {
+            return Err(Error::bad_input("it has rules, not a strategy; load it with `--plugin`").at(path.display()));
+        }
+        Ok(Brain::Strategy { plugin, origin: Origin::File(path.into()) })
+    }
+
+    fn read_bot(&self, file: &File) -> Result<BotSpec> {
+        if files::has_extension(&file.path, "lua") {
+            return Ok(BotSpec::new(file.name(), file.origin(), Brain::Script { script: file.script()?, origin: file.origin() }));
+        }
+        let fields = document::parse(&file.path.display().to_string(), &file.text()?)?;
+        if let Some(unknown) = fields.iter().find(|field| !FILE_KEYS.iter().any(|key| field.is(key))) {
+            return Err(unknown.unknown("key", FILE_KEYS));
+        }
+        let missing = || Error::bad_input("a bot needs its strategy; add a line such as `strategy = \"mcts\"`").at(format!("{}:1", file.path.display()));
+        let strategy = fields.iter().find(|field| field.is("strategy")).ok_or_else(missing)?;
+        let mut bot = BotSpec::new(file.name(), file.origin(), self.named_brain(file, strategy)?);
+        for field in &fields {
+            match field.key.to_lowercase().as_str() {
+                "name" => (bot.name, bot.named) = (nonblank(field)?, true),
+                "about" => field.text()?.clone_into(&mut bot.about),
+                "options" => {
+                    for option in field.table()? {
+                        if !bot.file_limits.take(option)? {
+                            bot.options.push(option.clone());
+                        }
+                    }
+                }
+                _ => drop(bot.file_limits.take(field)?),
+            }
+        }
+        Ok(bot)
+    }
+
+    fn named_brain(&self, file: &File, strategy: &Field) -> Result<Brain> {
+        let name = strategy.text()?.trim();
+        let brain = if files::has_extension(Path::new(name), "lua") {
+            self.script_named_by(file, name, &BOT_SCRIPTS).and_then(|found| Ok(Brain::Script { script: found.script()?, origin: found.origin() }))
+        } else if files::is_library(Path::new(name)) {
+            self.check_trusted(file, "a library").and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
+        } else {
+            let plugin = self.plugin(name).filter(|(plugin, _)| !plugin.is_rules());
+            let brain = plugin.map(|(plugin, origin)| Brain::Strategy { plugin: plugin.clone(), origin: origin.clone() });
+            brain.ok_or_else(|| unknown_name("strategy", name, self.plugin_names(false)))
+        };
+        brain.map_err(|error| error.at(&strategy.place))
+    }
+
+    fn check_trusted(&self, file: &File, what: &str) -> Result<()> {
+        match self.home().is_some_and(|home| home.trusts(&file.path)) {
+            true => Ok(()),
+            false => Err(Error::bad_input(format!("only a file in your own `bots` folder may name {what}; if you trust it, name it on the command line"))),
+        }
+    }
+}
+
+impl BotSpec {
+    fn new(name: String, origin: Origin, brain: Brain) -> Self {
+        let about = match &brain {
+            Brain::Strategy { plugin, .. } => plugin.manifest().about.clone(),
+            Brain::Script { script, .. } => {
+                let comment = script.text.lines().next().filter(|line| line.starts_with("--"));
+                comment.unwrap_or_default().trim_start_matches('-').trim().to_owned()
+            }
+        };
+        let (typed_limits, file_limits) = Default::default();
+        Self { source: name.clone(), name, about, origin, named: false, brain, options: Vec::new(), typed_limits, file_limits }
+    }
+
+    /// For [`super::tell_apart`].
+    pub fn name_and_path(&self) -> (&str, Option<&Path>) {
+        (&self.name, self.origin.path().filter(|_| !self.named))
+    }
+
+    pub(crate) fn checked_options(&self, manifest: &Manifest) -> Result<Options> {
+        Self::check_options(manifest, &self.options)
+    }
+
+    pub(crate) fn check_options(manifest: &Manifest, fields: &[Field]) -> Result<Options> {
+        options::check(manifest, fields, &[&Limits::KEYS[..], &["name"]].concat())
+    }
+}
+
+fn is_bot_file(path: &Path) -> bool {
+    files::has_extension(path, "lua") || files::has_extension(path, "toml") || files::is_library(path)
+}
+
+/// Options begin at `:KEY=`, each further one at `,KEY=`, and `command` takes all the rest.
+fn split(text: &str) -> Result<(&str, Vec<Field>)> {
+    let next_option = |text: &str, separator| text.match_indices(separator).map(|(at, _)| at).find(|&at| leading_key(&text[at + 1..]).is_some());
+    let Some(colon) = next_option(text, ':') else { return Ok((text, Vec::new())) };
+    let (place, mut rest, mut fields) = (format!("the player {}", quoted(text)), &text[colon + 1..], Vec::new());
+    loop {
+        let is_command = leading_key(rest).is_some_and(|key| key.eq_ignore_ascii_case("command"));
+        let end = next_option(rest, ',').filter(|_| !is_command);
+        let mut field = Field::assignment(&rest[..end.unwrap_or(rest.len())], &place)?;
+        if is_command {
+            field.item = Item::Text(field.typed.clone().unwrap_or_default());
+        }
+        fields.push(field);
+        match end {
+            Some(end) => rest = &rest[end + 1..],
+            None => return Ok((&text[..colon], fields)),
+        }
+    }
+}
+
+fn leading_key(text: &str) -> Option<&str> {
+    let key = text.split_once('=')?.0.trim();
+    (key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')).then_some(key)
+}
+
+fn human(nickname: Option<&str>, fields: &[Field]) -> Result<PlayerSpec> {
+    let (mut name, mut profile) = (None, nickname.map(|nickname| nickname.trim().to_owned()));
+    if profile.as_deref() == Some("") {
+        return Err(Error::bad_input("`@` needs a profile's nickname after it, as in `@Ada`"));
+    }
+    for field in fields {
+        match field.key.to_lowercase().as_str() {
+            "name" => name = Some(nonblank(field)?),
+            "profile" => profile = Some(nonblank(field)?),
+            _ => return Err(field.unknown("option", ["name", "profile"])),
+        }
+    }
+    Ok(PlayerSpec::Human { name, profile })
+}
+
+fn nonblank(field: &Field) -> Result<String> {
+    Some(field.text()?.trim()).filter(|text| !text.is_empty()).map(String::from).ok_or_else(|| field.error(format!("`{}` cannot be blank", field.key)))
+}

@@ -1,0 +1,181 @@
+//! A child process that talks in lines, and cannot make us wait past a deadline.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::AsFd;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use noughts_core::Watcher;
+
+use crate::{Timer, Timing, platform};
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// What one move may print. The rest is dropped.
+const MAX_OUTPUT_BYTES: usize = 64 << 10;
+const LAST_WORDS_BYTES: usize = 2000;
+/// How often a wait looks at the clock and at whether its answer is still wanted.
+const POLL: Duration = Duration::from_millis(10);
+
+/// Why no line came.
+pub(crate) enum Silence {
+    Late,
+    Cancelled,
+    /// The process is of no further use. The text completes "it ...".
+    Gone(String),
+}
+
+pub(crate) struct Process {
+    child: Child,
+    reaped: bool,
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    errors: Option<ChildStderr>,
+    unsent: Vec<u8>,
+    received: Vec<u8>,
+    error_line: Vec<u8>,
+    last_words: Vec<u8>,
+    printed: usize,
+}
+
+impl Process {
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = platform::spawn_dependent(command)?;
+        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take()) else {
+            return Err(io::Error::other("it has no pipes"));
+        };
+        [input.as_fd(), output.as_fd(), errors.as_fd()].into_iter().try_for_each(platform::set_nonblocking)?;
+        let [unsent, received, error_line, last_words] = Default::default();
+        Ok(Self { child, reaped: false, input: Some(input), output, errors: Some(errors), unsent, received, error_line, last_words, printed: 0 })
+    }
+
+    /// Starts the clock for one request, and a fresh allowance of output.
+    pub(crate) fn timer(&mut self, seconds: f64, timing: Timing) -> Timer {
+        self.printed = 0;
+        Timer::of_process(self.child.id(), seconds, timing)
+    }
+
+    /// Never blocks: what the pipe has no room for goes out during [`Process::receive`].
+    pub(crate) fn send(&mut self, line: &str) {
+        self.unsent.extend_from_slice(line.as_bytes());
+        self.unsent.push(b'\n');
+        self.flush();
+    }
+
+    /// The next line, unless `timer` is more than `grace` past its time. Standard error goes to `watcher`.
+    pub(crate) fn receive(&mut self, timer: &Timer, grace: Duration, watcher: &dyn Watcher) -> Result<String, Silence> {
+        let mut searched = 0;
+        loop {
+            if let Some(end) = self.received[searched..].iter().position(|&byte| byte == b'\n') {
+                let line: Vec<_> = self.received.drain(..=searched + end).collect();
+                return Ok(String::from_utf8_lossy(&line).trim().to_owned());
+            }
+            searched = self.received.len();
+            if searched > MAX_LINE_BYTES {
+                return Err(Silence::Gone(format!("sent a line past the limit of {} MiB", MAX_LINE_BYTES >> 20)));
+            }
+            // Judged before the last look at the pipe, so that our own delay is never the child's.
+            let late = timer.is_past(grace);
+            self.wait(if late { Duration::ZERO } else { POLL });
+            self.flush();
+            self.read_errors(watcher);
+            if read_some(&mut self.output, &mut self.received).is_none() {
+                return Err(Silence::Gone(self.post_mortem(watcher)));
+            } else if watcher.cancelled() {
+                return Err(Silence::Cancelled);
+            } else if late && !self.received[searched..].contains(&b'\n') {
+                return Err(Silence::Late);
+            }
+        }
+    }
+
+    /// Passes on a line that the child printed, within its allowance.
+    pub(crate) fn print(&mut self, text: &str, watcher: &dyn Watcher) {
+        let before = self.printed;
+        self.printed = before.saturating_add(text.len() + 1);
+        if self.printed <= MAX_OUTPUT_BYTES {
+            watcher.print(text);
+        } else if before <= MAX_OUTPUT_BYTES {
+            watcher.print(&format!("(output past {} KiB in one move is not shown)", MAX_OUTPUT_BYTES >> 10));
+        }
+    }
+
+    pub(crate) fn is_running(&mut self) -> bool {
+        self.reaped = self.reaped || !matches!(self.child.try_wait(), Ok(None));
+        !self.reaped
+    }
+
+    fn wait(&self, timeout: Duration) {
+        let readable: Vec<_> = std::iter::once(self.output.as_fd()).chain(self.errors.as_ref().map(AsFd::as_fd)).collect();
+        platform::wait_for_pipes(&readable, self.input.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd), timeout);
+    }
+
+    fn flush(&mut self) {
+        while !self.unsent.is_empty() {
+            match self.input.as_mut().map(|input| input.write(&self.unsent)) {
+                Some(Ok(written)) => drop(self.unsent.drain(..written)),
+                Some(Err(error)) if is_transient(&error) => return,
+                // It has stopped reading. Whether it still answers shows on its output.
+                _ => (self.input, self.unsent) = (None, Vec::new()),
+            }
+        }
+    }
+
+    /// Says whether there was anything to read.
+    fn read_errors(&mut self, watcher: &dyn Watcher) -> bool {
+        let mut fresh = Vec::new();
+        if self.errors.as_mut().and_then(|errors| read_some(errors, &mut fresh)).is_none() {
+            self.errors = None;
+        }
+        self.last_words.extend_from_slice(&fresh);
+        self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS_BYTES));
+        for piece in fresh.split_inclusive(|&byte| byte == b'\n') {
+            self.error_line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") || self.error_line.len() > MAX_OUTPUT_BYTES {
+                let line = std::mem::take(&mut self.error_line);
+                self.print(String::from_utf8_lossy(&line).trim_end(), watcher);
+            }
+        }
+        !fresh.is_empty()
+    }
+
+    fn post_mortem(&mut self, watcher: &dyn Watcher) -> String {
+        // Its pipes close a moment before it can be waited for.
+        let patience = Instant::now() + Duration::from_millis(200);
+        while (self.read_errors(watcher) || self.is_running()) && Instant::now() < patience {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let fate = self.child.try_wait().ok().flatten().map_or_else(|| "closed its output".to_owned(), platform::describe_exit);
+        match String::from_utf8_lossy(&self.last_words).trim() {
+            "" => fate,
+            words => format!("{fate}\nIts last words:\n{words}"),
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if !self.reaped {
+            platform::kill_group(&self.child);
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}
+
+/// Adds what a pipe has ready. `None` once it has closed.
+fn read_some(pipe: &mut impl Read, buffer: &mut Vec<u8>) -> Option<()> {
+    let mut chunk = [0; 16 << 10];
+    match pipe.read(&mut chunk) {
+        Ok(0) => None,
+        Ok(count) => {
+            buffer.extend_from_slice(&chunk[..count]);
+            Some(())
+        }
+        Err(error) => is_transient(&error).then_some(()),
+    }
+}
+
+fn is_transient(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
