@@ -1,1 +1,67 @@
-fn main() {}
+//! The `noughts` program: reads the command line, and joins the engine's parts for each command.
+
+mod commands;
+mod flags;
+mod logging;
+mod output;
+mod reproduce;
+mod stock;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use noughts_core::{Error, ErrorKind, Result};
+use noughts_host::{Catalogue, Home, WORKER_COMMAND};
+
+const EXAMPLES: &str = "\
+Examples:
+  noughts                            choose a game from the menu
+  noughts play connect4 -p hard      play against a bot
+  noughts play 4d                    4x4x4x4, for up to 64 people
+  noughts list                       every variant and bot
+  noughts help play                  more about a command";
+
+/// Tic-tac-toe and its relatives, in any number of dimensions.
+#[derive(Parser)]
+#[command(name = "noughts", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<commands::Command>,
+
+    /// Load this shared library, in place of a built-in plugin of the same name
+    #[arg(long, global = true, value_name = "PATH", help_heading = "General")]
+    plugin: Vec<PathBuf>,
+
+    /// Log loading, turns and searches with their times; -vv for more
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "General")]
+    verbose: u8,
+}
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
+        return if noughts_host::serve(&stock::stock()).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
+    let cli = Cli::parse();
+    logging::init(cli.verbose);
+    noughts_lua::on_stalled_rules(|message| {
+        commands::play::abandon();
+        std::process::exit(report(&Error::faulty(message)).into())
+    });
+    run(cli).unwrap_or_else(|error| report(&error).into())
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    let catalogue = Catalogue::new(stock::stock(), Home::find(), &cli.plugin)?;
+    catalogue.warnings().iter().for_each(|warning| output::note(&format!("warning: passed over {warning}")));
+    commands::run(cli.command, &catalogue.into())
+}
+
+/// Prints an error, and gives the exit status that goes with it.
+fn report(error: &Error) -> u8 {
+    output::note(&format!("error: {error}"));
+    match error.kind {
+        ErrorKind::Faulty => 1,
+        ErrorKind::BadInput => 2,
+    }
+}

@@ -16,7 +16,7 @@ pub trait Listener {
     /// Every 50 ms.
     fn tick(&mut self, _now: Instant, _bus: &Publisher) {}
 
-    /// The queue is empty, or a tick has passed: the time to draw, and to collect input.
+    /// The queue is empty: the time to draw, and to collect input.
     fn settle(&mut self, _bus: &Publisher) {}
 
     /// The match has stopped. Finish what is queued; notices published now are still delivered.
@@ -96,7 +96,7 @@ impl Bus {
                 self.each(|listener, bus| listener.tick(now, bus));
             }
             let waiting = self.queue.try_recv().ok();
-            if ticked || waiting.is_none() {
+            if waiting.is_none() {
                 self.each(|listener, bus| listener.settle(bus));
             }
             clock.timings.slowest_tick = clock.timings.slowest_tick.max(began.elapsed());

@@ -12,6 +12,7 @@ mod notation;
 mod referee;
 pub mod seeds;
 mod table;
+mod tracker;
 pub mod text;
 mod variant;
 
@@ -27,4 +28,5 @@ pub use message::{Command, Event, Notice, Turn, TurnId};
 pub use notation::{Notation, Style};
 pub use referee::{Match, MatchSetup};
 pub use table::{Player, PlayerId, Table};
+pub use tracker::Tracker;
 pub use variant::{OptionValue, Recipe, RulesSource, Script, Variant};

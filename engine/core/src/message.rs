@@ -19,6 +19,8 @@ pub enum Command {
         turn: TurnId,
         reply: Result<Answer, Failure>,
     },
+    /// Input that an adapter could not read, and why. The match rejects it.
+    Unreadable(String),
     Undo,
     Resign,
     /// A new game. Unless the seats are fixed, `first` takes seat 1 or, with none, they rotate.
@@ -30,6 +32,8 @@ pub enum Command {
     /// While paused: let the bot forfeit.
     Forfeit,
     Quit,
+    /// Stop, because a listener cannot go on.
+    Abort(Error),
 }
 
 /// What the match did. Every listener gets them in the same order.

@@ -77,6 +77,8 @@ impl Match {
         match (command, &self.phase) {
             (_, Phase::Stopped) => {}
             (Command::Quit, _) => self.stop(None),
+            (Command::Abort(error), _) => return Err(error),
+            (Command::Unreadable(reason), _) => self.reject(reason),
             (Command::Restart { first }, _) => self.restart(first)?,
             (Command::Answer { turn, reply }, &Phase::Waiting { seat }) if turn == self.turn => {
                 self.take_reply(seat, reply)?

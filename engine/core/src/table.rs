@@ -33,6 +33,12 @@ pub struct Table {
 }
 
 impl Table {
+    /// For showing a position that nobody is playing: its players are `Seat 1`, `Seat 2` and so on.
+    pub fn anonymous(variant: &Arc<Variant>, opening: Vec<Played>) -> Self {
+        let player = |id| Player { id, name: format!("Seat {}", id + 1), is_human: false, profile: None, symbol: None };
+        Self { players: (0..variant.game.seats()).map(player).collect(), variant: Arc::clone(variant), opening, seed: 0, seats_fixed: true }
+    }
+
     pub fn has_human(&self) -> bool {
         self.players.iter().any(|player| player.is_human)
     }
@@ -49,6 +55,8 @@ impl Table {
         let name = &self.players[seat].name;
         if self.variant.game.seats_own_marks() {
             format!("{name} ({})", self.symbol(seat))
+        } else if *name == format!("Seat {}", seat + 1) {
+            name.clone()
         } else {
             format!("{name} (seat {})", seat + 1)
         }

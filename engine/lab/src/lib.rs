@@ -1,1 +1,5 @@
+//! Examines rules and bots.
 
+mod perft;
+
+pub use perft::perft;

@@ -1,1 +1,9 @@
+//! Input adapters and renderers. Each is a listener on the bus.
 
+pub mod json;
+mod lines;
+pub mod plain;
+mod script_output;
+pub mod wording;
+
+pub use script_output::ScriptOutput;

@@ -47,19 +47,26 @@ impl Catalogue {
         if nickname.is_some() || head.eq_ignore_ascii_case("human") {
             return human(nickname, &fields);
         }
-        let mut bot = self.find_bot(head)?;
-        text.trim().clone_into(&mut bot.source);
-        if !bot.named && !is_bot_file(Path::new(head)) {
-            bot.name.push_str(&text.trim()[head.len()..]);
-        }
-        for field in fields {
-            if field.is("name") {
-                (bot.name, bot.named) = (nonblank(&field)?, true);
-            } else if !bot.typed_limits.take(&field)? {
-                bot.options.push(field);
+        Ok(PlayerSpec::Bot(Box::new(self.find_bot(head)?.configured(text.trim(), head, fields)?)))
+    }
+
+    /// A bot that runs a built-in strategy. The text is a script's, so it can never name a file.
+    pub(crate) fn built_in_bot(&self, text: &str) -> Result<(BotSpec, Plugin)> {
+        let (head, fields) = split(text.trim())?;
+        let find = |name: &str| {
+            let bot = self.find_bot(name).ok()?;
+            let Brain::Strategy { plugin, origin: Origin::BuiltIn } = bot.brain.clone() else { return None };
+            Some((bot, plugin))
+        };
+        let shelf = self.shelf(&BOTS);
+        let mut names = shelf.keys().map(String::as_str).chain(self.plugin_names(false));
+        match names.find(|name| name.eq_ignore_ascii_case(head)).and_then(find) {
+            Some((bot, plugin)) => Ok((bot.configured(text.trim(), head, fields)?, plugin)),
+            None => {
+                let known = shelf.keys().map(String::as_str).chain(self.plugin_names(false));
+                Err(unknown_name("built-in bot", head, known.filter(|name| find(name).is_some())))
             }
         }
-        Ok(PlayerSpec::Bot(Box::new(bot)))
     }
 
     /// As [`Catalogue::player`], where a human will not do.
@@ -181,6 +188,22 @@ impl BotSpec {
         };
         let (typed_limits, file_limits) = Default::default();
         Self { source: name.clone(), name, about, origin, named: false, brain, options: Vec::new(), typed_limits, file_limits }
+    }
+
+    /// Applies PLAYER text, which is `head` and then `fields`.
+    fn configured(mut self, text: &str, head: &str, fields: Vec<Field>) -> Result<Self> {
+        text.clone_into(&mut self.source);
+        if !self.named && !is_bot_file(Path::new(head)) {
+            self.name.push_str(&text[head.len()..]);
+        }
+        for field in fields {
+            if field.is("name") {
+                (self.name, self.named) = (nonblank(&field)?, true);
+            } else if !self.typed_limits.take(&field)? {
+                self.options.push(field);
+            }
+        }
+        Ok(self)
     }
 
     /// For [`super::tell_apart`].

@@ -10,7 +10,7 @@ use noughts_lua::{BotEnv, Helper, Helpers};
 use noughts_sdk::{Fault, Game, Move, Position, Report};
 
 use super::protocol::{BotOrder, Code, Reply, Request};
-use crate::player::{Brain, SupervisedBot};
+use crate::player::SupervisedBot;
 use crate::{BotSpec, Catalogue, Limits, Stock, platform};
 
 static PARENT: OnceLock<Mutex<File>> = OnceLock::new();
@@ -101,15 +101,7 @@ impl Catalogue {
 
     fn helper(&self, text: &str, game: &Game) -> noughts_sdk::Result<Helper> {
         let fault = |error: Error| Fault::failed(error.message);
-        let native = |bot: &BotSpec| matches!(bot.brain, Brain::Strategy { origin: crate::Origin::BuiltIn, .. });
-        let bots = self.bots().into_iter().filter(|listing| self.bot(&listing.name).is_ok_and(|bot| native(&bot)));
-        // The name is checked first, because PLAYER text could otherwise make us read a file.
-        let (name, known): (_, Vec<_>) = (text.split(':').next().unwrap_or(text).trim(), bots.map(|listing| listing.name).collect());
-        if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) || text.contains(['/', '\\']) || std::path::Path::new(text).exists() && text != name {
-            return Err(fault(crate::catalogue::unknown_name("built-in bot", name, known.iter().map(String::as_str))));
-        }
-        let bot = self.bot(text).map_err(fault)?;
-        let Brain::Strategy { plugin, .. } = &bot.brain else { return Err(Fault::failed("only a built-in bot can help")) };
+        let (bot, plugin) = self.built_in_bot(text).map_err(fault)?;
         let Limits { seconds, nodes, .. } = bot.limits(Limits::default());
         Ok(Helper { thinker: plugin.create_thinker(game, &bot.checked_options(plugin.manifest()).map_err(fault)?)?, nodes, seconds })
     }

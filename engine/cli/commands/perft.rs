@@ -1,0 +1,47 @@
+use std::process::ExitCode;
+use std::time::Instant;
+
+use noughts_core::Result;
+use noughts_host::Catalogue;
+use serde_json::json;
+
+use crate::flags::{GameFlags, MovesFlag};
+use crate::output;
+
+/// Count the move sequences of each length
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  noughts perft 3x3 9\n  noughts perft connect4 6 --moves \"4 4\" --json")]
+pub struct Args {
+    /// A name from `noughts list`, or a TOML file
+    variant: String,
+
+    /// The longest sequences to count
+    #[arg(value_parser = clap::value_parser!(u16).range(..=1000))]
+    depth: u16,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    moves: MovesFlag,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+    let variant = args.game.variant(catalogue, &args.variant)?;
+    let (mut position, _) = args.moves.play(&variant)?;
+    let started = Instant::now();
+    let counts = noughts_lab::perft(&mut position, args.depth.into())?;
+    let seconds = started.elapsed().as_secs_f64();
+    if args.json {
+        output::print_json(&json!({"counts": counts, "seconds": seconds}))?;
+    } else {
+        let width = counts.iter().map(|count| count.to_string().len()).max().unwrap_or(0).max("sequences".len());
+        let rows: String = counts.iter().zip(1..).map(|(count, length)| format!("{length:>5}  {count:>width$}\n")).collect();
+        output::print(&format!("moves  {:>width$}\n{rows}Counted in {seconds:.3} s.", "sequences"))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,78 @@
+//! Flags that mean the same in every command that takes them.
+
+use std::sync::Arc;
+
+use clap::Args;
+use noughts_core::{Error, Played, Result, Variant};
+use noughts_host::{Catalogue, Conditions, Limits};
+use noughts_sdk::Position;
+
+#[derive(Args, Clone, Default)]
+pub struct GameFlags {
+    /// Override an option of the variant, as in `--set size=5x5 --set line=4`
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+
+    /// The number of players [default: the fewest that the variant allows]
+    #[arg(long, value_name = "N")]
+    pub seats: Option<usize>,
+}
+
+impl GameFlags {
+    pub fn variant(&self, catalogue: &Catalogue, name: &str) -> Result<Arc<Variant>> {
+        Ok(Arc::new(catalogue.variant(name, &self.set)?.build(self.seats)?))
+    }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct MovesFlag {
+    /// Start from the position after these moves, separated by spaces
+    #[arg(long, value_name = "\"M1 M2 ...\"")]
+    pub moves: Option<String>,
+}
+
+impl MovesFlag {
+    pub fn play(&self, variant: &Variant) -> Result<(Position, Vec<Played>)> {
+        variant.after(self.moves.as_deref().unwrap_or_default().split_whitespace()).map_err(|error| error.at("--moves"))
+    }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct BotFlags {
+    /// A bot's time for one move [default: 1, or 10 with --nodes alone]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub time: Option<f64>,
+
+    /// A bot's nodes for one move
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
+
+    /// Threads for one search
+    #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=Limits::MAX_THREADS as u64))]
+    pub threads: Option<usize>,
+
+    /// Fix all randomness
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Scripts may not ask other bots, use native playouts or require the stock library
+    #[arg(long)]
+    pub no_helpers: bool,
+}
+
+impl BotFlags {
+    pub fn conditions(&self) -> Conditions {
+        let flags = Limits { seconds: self.time, nodes: self.nodes, threads: self.threads };
+        Conditions { flags, no_helpers: self.no_helpers, ..Conditions::default() }
+    }
+
+    /// A seed that is drawn is short, because people may have to type it.
+    pub fn seed_or_random(&self) -> u64 {
+        self.seed.unwrap_or_else(|| rand::random::<u32>().into())
+    }
+}
+
+pub fn seconds(text: &str) -> Result<f64> {
+    let seconds = text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= Limits::MAX_SECONDS);
+    seconds.ok_or_else(|| Error::bad_input(format!("give a number of seconds above 0 and up to {}, such as 0.5", Limits::MAX_SECONDS)))
+}

@@ -1,0 +1,75 @@
+//! The bus on a pipe: one JSON object a line, each way.
+
+use noughts_core::text::{quoted, suggestion};
+use noughts_core::{Bus, Command, Event, Listener, Publisher, Tracker, json};
+use serde_json::Value;
+
+use crate::ScriptOutput;
+use crate::lines::{Line, LineReader, write_or_quit};
+
+const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
+
+/// With `endless`, something else starts each next game.
+pub fn plug(bus: &mut Bus, endless: bool) -> std::io::Result<()> {
+    bus.plug(Renderer::default());
+    bus.plug(ScriptOutput);
+    bus.plug(Input { reader: LineReader::new(bus.publisher())?, game: Tracker::default(), endless });
+    Ok(())
+}
+
+#[derive(Default)]
+struct Renderer {
+    game: Tracker,
+}
+
+impl Listener for Renderer {
+    fn event(&mut self, event: &Event, bus: &Publisher) {
+        self.game.follow(event);
+        if let Some(object) = self.game.table.as_ref().and_then(|table| json::event(&table.variant, event)) {
+            write_or_quit(&format!("{object}\n"), bus);
+        }
+    }
+}
+
+struct Input {
+    reader: LineReader,
+    game: Tracker,
+    endless: bool,
+}
+
+impl Listener for Input {
+    fn event(&mut self, event: &Event, bus: &Publisher) {
+        self.game.follow(event);
+        match event {
+            Event::Turn(_) if self.game.human_turn().is_some() => self.reader.request(),
+            Event::Rejected { .. } => self.reader.request(),
+            Event::Ended { .. } if self.endless => {}
+            Event::Ended { .. } if self.game.table.as_ref().is_some_and(|table| table.has_human()) => self.reader.request(),
+            Event::Ended { .. } => bus.command(Command::Quit),
+            _ => {}
+        }
+    }
+
+    fn settle(&mut self, bus: &Publisher) {
+        match self.reader.take() {
+            None => {}
+            Some(Line::Text(text)) if text.is_empty() => self.reader.request(),
+            Some(Line::Text(text)) => bus.command(parse(&text).unwrap_or_else(Command::Unreadable)),
+            Some(Line::Refused(why)) => bus.command(Command::Unreadable(why)),
+            Some(Line::End) => bus.command(Command::Quit),
+        }
+    }
+}
+
+fn parse(line: &str) -> Result<Command, String> {
+    let object: Value = serde_json::from_str(line).map_err(|error| format!("that line is not JSON ({error}); send one such as {EXAMPLE}"))?;
+    let text = |key| object[key].as_str().ok_or_else(|| format!("that line has no string `{key}`; send one such as {EXAMPLE}"));
+    Ok(match text("command")?.trim().to_lowercase().as_str() {
+        "move" => Command::Move(text("move")?.to_owned()),
+        "undo" => Command::Undo,
+        "resign" => Command::Resign,
+        "restart" => Command::Restart { first: None },
+        "quit" => Command::Quit,
+        other => return Err(format!("unknown command {}; {}", quoted(other), suggestion(other, ["move", "undo", "resign", "restart", "quit"]))),
+    })
+}

@@ -1,0 +1,153 @@
+//! Asks questions, and turns typed lines into commands.
+
+use noughts_core::text::printable;
+use noughts_core::{Command, Event, Listener, Notice, Publisher, Tracker};
+
+use super::{WIDTH, echo};
+use crate::lines::{Line, LineReader, write_or_quit};
+use crate::wording::wrapped;
+
+const COMMANDS: &str = "\
+  undo     take back your last move
+  hint     ask what to play
+  moves    list the legal moves
+  resign   give up this game
+  help     show this
+  quit     leave
+";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    Move,
+    Again,
+    Reload,
+}
+
+pub(super) struct Input {
+    reader: LineReader,
+    game: Tracker,
+    endless: bool,
+    /// What the next line answers.
+    question: Option<Question>,
+    /// The question is yet to be put.
+    due: bool,
+    /// The question waits, so that what these print comes before it.
+    saves_pending: usize,
+    hint_pending: bool,
+    introduced: bool,
+}
+
+impl Input {
+    pub(super) fn new(reader: LineReader, endless: bool) -> Self {
+        Self { reader, game: Tracker::default(), endless, question: None, due: false, saves_pending: 0, hint_pending: false, introduced: false }
+    }
+
+    fn prompt(&mut self, question: Question) -> String {
+        match (question, self.game.human_turn()) {
+            (Question::Move, Some((table, turn))) => {
+                let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
+                if std::mem::replace(&mut self.introduced, true) { prompt } else { format!("{}\nOr type undo, hint, resign, help or quit.\n{prompt}", self.how_to_move()) }
+            }
+            (Question::Reload, _) => "Mend the script, then press Enter to reload it, or type forfeit or quit: ".to_owned(),
+            _ => "Play again? (y/n) ".to_owned(),
+        }
+    }
+
+    fn how_to_move(&self) -> String {
+        let Some((table, turn)) = self.game.human_turn() else { return String::new() };
+        let (notation, legal) = (&table.variant.notation, &turn.frame.legal);
+        let cell = notation.format();
+        let form = match legal.first().map(|legal| &legal.parts) {
+            Some(parts) if parts.mark.is_some() => format!("a mark, then @, then {cell}"),
+            Some(parts) if parts.from.is_some() => format!("FROM-TO, each {cell}"),
+            _ if table.variant.game.marks_fall() && table.variant.game.shape().sizes().len() == 2 => "a column".to_owned(),
+            _ => cell,
+        };
+        wrapped(&format!("Type a move as {form}. For example: {}", notation.example(legal).unwrap_or_default()), WIDTH)
+    }
+
+    fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
+        let command = match (question, text.to_lowercase().as_str()) {
+            (_, "quit" | "exit") | (Question::Again, "n" | "no" | "q") => Command::Quit,
+            (_, "undo") => Command::Undo,
+            (_, "resign") => Command::Resign,
+            (Question::Again, "y" | "yes" | "") => Command::Restart { first: None },
+            (Question::Again, _) => return self.say("Type y for another game, or n to leave.\n", bus),
+            (Question::Reload, "" | "r" | "reload" | "y" | "yes") => Command::Retry,
+            (Question::Reload, "f" | "forfeit" | "n" | "no") => Command::Forfeit,
+            (Question::Reload, _) => return self.say("", bus),
+            (Question::Move, "") => return self.say(&format!("{}\n", self.how_to_move()), bus),
+            (Question::Move, "help" | "?") => return self.say(&self.help(), bus),
+            (Question::Move, "moves") => return self.say(&self.legal_moves(), bus),
+            (Question::Move, "hint") => {
+                (self.hint_pending, self.due) = (true, true);
+                return bus.notice(Notice::HintWanted);
+            }
+            (Question::Move, _) => Command::Move(text),
+        };
+        bus.command(command);
+    }
+
+    /// Answers by itself, and asks again.
+    fn say(&mut self, text: &str, bus: &Publisher) {
+        write_or_quit(text, bus);
+        self.due = true;
+    }
+
+    fn help(&self) -> String {
+        let summary = self.game.table.as_ref().map(|table| table.variant.game.summary()).unwrap_or_default();
+        format!("{}\n{}\n  {COMMANDS}", printable_paragraph(&summary), self.how_to_move())
+    }
+
+    fn legal_moves(&self) -> String {
+        let Some((table, turn)) = self.game.human_turn() else { return String::new() };
+        let names: Vec<_> = turn.frame.legal.iter().map(|legal| table.variant.notation.name(&legal.parts)).collect();
+        printable_paragraph(&names.join(" ")) + "\n"
+    }
+}
+
+fn printable_paragraph(text: &str) -> String {
+    wrapped(&noughts_core::text::printable_lines(text), WIDTH)
+}
+
+impl Listener for Input {
+    fn event(&mut self, event: &Event, _: &Publisher) {
+        self.game.follow(event);
+        self.question = match event {
+            Event::Turn(_) if self.game.human_turn().is_some() => Some(Question::Move),
+            Event::Paused { .. } => Some(Question::Reload),
+            Event::Ended { .. } if !self.endless => Some(Question::Again),
+            Event::Rejected { .. } => self.question,
+            _ => None,
+        };
+        self.due = true;
+    }
+
+    fn notice(&mut self, notice: &Notice, _: &Publisher) {
+        match notice {
+            Notice::Saving => self.saves_pending += 1,
+            Notice::Saved { .. } => self.saves_pending = self.saves_pending.saturating_sub(1),
+            Notice::Hint { .. } | Notice::Failed(_) => self.hint_pending = false,
+            _ => {}
+        }
+    }
+
+    fn settle(&mut self, bus: &Publisher) {
+        let Some(question) = self.question else { return };
+        if let Some(line) = self.reader.take() {
+            write_or_quit(&echo(&line), bus);
+            self.due = false;
+            match line {
+                Line::Text(text) => self.answer(question, text, bus),
+                Line::Refused(why) => bus.command(Command::Unreadable(why)),
+                Line::End if question == Question::Reload => bus.command(Command::Forfeit),
+                Line::End => bus.command(Command::Quit),
+            }
+        }
+        if self.due && self.saves_pending == 0 && !self.hint_pending {
+            self.due = false;
+            write_or_quit(&self.prompt(question), bus);
+            self.reader.request();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Sentences that every front end says alike. They may hold users' text, not yet made printable.
+
+use noughts_core::text::listed;
+use noughts_core::{Conclusion, Frame, Reason, Table};
+
+/// Who won and how. A forfeit's detail may add further lines.
+pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> String {
+    let winners: Vec<_> = conclusion.winners.iter().map(|seat| table.title(seat)).collect();
+    let verdict = match winners.len() {
+        0 => "It's a draw".to_owned(),
+        1 => format!("{} wins", winners[0]),
+        2..=4 => format!("{} win", listed(&winners, "and")),
+        count if count + 1 == table.players.len() => "Everyone else wins".to_owned(),
+        count => format!("{count} players win"),
+    };
+    match &conclusion.reason {
+        Reason::Rules => by_the_rules(table, conclusion, frame, &verdict),
+        Reason::Repetition => format!("{verdict}: the position came up for the third time."),
+        Reason::MoveLimit => format!("{verdict}: the game reached its limit of {} moves.", table.variant.game.move_limit()),
+        Reason::Resigned { seat } => format!("{} resigns. {verdict}.", table.title(*seat)),
+        Reason::Forfeit { seat, detail } => format!("{verdict}. {} forfeits: {detail}", table.title(*seat)),
+    }
+}
+
+fn by_the_rules(table: &Table, conclusion: &Conclusion, frame: &Frame, verdict: &str) -> String {
+    let line: Vec<_> = frame.winning_cells().map(|cell| table.variant.notation.cell_name(cell)).collect();
+    let marks: Vec<_> = frame.winning_cells().filter_map(|cell| frame.view.cells[cell].claim.or(frame.view.cells[cell].mark)).collect();
+    let alike = marks.first().copied().filter(|first| marks.iter().all(|mark| mark == first));
+    match (alike, line.join(" ")) {
+        (_, line) if line.is_empty() && conclusion.winners.is_empty() => format!("{verdict}: a tie, with no winner."),
+        (_, line) if line.is_empty() => format!("{verdict}."),
+        (Some(mark), line) if !table.variant.game.seats_own_marks() => format!("{verdict}, on the line of {} at {line}.", table.symbol(mark)),
+        (Some(seat), line) if seat < table.players.len() && !conclusion.winners.contains(seat) => {
+            format!("{} completed the line {line}. {verdict}.", table.title(seat))
+        }
+        (_, line) => format!("{verdict} with the line {line}."),
+    }
+}
+
+/// A reason as the match gives it, turned into a sentence.
+pub fn sentence(reason: &str) -> String {
+    // A move's name keeps its case, and an example at the end stays free to copy.
+    let starts_with_word = reason.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
+    let (first, rest) = reason.split_at(usize::from(starts_with_word && !reason.is_empty()));
+    let stop = if reason.ends_with(['.', '?']) || reason.contains("For example: ") { "" } else { "." };
+    format!("{}{rest}{stop}", first.to_uppercase())
+}
+
+/// Breaks a paragraph at spaces.
+pub fn wrapped(text: &str, width: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
