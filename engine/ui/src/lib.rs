@@ -2,6 +2,7 @@
 
 pub mod json;
 mod lines;
+pub mod menu;
 pub mod plain;
 mod script_output;
 pub mod wording;

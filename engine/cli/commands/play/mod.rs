@@ -1,5 +1,6 @@
 //! Seats the players, plugs a front end into the bus, and runs the match.
 
+pub mod screen;
 mod seating;
 
 use std::process::ExitCode;
@@ -59,6 +60,7 @@ pub struct Args {
 #[serde(rename_all = "lowercase")]
 enum Ui {
     Auto,
+    Tui,
     Plain,
     Json,
 }
@@ -77,7 +79,9 @@ pub fn from_menu(catalogue: &Catalogue) -> Result<ExitCode> {
 }
 
 /// The last thing done when rules have hung.
-pub fn abandon() {}
+pub fn abandon() {
+    screen::restore();
+}
 
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let settings = Settings::load(catalogue)?;
@@ -93,10 +97,13 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let mut bus = Bus::default();
     let endless = args.run_for.is_some();
     match ui {
-        Ui::Json => noughts_ui::json::plug(&mut bus, endless),
-        Ui::Auto | Ui::Plain => noughts_ui::plain::plug(&mut bus, endless),
+        Ui::Json => noughts_ui::json::plug(&mut bus, endless).map_err(output::failure)?,
+        Ui::Auto | Ui::Tui if screen::is_capable() => {
+            crate::logging::divert(catalogue.home().map(|home| home.data.as_path()));
+            screen::plug(&mut bus, &settings, endless)?;
+        }
+        Ui::Auto | Ui::Tui | Ui::Plain => noughts_ui::plain::plug(&mut bus, endless).map_err(output::failure)?,
     }
-    .map_err(output::failure)?;
 
     let players = seating.players();
     let attended = ui != Ui::Json && players.iter().any(|player| player.is_human);
