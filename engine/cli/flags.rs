@@ -33,7 +33,9 @@ pub struct MovesFlag {
 
 impl MovesFlag {
     pub fn play(&self, variant: &Variant) -> Result<(Position, Vec<Played>)> {
-        variant.after(self.moves.as_deref().unwrap_or_default().split_whitespace()).map_err(|error| error.at("--moves"))
+        variant
+            .after(self.moves.as_deref().unwrap_or_default().split_whitespace())
+            .map_err(|error| error.at("--moves"))
     }
 }
 
@@ -73,6 +75,12 @@ impl BotFlags {
 }
 
 pub fn seconds(text: &str) -> Result<f64> {
-    let seconds = text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= Limits::MAX_SECONDS);
-    seconds.ok_or_else(|| Error::bad_input(format!("give a number of seconds above 0 and up to {}, such as 0.5", Limits::MAX_SECONDS)))
+    let seconds =
+        text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= Limits::MAX_SECONDS);
+    seconds.ok_or_else(|| {
+        Error::bad_input(format!(
+            "give a number of seconds above 0 and up to {}, such as 0.5",
+            Limits::MAX_SECONDS
+        ))
+    })
 }

@@ -25,7 +25,9 @@ pub fn init(verbosity: u8) {
             Some(None) => Box::new(io::sink()),
         }
     };
-    let format = tracing_subscriber::fmt().with_timer(tracing_subscriber::fmt::time::uptime()).with_span_events(FmtSpan::CLOSE);
+    let format = tracing_subscriber::fmt()
+        .with_timer(tracing_subscriber::fmt::time::uptime())
+        .with_span_events(FmtSpan::CLOSE);
     format.with_env_filter(filter).with_writer(writer).log_internal_errors(false).init();
 }
 
@@ -34,6 +36,8 @@ pub fn divert(folder: Option<&Path>) -> Option<PathBuf> {
     if !tracing::dispatcher::has_been_set() || !io::stderr().is_terminal() {
         return None;
     }
-    let path = folder.filter(|folder| std::fs::create_dir_all(folder).is_ok()).map(|folder| folder.join("noughts.log"));
+    let path = folder
+        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
+        .map(|folder| folder.join("noughts.log"));
     DIVERTED.get_or_init(|| File::create(path.as_ref()?).ok()).as_ref().and(path)
 }

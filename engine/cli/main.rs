@@ -40,7 +40,11 @@ struct Cli {
 
 fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
-        return if noughts_host::serve(&stock::stock()).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        return if noughts_host::serve(&stock::stock()).is_ok() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        };
     }
     let cli = Cli::parse();
     logging::init(cli.verbose);
@@ -53,7 +57,10 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<ExitCode> {
     let catalogue = Catalogue::new(stock::stock(), Home::find(), &cli.plugin)?;
-    catalogue.warnings().iter().for_each(|warning| output::note(&format!("warning: passed over {warning}")));
+    catalogue
+        .warnings()
+        .iter()
+        .for_each(|warning| output::note(&format!("warning: passed over {warning}")));
     commands::run(cli.command, &catalogue.into())
 }
 

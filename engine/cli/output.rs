@@ -34,10 +34,15 @@ pub fn note(text: &str) {
 /// Rows of cells, each column as wide as its widest.
 pub fn columns(rows: &[Vec<String>]) -> String {
     let width = |text: &str| unicode_width::UnicodeWidthStr::width(&*printable(text));
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|text| width(text)).max().unwrap_or(0);
+    let widest = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|text| width(text)).max().unwrap_or(0)
+    };
     let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(widest).collect();
     let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).map(|(text, room)| format!("  {}{}", printable(text), " ".repeat(room - width(text))));
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(text, room)| format!("  {}{}", printable(text), " ".repeat(room - width(text))));
         cells.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")

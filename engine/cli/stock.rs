@@ -3,7 +3,10 @@
 use include_dir::{Dir, include_dir};
 use noughts_host::Stock;
 
-static FOLDERS: [(&str, Dir); 2] = [("config", include_dir!("$CARGO_MANIFEST_DIR/config")), ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts"))];
+static FOLDERS: [(&str, Dir); 2] = [
+    ("config", include_dir!("$CARGO_MANIFEST_DIR/config")),
+    ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
+];
 
 pub fn stock() -> Stock {
     let plugins = [
@@ -19,6 +22,8 @@ pub fn stock() -> Stock {
 }
 
 fn add_files(stock: &mut Stock, root: &str, folder: &Dir<'static>) {
-    stock.files.extend(folder.files().filter_map(|file| Some((format!("{root}/{}", file.path().display()), file.contents_utf8()?))));
+    stock.files.extend(folder.files().filter_map(|file| {
+        Some((format!("{root}/{}", file.path().display()), file.contents_utf8()?))
+    }));
     folder.dirs().for_each(|inner| add_files(stock, root, inner));
 }

@@ -18,20 +18,41 @@ pub struct Args {
 
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let plugin = |(plugin, origin): (&Plugin, &Origin)| {
-        let (manifest, kind) = (plugin.manifest(), if plugin.is_rules() { "Rules" } else { "Strategy" });
-        Listing { name: manifest.name.clone(), about: Ok(format!("{kind}. {}", manifest.about)), origin: origin.clone() }
+        let (manifest, kind) =
+            (plugin.manifest(), if plugin.is_rules() { "Rules" } else { "Strategy" });
+        Listing {
+            name: manifest.name.clone(),
+            about: Ok(format!("{kind}. {}", manifest.about)),
+            origin: origin.clone(),
+        }
     };
-    let groups = [("Variants", catalogue.variants()), ("Bots", catalogue.bots()), ("Plugins", catalogue.plugins().map(plugin).collect())];
+    let groups = [
+        ("Variants", catalogue.variants()),
+        ("Bots", catalogue.bots()),
+        ("Plugins", catalogue.plugins().map(plugin).collect()),
+    ];
     let folder = catalogue.home().map(|home| home.config.display().to_string());
     if args.json {
-        let mut object: Value = groups.iter().map(|(title, listings)| (title.to_lowercase(), listings.iter().map(to_json).collect::<Value>())).collect();
+        let mut object: Value = groups
+            .iter()
+            .map(|(title, listings)| {
+                (title.to_lowercase(), listings.iter().map(to_json).collect::<Value>())
+            })
+            .collect();
         object["folder"] = json!(folder);
         output::print_json(&object)?;
     } else {
         for (title, listings) in groups {
-            output::print(&format!("{title}\n{}\n", output::columns(&listings.iter().map(to_row).collect::<Vec<_>>())))?;
+            output::print(&format!(
+                "{title}\n{}\n",
+                output::columns(&listings.iter().map(to_row).collect::<Vec<_>>())
+            ))?;
         }
-        folder.map_or(Ok(()), |folder| output::print(&format!("Your own go in variants/, rules/, bots/ and plugins/ under {folder}")))?;
+        folder.map_or(Ok(()), |folder| {
+            output::print(&format!(
+                "Your own go in variants/, rules/, bots/ and plugins/ under {folder}"
+            ))
+        })?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -46,6 +67,8 @@ fn to_json(listing: &Listing) -> Value {
 }
 
 fn to_row(listing: &Listing) -> Vec<String> {
-    let about = listing.about.clone().unwrap_or_else(|error| format!("BROKEN: {}", error.message.lines().next().unwrap_or_default()));
+    let about = listing.about.clone().unwrap_or_else(|error| {
+        format!("BROKEN: {}", error.message.lines().next().unwrap_or_default())
+    });
     vec![listing.name.clone(), format!("{about} ({})", listing.origin)]
 }

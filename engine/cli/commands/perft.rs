@@ -10,7 +10,9 @@ use crate::output;
 
 /// Count the move sequences of each length
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  noughts perft 3x3 9\n  noughts perft connect4 6 --moves \"4 4\" --json")]
+#[command(
+    after_help = "Examples:\n  noughts perft 3x3 9\n  noughts perft connect4 6 --moves \"4 4\" --json"
+)]
 pub struct Args {
     /// A name from `noughts list`, or a TOML file
     variant: String,
@@ -39,9 +41,21 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     if args.json {
         output::print_json(&json!({"counts": counts, "seconds": seconds}))?;
     } else {
-        let width = counts.iter().map(|count| count.to_string().len()).max().unwrap_or(0).max("sequences".len());
-        let rows: String = counts.iter().zip(1..).map(|(count, length)| format!("{length:>5}  {count:>width$}\n")).collect();
-        output::print(&format!("moves  {:>width$}\n{rows}Counted in {seconds:.3} s.", "sequences"))?;
+        let width = counts
+            .iter()
+            .map(|count| count.to_string().len())
+            .max()
+            .unwrap_or(0)
+            .max("sequences".len());
+        let rows: String = counts
+            .iter()
+            .zip(1..)
+            .map(|(count, length)| format!("{length:>5}  {count:>width$}\n"))
+            .collect();
+        output::print(&format!(
+            "moves  {:>width$}\n{rows}Counted in {seconds:.3} s.",
+            "sequences"
+        ))?;
     }
     Ok(ExitCode::SUCCESS)
 }

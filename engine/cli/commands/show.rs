@@ -12,7 +12,9 @@ use crate::output;
 
 /// The rules in plain words, and the position
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  noughts show 4d\n  noughts show connect4 --moves \"4 4 3\"\n  noughts show 3x3 --set size=5x5 --set line=4 --json")]
+#[command(
+    after_help = "Examples:\n  noughts show 4d\n  noughts show connect4 --moves \"4 4 3\"\n  noughts show 3x3 --set size=5x5 --set line=4 --json"
+)]
 pub struct Args {
     /// A name from `noughts list`, or a TOML file
     variant: String,
@@ -40,7 +42,11 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         object["lines"] = json!(variant.game.lines()?.map(noughts_sdk::Lines::len));
         output::print_json(&object)?;
     } else {
-        output::print(&format!("{}\n{}", rules(&spec, &variant)?, picture(&variant, &frame, played)))?;
+        output::print(&format!(
+            "{}\n{}",
+            rules(&spec, &variant)?,
+            picture(&variant, &frame, played)
+        ))?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -50,18 +56,37 @@ fn rules(spec: &VariantSpec, variant: &Variant) -> Result<String> {
     let sizes: Vec<_> = game.shape().sizes().iter().map(usize::to_string).collect();
     let (fewest, most) = (spec.seats.start(), spec.seats.end());
     let players = if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") };
-    let lines = game.lines()?.map(|lines| format!(", {} line{}", lines.len(), if lines.len() == 1 { "" } else { "s" })).unwrap_or_default();
-    let mut text = format!("{} ({}{lines}, {players} players)\n{}\n", spec.title, sizes.join("x"), wrapped(&game.summary(), WIDTH));
+    let lines = game
+        .lines()?
+        .map(|lines| format!(", {} line{}", lines.len(), if lines.len() == 1 { "" } else { "s" }))
+        .unwrap_or_default();
+    let mut text = format!(
+        "{} ({}{lines}, {players} players)\n{}\n",
+        spec.title,
+        sizes.join("x"),
+        wrapped(&game.summary(), WIDTH)
+    );
     if !spec.manifest().options.is_empty() {
         text += "\nOptions, for --set:\n";
     }
     for option in &spec.manifest().options {
-        let value = variant.recipe.options.get(&option.name).cloned().or(option.default.as_ref().map(OptionValue::from));
+        let value = variant
+            .recipe
+            .options
+            .get(&option.name)
+            .cloned()
+            .or(option.default.as_ref().map(OptionValue::from));
         let (head, help) = match value {
             Some(value) => (format!("{} = {value}", option.name), option.help.clone()),
-            None => (option.name.clone(), format!("{} It takes {}.", option.help, describe_kind(option))),
+            None => (
+                option.name.clone(),
+                format!("{} It takes {}.", option.help, describe_kind(option)),
+            ),
         };
-        text += &format!("  {head:<18}  {}\n", wrapped(&help, WIDTH - 22).replace('\n', &format!("\n{:22}", "")));
+        text += &format!(
+            "  {head:<18}  {}\n",
+            wrapped(&help, WIDTH - 22).replace('\n', &format!("\n{:22}", ""))
+        );
     }
     Ok(text)
 }
@@ -74,8 +99,14 @@ pub fn picture(variant: &Arc<Variant>, frame: &Frame, played: Vec<Played>) -> St
     let caption = match (&frame.conclusion, frame.turn) {
         (Some(conclusion), _) => wording::conclusion(&table, conclusion, frame),
         (None, seat) => {
-            let (mover, example) = (table.title(seat.unwrap_or_default()), variant.notation.example(&frame.legal).unwrap_or_default());
-            format!("{mover} is to move. A cell is {}. For example: {example}", variant.notation.format())
+            let (mover, example) = (
+                table.title(seat.unwrap_or_default()),
+                variant.notation.example(&frame.legal).unwrap_or_default(),
+            );
+            format!(
+                "{mover} is to move. A cell is {}. For example: {example}",
+                variant.notation.format()
+            )
         }
     };
     format!("{board}\n{caption}")

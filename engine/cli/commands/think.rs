@@ -12,7 +12,9 @@ use crate::reproduce::{Reproducible, same_conditions};
 
 /// One move from a bot
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  noughts think 3x3 minimax --moves \"1,1 0,0\"\n  noughts think connect4 mcts:nodes=5000 --seed 1 --json\n  noughts think gomoku best --time 0.5")]
+#[command(
+    after_help = "Examples:\n  noughts think 3x3 minimax --moves \"1,1 0,0\"\n  noughts think connect4 mcts:nodes=5000 --seed 1 --json\n  noughts think gomoku best --time 0.5"
+)]
 pub struct Args {
     /// A name from `noughts list`, or a TOML file
     variant: String,
@@ -43,10 +45,18 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let (position, played) = args.moves.play(&variant)?;
     let bot = catalogue.bot(&args.bot)?;
     if position.turn().is_none() {
-        return Err(Error::bad_input("the game is over after those moves, so there is nothing to think about"));
+        return Err(Error::bad_input(
+            "the game is over after those moves, so there is nothing to think about",
+        ));
     }
     let flags = same_conditions(&args.game, &variant, &args.bots);
-    let entrant = Reproducible::new(catalogue.entrant(&bot, &variant, &args.bots.conditions())?, &bot, &variant, &args.variant, &flags);
+    let entrant = Reproducible::new(
+        catalogue.entrant(&bot, &variant, &args.bots.conditions())?,
+        &bot,
+        &variant,
+        &args.variant,
+        &flags,
+    );
     let answer = match ask(&entrant, &bot.name, &variant, &position, &args) {
         Ok(answer) => answer,
         Err(failure) => {
@@ -56,21 +66,43 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
             return Err(failure.into_error(&bot.name));
         }
     };
-    let (name, report, seconds) = (variant.notation.move_name(&position, answer.mv)?, answer.report, answer.time.as_secs_f64());
+    let (name, report, seconds) = (
+        variant.notation.move_name(&position, answer.mv)?,
+        answer.report,
+        answer.time.as_secs_f64(),
+    );
     if args.json {
-        output::print_json(&json!({"move": name, "nodes": report.nodes, "seconds": seconds, "depth": report.depth, "score": report.score}))?;
+        output::print_json(
+            &json!({"move": name, "nodes": report.nodes, "seconds": seconds, "depth": report.depth, "score": report.score}),
+        )?;
     } else {
         let depth = report.depth.map(|depth| format!(", depth {depth}")).unwrap_or_default();
         let score = report.score.map(|score| format!(", score {score:.2}")).unwrap_or_default();
-        output::print(&format!("{} plays {name} ({} nodes, {seconds:.3} s{depth}{score})", bot.name, report.nodes))?;
+        output::print(&format!(
+            "{} plays {name} ({} nodes, {seconds:.3} s{depth}{score})",
+            bot.name, report.nodes
+        ))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn ask(entrant: &dyn Entrant, name: &str, variant: &Arc<Variant>, position: &Position, args: &Args) -> std::result::Result<Answer, Failure> {
+fn ask(
+    entrant: &dyn Entrant,
+    name: &str,
+    variant: &Arc<Variant>,
+    position: &Position,
+    args: &Args,
+) -> std::result::Result<Answer, Failure> {
     let seat = position.turn().unwrap_or_default();
-    let names: Vec<_> = (0..variant.game.seats()).map(|other| if other == seat { name } else { "human" }.to_owned()).collect();
-    let mut bot = entrant.begin(&Seating { seat, names: &names, seed: args.bots.seed_or_random(), watcher: &BotOutput })?;
+    let names: Vec<_> = (0..variant.game.seats())
+        .map(|other| if other == seat { name } else { "human" }.to_owned())
+        .collect();
+    let mut bot = entrant.begin(&Seating {
+        seat,
+        names: &names,
+        seed: args.bots.seed_or_random(),
+        watcher: &BotOutput,
+    })?;
     let earlier: &[Move] = if args.since.is_some() { position.history() } else { &[] };
     let mut replayed = Position::start(&variant.game)?;
     for (count, &mv) in earlier.iter().enumerate() {

@@ -12,8 +12,8 @@ mod notation;
 mod referee;
 pub mod seeds;
 mod table;
-mod tracker;
 pub mod text;
+mod tracker;
 mod variant;
 
 pub use bot::{

@@ -120,7 +120,7 @@ impl Match {
         let MatchSetup { variant, players, seats_fixed, seed, .. } = &self.setup;
         self.events.push(Event::Started(Arc::new(Table {
             variant: Arc::clone(variant),
-            players: players.clone(),
+            players: crate::table::with_distinct_symbols(players, variant.game.marks()),
             opening: self.played.clone(),
             seed: seeds::for_game(*seed, self.games_started),
             seats_fixed: *seats_fixed,

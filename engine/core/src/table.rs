@@ -20,6 +20,27 @@ pub struct Player {
     pub symbol: Option<String>,
 }
 
+/// Gives everyone a different symbol. Chosen ones go first, to the earlier seat, and the rest get
+/// their seat's mark if it is still free.
+pub(crate) fn with_distinct_symbols(players: &[Player], marks: &[String]) -> Vec<Player> {
+    let mut symbols = vec![None; players.len()];
+    let chosen = players
+        .iter()
+        .enumerate()
+        .filter_map(|(seat, player)| Some((seat, player.symbol.as_ref()?)));
+    let any = (0..players.len()).flat_map(|seat| marks.iter().map(move |mark| (seat, mark)));
+    for (seat, symbol) in chosen.chain(marks.iter().take(players.len()).enumerate()).chain(any) {
+        if symbols[seat].is_none() && !symbols.contains(&Some(symbol)) {
+            symbols[seat] = Some(symbol);
+        }
+    }
+    players
+        .iter()
+        .zip(symbols)
+        .map(|(player, symbol)| Player { symbol: symbol.cloned(), ..player.clone() })
+        .collect()
+}
+
 pub struct Table {
     pub variant: Arc<Variant>,
     /// By seat.
@@ -35,8 +56,20 @@ pub struct Table {
 impl Table {
     /// For showing a position that nobody is playing: its players are `Seat 1`, `Seat 2` and so on.
     pub fn anonymous(variant: &Arc<Variant>, opening: Vec<Played>) -> Self {
-        let player = |id| Player { id, name: format!("Seat {}", id + 1), is_human: false, profile: None, symbol: None };
-        Self { players: (0..variant.game.seats()).map(player).collect(), variant: Arc::clone(variant), opening, seed: 0, seats_fixed: true }
+        let player = |id| Player {
+            id,
+            name: format!("Seat {}", id + 1),
+            is_human: false,
+            profile: None,
+            symbol: None,
+        };
+        Self {
+            players: (0..variant.game.seats()).map(player).collect(),
+            variant: Arc::clone(variant),
+            opening,
+            seed: 0,
+            seats_fixed: true,
+        }
     }
 
     pub fn has_human(&self) -> bool {

@@ -16,7 +16,13 @@ pub struct Tracker {
 impl Tracker {
     pub fn follow(&mut self, event: &Event) {
         match event {
-            Event::Started(table) => *self = Self { table: Some(Arc::clone(table)), turn: None, moves: table.opening.clone() },
+            Event::Started(table) => {
+                *self = Self {
+                    table: Some(Arc::clone(table)),
+                    turn: None,
+                    moves: table.opening.clone(),
+                }
+            }
             Event::Turn(turn) => self.turn = Some(Arc::clone(turn)),
             Event::Moved { played, .. } => self.moves.push(played.clone()),
             Event::Undone { count } => self.moves.truncate(self.moves.len().saturating_sub(*count)),

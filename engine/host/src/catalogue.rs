@@ -55,8 +55,10 @@ pub(crate) struct Shelf {
     stock: &'static [(&'static str, &'static str)],
 }
 
-pub(crate) const VARIANTS: Shelf = Shelf { folder: "variants", stock: &[("config/variants", "toml")] };
-pub(crate) const BOTS: Shelf = Shelf { folder: "bots", stock: &[("config/bots", "toml"), ("scripts/bots", "lua")] };
+pub(crate) const VARIANTS: Shelf =
+    Shelf { folder: "variants", stock: &[("config/variants", "toml")] };
+pub(crate) const BOTS: Shelf =
+    Shelf { folder: "bots", stock: &[("config/bots", "toml"), ("scripts/bots", "lua")] };
 pub(crate) const BOT_SCRIPTS: Shelf = Shelf { folder: "bots", stock: &[("scripts/bots", "lua")] };
 pub(crate) const RULES: Shelf = Shelf { folder: "rules", stock: &[("scripts/rules", "lua")] };
 
@@ -86,7 +88,11 @@ impl File {
 
     pub(crate) fn script(&self) -> Result<Script> {
         match self.stock {
-            Some(text) => Ok(Script { name: self.path.display().to_string(), text: text.to_owned(), modules: BTreeMap::new() }),
+            Some(text) => Ok(Script {
+                name: self.path.display().to_string(),
+                text: text.to_owned(),
+                modules: BTreeMap::new(),
+            }),
             None => files::read_script(&self.path),
         }
     }
@@ -105,11 +111,25 @@ impl Catalogue {
     /// A bad file among `libraries` is an error. One in the user's plugin folder is only a warning.
     pub fn new(stock: Stock, home: Option<Home>, libraries: &[PathBuf]) -> Result<Self> {
         let _span = tracing::info_span!("load", what = "catalogue").entered();
-        noughts_sdk::set_logger(|text| tracing::info!(target: "noughts_plugin", "{}", noughts_core::text::printable(text)));
-        let plugins = stock.plugins.iter().map(|plugin| (key_of(plugin), (plugin.clone(), Origin::BuiltIn))).collect();
-        let modules = stock.files.iter().filter_map(|(path, text)| Some((path.strip_prefix("scripts/lib/")?.strip_suffix(".lua")?, text)));
-        let library = Arc::new(modules.map(|(name, text)| (name.replace('/', "."), (*text).to_owned())).collect());
-        let installed = home.iter().flat_map(|home| files::entries(&home.config.join("plugins"))).filter(|path| files::is_library(path)).collect::<Vec<_>>();
+        noughts_sdk::set_logger(
+            |text| tracing::info!(target: "noughts_plugin", "{}", noughts_core::text::printable(text)),
+        );
+        let plugins = stock
+            .plugins
+            .iter()
+            .map(|plugin| (key_of(plugin), (plugin.clone(), Origin::BuiltIn)))
+            .collect();
+        let modules = stock.files.iter().filter_map(|(path, text)| {
+            Some((path.strip_prefix("scripts/lib/")?.strip_suffix(".lua")?, text))
+        });
+        let library = Arc::new(
+            modules.map(|(name, text)| (name.replace('/', "."), (*text).to_owned())).collect(),
+        );
+        let installed = home
+            .iter()
+            .flat_map(|home| files::entries(&home.config.join("plugins")))
+            .filter(|path| files::is_library(path))
+            .collect::<Vec<_>>();
         let mut catalogue = Self { stock, home, plugins, library, warnings: Vec::new() };
         catalogue.warnings = catalogue.add_libraries(&installed);
         catalogue.add_libraries(libraries).into_iter().next().map_or(Ok(catalogue), Err)
@@ -123,7 +143,11 @@ impl Catalogue {
             let first: &PathBuf = added.entry(key_of(&plugin)).or_insert_with(|| path.clone());
             if first != path {
                 let name = quoted(&plugin.manifest().name);
-                return Err(Error::bad_input(format!("its plugin has the name {name}, as has that of {}; remove or rename one", first.display())).at(path.display()));
+                return Err(Error::bad_input(format!(
+                    "its plugin has the name {name}, as has that of {}; remove or rename one",
+                    first.display()
+                ))
+                .at(path.display()));
             }
             self.plugins.insert(key_of(&plugin), (plugin, Origin::File(path.clone())));
             Ok(())
@@ -159,7 +183,9 @@ impl Catalogue {
     }
 
     pub(crate) fn plugin_names(&self, rules: bool) -> impl Iterator<Item = &str> {
-        self.plugins().filter(move |(plugin, _)| plugin.is_rules() == rules).map(|(plugin, _)| plugin.manifest().name.as_str())
+        self.plugins()
+            .filter(move |(plugin, _)| plugin.is_rules() == rules)
+            .map(|(plugin, _)| plugin.manifest().name.as_str())
     }
 
     pub(crate) fn stock_file(&self, path: &str) -> Option<&'static str> {
@@ -168,12 +194,25 @@ impl Catalogue {
 
     /// By name in lower case. Of two with one name, the user's wins, and then the TOML file.
     pub(crate) fn shelf(&self, shelf: &Shelf) -> BTreeMap<String, File> {
-        let own = self.home.as_ref().map(|home| files::entries(&home.config.join(shelf.folder))).unwrap_or_default();
+        let own = self
+            .home
+            .as_ref()
+            .map(|home| files::entries(&home.config.join(shelf.folder)))
+            .unwrap_or_default();
         let stock = shelf.stock.iter().rev().flat_map(|&(folder, extension)| {
-            let all = self.stock.files.iter().map(|(path, text)| File { path: path.into(), stock: Some(text) });
-            all.filter(move |file| file.path.parent() == Some(Path::new(folder)) && files::has_extension(&file.path, extension))
+            let all = self
+                .stock
+                .files
+                .iter()
+                .map(|(path, text)| File { path: path.into(), stock: Some(text) });
+            all.filter(move |file| {
+                file.path.parent() == Some(Path::new(folder))
+                    && files::has_extension(&file.path, extension)
+            })
         });
-        let own = shelf.stock.iter().rev().flat_map(|(_, extension)| own.iter().filter(|path| files::has_extension(path, extension)).map(File::at));
+        let own = shelf.stock.iter().rev().flat_map(|(_, extension)| {
+            own.iter().filter(|path| files::has_extension(path, extension)).map(File::at)
+        });
         stock.chain(own).map(|file| (file.name().to_lowercase(), file)).collect()
     }
 
@@ -182,11 +221,20 @@ impl Catalogue {
         // A file written on Windows may have backslashes.
         let name = name.replace('\\', "/");
         let beside = naming.origin().path().map(|path| path.with_file_name("").join(&name));
-        let shelved = || (!name.contains('/')).then(|| self.shelf(shelf).remove(&files::stem(Path::new(&name)).to_lowercase())).flatten();
-        beside.clone().filter(|path| path.is_file()).map(File::at).or_else(shelved).ok_or_else(|| {
-            let missing = beside.unwrap_or_else(|| name.clone().into());
-            Error::bad_input(format!("there is no script {}; its path counts from this file's folder", missing.display()))
-        })
+        let shelved = || {
+            (!name.contains('/'))
+                .then(|| self.shelf(shelf).remove(&files::stem(Path::new(&name)).to_lowercase()))
+                .flatten()
+        };
+        beside.clone().filter(|path| path.is_file()).map(File::at).or_else(shelved).ok_or_else(
+            || {
+                let missing = beside.unwrap_or_else(|| name.clone().into());
+                Error::bad_input(format!(
+                    "there is no script {}; its path counts from this file's folder",
+                    missing.display()
+                ))
+            },
+        )
     }
 }
 
@@ -194,6 +242,14 @@ fn key_of(plugin: &Plugin) -> String {
     plugin.manifest().name.to_lowercase()
 }
 
-pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    Error::bad_input(format!("there is no {what} named {}; {}", quoted(name), suggestion(name, known)))
+pub(crate) fn unknown_name<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Error {
+    Error::bad_input(format!(
+        "there is no {what} named {}; {}",
+        quoted(name),
+        suggestion(name, known)
+    ))
 }

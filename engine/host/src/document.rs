@@ -42,7 +42,12 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Field>> {
             _ if line.contains('\u{a0}') => "; it has a no-break space, so type its spaces again",
             _ => "",
         };
-        Error::bad_input(format!("{} is not valid TOML: {}{hint}", quoted(line), error.message().trim())).at(source.place(offset))
+        Error::bad_input(format!(
+            "{} is not valid TOML: {}{hint}",
+            quoted(line),
+            error.message().trim()
+        ))
+        .at(source.place(offset))
     })?;
     source.fields(table.get_ref())
 }
@@ -67,7 +72,11 @@ impl<'a> Source<'a> {
         let field = |(key, value): (&Spanned<toml::de::DeString>, _)| {
             let (place, key) = (self.place(key.span().start), key.get_ref().trim().to_owned());
             if !seen.insert(key.to_lowercase()) {
-                return Err(Error::bad_input(format!("{} is given twice, in different letter case; keep one", quoted(&key))).at(place));
+                return Err(Error::bad_input(format!(
+                    "{} is given twice, in different letter case; keep one",
+                    quoted(&key)
+                ))
+                .at(place));
             }
             Ok(Field { key, item: self.item(value)?, place, typed: None })
         };
@@ -75,14 +84,19 @@ impl<'a> Source<'a> {
     }
 
     fn item(&self, value: &Spanned<DeValue>) -> Result<Item> {
-        let too_large = |_| Error::bad_input("that number is too large").at(self.place(value.span().start));
+        let too_large =
+            |_| Error::bad_input("that number is too large").at(self.place(value.span().start));
         Ok(match value.get_ref() {
             DeValue::Boolean(flag) => Item::Bool(*flag),
-            DeValue::Integer(integer) => Item::Integer(i64::from_str_radix(integer.as_str(), integer.radix()).map_err(too_large)?),
+            DeValue::Integer(integer) => Item::Integer(
+                i64::from_str_radix(integer.as_str(), integer.radix()).map_err(too_large)?,
+            ),
             DeValue::Float(number) => Item::Number(number.as_str().to_owned()),
             DeValue::String(text) => Item::Text(text.to_string()),
             DeValue::Datetime(date) => Item::Text(date.to_string()),
-            DeValue::Array(items) => Item::List(items.iter().map(|item| self.item(item)).collect::<Result<_>>()?),
+            DeValue::Array(items) => {
+                Item::List(items.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
+            }
             DeValue::Table(table) => Item::Table(self.fields(table)?),
         })
     }
@@ -104,7 +118,10 @@ impl Item {
             Self::Number(_) => self.number().into(),
             Self::Text(text) => text.as_str().into(),
             Self::List(items) => items.iter().map(Self::to_json).collect(),
-            Self::Table(fields) => fields.iter().map(|field| (field.key.to_lowercase(), field.item.to_json())).collect(),
+            Self::Table(fields) => fields
+                .iter()
+                .map(|field| (field.key.to_lowercase(), field.item.to_json()))
+                .collect(),
         }
     }
 }
@@ -125,11 +142,27 @@ impl Field {
     /// `KEY=VALUE` from the command line. The value is TOML, or else text.
     pub(crate) fn assignment(text: &str, place: &str) -> Result<Self> {
         let malformed = || Error::bad_input(format!("{} is not KEY=VALUE", quoted(text))).at(place);
-        let (key, value) = text.split_once('=').map(|(key, value)| (key.trim(), value.trim())).ok_or_else(malformed)?;
-        let parsed = DeValue::parse(value).ok().and_then(|parsed| Source::new(place, value).item(&parsed).ok());
+        let (key, value) = text
+            .split_once('=')
+            .map(|(key, value)| (key.trim(), value.trim()))
+            .ok_or_else(malformed)?;
+        let parsed = DeValue::parse(value)
+            .ok()
+            .and_then(|parsed| Source::new(place, value).item(&parsed).ok());
         // People write `.5`, which TOML does not allow.
-        let plain = || if value.starts_with('.') && value.parse::<f64>().is_ok() { Item::Number(value.into()) } else { Item::Text(value.into()) };
-        Ok(Self { key: key.to_owned(), item: parsed.unwrap_or_else(plain), place: place.to_owned(), typed: Some(value.to_owned()) })
+        let plain = || {
+            if value.starts_with('.') && value.parse::<f64>().is_ok() {
+                Item::Number(value.into())
+            } else {
+                Item::Text(value.into())
+            }
+        };
+        Ok(Self {
+            key: key.to_owned(),
+            item: parsed.unwrap_or_else(plain),
+            place: place.to_owned(),
+            typed: Some(value.to_owned()),
+        })
     }
 
     pub(crate) fn is(&self, key: &str) -> bool {
@@ -140,8 +173,16 @@ impl Field {
         Error::bad_input(message).at(&self.place)
     }
 
-    pub(crate) fn unknown<'a>(&self, what: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-        self.error(format!("unknown {what} {}; {}", quoted(&self.key), suggestion(&self.key, known)))
+    pub(crate) fn unknown<'a>(
+        &self,
+        what: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Error {
+        self.error(format!(
+            "unknown {what} {}; {}",
+            quoted(&self.key),
+            suggestion(&self.key, known)
+        ))
     }
 
     pub(crate) fn must_be(&self, wanted: &str) -> Error {
@@ -164,13 +205,21 @@ impl Field {
 
     pub(crate) fn count(&self, min: u64, max: u64) -> Result<u64> {
         match self.item {
-            Item::Integer(integer) if u64::try_from(integer).is_ok_and(|count| (min..=max).contains(&count)) => Ok(integer as u64),
+            Item::Integer(integer)
+                if u64::try_from(integer).is_ok_and(|count| (min..=max).contains(&count)) =>
+            {
+                Ok(integer as u64)
+            }
             _ if max == u64::MAX => Err(self.must_be(&format!("a whole number, {min} or more"))),
             _ => Err(self.must_be(&format!("a whole number from {min} to {max}"))),
         }
     }
 
     pub(crate) fn table(&self) -> Result<&[Self]> {
-        if let Item::Table(fields) = &self.item { Ok(fields) } else { Err(self.must_be(&format!("a table, under a line `[{}]`", self.key))) }
+        if let Item::Table(fields) = &self.item {
+            Ok(fields)
+        } else {
+            Err(self.must_be(&format!("a table, under a line `[{}]`", self.key)))
+        }
     }
 }

@@ -13,25 +13,38 @@ const MAX_MODULE_DEPTH: usize = 4;
 pub fn read_text(path: &Path) -> Result<String> {
     let refuse = |why: String| Error::bad_input(why).at(path.display());
     let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(|error| match error.kind() {
-        ErrorKind::NotFound => refuse("there is no such file; check the path".into()),
-        _ => refuse(format!("it cannot be read: {error}")),
-    })?;
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound => refuse("there is no such file; check the path".into()),
+            _ => refuse(format!("it cannot be read: {error}")),
+        })?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(refuse(format!("it is past the limit of {} MiB for a file", MAX_FILE_BYTES >> 20)));
+        return Err(refuse(format!(
+            "it is past the limit of {} MiB for a file",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     text::decode(&bytes).map_err(refuse)
 }
 
 /// Reads `NAME.lua`, and the modules in the folder `NAME/` beside it.
 pub(crate) fn read_script(path: &Path) -> Result<Script> {
-    let mut script = Script { name: path.display().to_string(), text: read_text(path)?, modules: BTreeMap::new() };
+    let mut script = Script {
+        name: path.display().to_string(),
+        text: read_text(path)?,
+        modules: BTreeMap::new(),
+    };
     let mut bytes = 0;
     for (name, file) in module_files(path)? {
         let module = read_text(&file)?;
         bytes += module.len() as u64;
         if bytes > MAX_FILE_BYTES {
-            return Err(Error::bad_input(format!("its modules are past the limit of {} MiB in all", MAX_FILE_BYTES >> 20)).at(path.display()));
+            return Err(Error::bad_input(format!(
+                "its modules are past the limit of {} MiB in all",
+                MAX_FILE_BYTES >> 20
+            ))
+            .at(path.display()));
         }
         script.modules.insert(name, module);
     }
@@ -55,7 +68,10 @@ pub(crate) fn module_files(script: &Path) -> Result<Vec<(String, PathBuf)>> {
             }
         }
         if found.len() > MAX_MODULES {
-            return Err(Error::bad_input(format!("the folder of its name has more than {MAX_MODULES} modules")).at(script.display()));
+            return Err(Error::bad_input(format!(
+                "the folder of its name has more than {MAX_MODULES} modules"
+            ))
+            .at(script.display()));
         }
     }
     Ok(found)
@@ -64,7 +80,10 @@ pub(crate) fn module_files(script: &Path) -> Result<Vec<(String, PathBuf)>> {
 /// What a folder holds, in order, without hidden files. A missing folder is an empty one.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let listed = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = listed.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = listed
+        .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+        .map(|entry| entry.path())
+        .collect();
     paths.sort();
     paths
 }

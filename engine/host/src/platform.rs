@@ -21,7 +21,9 @@ pub(crate) fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     static SPAWNER: OnceLock<Sender<SpawnRequest>> = OnceLock::new();
     let spawner = SPAWNER.get_or_init(|| {
         let (requests, queue) = channel::<SpawnRequest>();
-        let serve = move || queue.into_iter().for_each(|(mut command, reply)| drop(reply.send(command.spawn())));
+        let serve = move || {
+            queue.into_iter().for_each(|(mut command, reply)| drop(reply.send(command.spawn())))
+        };
         // Without the thread, each request fails below.
         let _ = std::thread::Builder::new().name("spawner".into()).spawn(serve);
         requests
@@ -32,7 +34,11 @@ pub(crate) fn spawn_dependent(mut command: Command) -> io::Result<Child> {
         let parent = rustix::process::getpid();
         let die_with_parent = move || {
             rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-            if rustix::process::getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::NotFound.into()) }
+            if rustix::process::getppid() == Some(parent) {
+                Ok(())
+            } else {
+                Err(io::ErrorKind::NotFound.into())
+            }
         };
         // SAFETY: between fork and exec the closure makes only system calls, and allocates nothing.
         unsafe { command.pre_exec(die_with_parent) };
@@ -52,7 +58,10 @@ pub(crate) fn kill_group(child: &Child) {
 pub(crate) fn cpu_time(process: u32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: each call only writes the local that it is lent.
-    let read = unsafe { libc::clock_getcpuclockid(process as libc::pid_t, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    let read = unsafe {
+        libc::clock_getcpuclockid(process as libc::pid_t, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
     read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
@@ -76,9 +85,17 @@ pub(crate) fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
 }
 
 /// Waits until one of the pipes can be read or written, or for `timeout`.
-pub(crate) fn wait_for_pipes(readable: &[BorrowedFd], writable: Option<BorrowedFd>, timeout: Duration) {
-    let wanted = readable.iter().map(|&pipe| (pipe, PollFlags::IN)).chain(writable.map(|pipe| (pipe, PollFlags::OUT)));
-    let mut pipes: Vec<_> = wanted.map(|(pipe, flags)| PollFd::from_borrowed_fd(pipe, flags)).collect();
+pub(crate) fn wait_for_pipes(
+    readable: &[BorrowedFd],
+    writable: Option<BorrowedFd>,
+    timeout: Duration,
+) {
+    let wanted = readable
+        .iter()
+        .map(|&pipe| (pipe, PollFlags::IN))
+        .chain(writable.map(|pipe| (pipe, PollFlags::OUT)));
+    let mut pipes: Vec<_> =
+        wanted.map(|(pipe, flags)| PollFd::from_borrowed_fd(pipe, flags)).collect();
     // An interrupted wait is only a short one.
     let _ = rustix::event::poll(&mut pipes, Timespec::try_from(timeout).ok().as_ref());
 }
@@ -86,7 +103,10 @@ pub(crate) fn wait_for_pipes(readable: &[BorrowedFd], writable: Option<BorrowedF
 /// Takes standard input and output for a protocol. Whatever a plugin prints then goes to standard
 /// error, and what it reads is empty.
 pub(crate) fn claim_standard_streams() -> io::Result<(File, File)> {
-    let streams = (io::stdin().as_fd().try_clone_to_owned()?.into(), io::stdout().as_fd().try_clone_to_owned()?.into());
+    let streams = (
+        io::stdin().as_fd().try_clone_to_owned()?.into(),
+        io::stdout().as_fd().try_clone_to_owned()?.into(),
+    );
     rustix::stdio::dup2_stdout(io::stderr())?;
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
     Ok(streams)

@@ -41,12 +41,27 @@ impl Process {
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = platform::spawn_dependent(command)?;
-        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take()) else {
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
             return Err(io::Error::other("it has no pipes"));
         };
-        [input.as_fd(), output.as_fd(), errors.as_fd()].into_iter().try_for_each(platform::set_nonblocking)?;
+        [input.as_fd(), output.as_fd(), errors.as_fd()]
+            .into_iter()
+            .try_for_each(platform::set_nonblocking)?;
         let [unsent, received, error_line, last_words] = Default::default();
-        Ok(Self { child, reaped: false, input: Some(input), output, errors: Some(errors), unsent, received, error_line, last_words, printed: 0 })
+        Ok(Self {
+            child,
+            reaped: false,
+            input: Some(input),
+            output,
+            errors: Some(errors),
+            unsent,
+            received,
+            error_line,
+            last_words,
+            printed: 0,
+        })
     }
 
     /// Starts the clock for one request, and a fresh allowance of output.
@@ -63,7 +78,12 @@ impl Process {
     }
 
     /// The next line, unless `timer` is more than `grace` past its time. Standard error goes to `watcher`.
-    pub(crate) fn receive(&mut self, timer: &Timer, grace: Duration, watcher: &dyn Watcher) -> Result<String, Silence> {
+    pub(crate) fn receive(
+        &mut self,
+        timer: &Timer,
+        grace: Duration,
+        watcher: &dyn Watcher,
+    ) -> Result<String, Silence> {
         let mut searched = 0;
         loop {
             if let Some(end) = self.received[searched..].iter().position(|&byte| byte == b'\n') {
@@ -72,7 +92,10 @@ impl Process {
             }
             searched = self.received.len();
             if searched > MAX_LINE_BYTES {
-                return Err(Silence::Gone(format!("sent a line past the limit of {} MiB", MAX_LINE_BYTES >> 20)));
+                return Err(Silence::Gone(format!(
+                    "sent a line past the limit of {} MiB",
+                    MAX_LINE_BYTES >> 20
+                )));
             }
             // Judged before the last look at the pipe, so that our own delay is never the child's.
             let late = timer.is_past(grace);
@@ -96,7 +119,10 @@ impl Process {
         if self.printed <= MAX_OUTPUT_BYTES {
             watcher.print(text);
         } else if before <= MAX_OUTPUT_BYTES {
-            watcher.print(&format!("(output past {} KiB in one move is not shown)", MAX_OUTPUT_BYTES >> 10));
+            watcher.print(&format!(
+                "(output past {} KiB in one move is not shown)",
+                MAX_OUTPUT_BYTES >> 10
+            ));
         }
     }
 
@@ -106,8 +132,14 @@ impl Process {
     }
 
     fn wait(&self, timeout: Duration) {
-        let readable: Vec<_> = std::iter::once(self.output.as_fd()).chain(self.errors.as_ref().map(AsFd::as_fd)).collect();
-        platform::wait_for_pipes(&readable, self.input.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd), timeout);
+        let readable: Vec<_> = std::iter::once(self.output.as_fd())
+            .chain(self.errors.as_ref().map(AsFd::as_fd))
+            .collect();
+        platform::wait_for_pipes(
+            &readable,
+            self.input.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd),
+            timeout,
+        );
     }
 
     fn flush(&mut self) {
@@ -145,7 +177,12 @@ impl Process {
         while (self.read_errors(watcher) || self.is_running()) && Instant::now() < patience {
             std::thread::sleep(Duration::from_millis(1));
         }
-        let fate = self.child.try_wait().ok().flatten().map_or_else(|| "closed its output".to_owned(), platform::describe_exit);
+        let fate = self
+            .child
+            .try_wait()
+            .ok()
+            .flatten()
+            .map_or_else(|| "closed its output".to_owned(), platform::describe_exit);
         match String::from_utf8_lossy(&self.last_words).trim() {
             "" => fate,
             words => format!("{fate}\nIts last words:\n{words}"),

@@ -16,8 +16,15 @@ pub struct Settings {
 
 impl Settings {
     pub fn load(catalogue: &Catalogue) -> Result<Self> {
-        let stock = document::parse(FILE, catalogue.stock_file(&format!("config/{FILE}")).unwrap_or_default())?;
-        let user = match catalogue.home().map(|home| home.config.join(FILE)).filter(|path| path.exists()) {
+        let stock = document::parse(
+            FILE,
+            catalogue.stock_file(&format!("config/{FILE}")).unwrap_or_default(),
+        )?;
+        let user = match catalogue
+            .home()
+            .map(|home| home.config.join(FILE))
+            .filter(|path| path.exists())
+        {
             Some(path) => document::parse(&path.display().to_string(), &read_text(&path)?)?,
             None => Vec::new(),
         };
@@ -49,15 +56,23 @@ impl Settings {
 }
 
 fn section_of<'a>(fields: &'a [Field], name: &str) -> &'a [Field] {
-    fields.iter().find(|field| field.is(name)).and_then(|field| field.table().ok()).unwrap_or_default()
+    fields
+        .iter()
+        .find(|field| field.is(name))
+        .and_then(|field| field.table().ok())
+        .unwrap_or_default()
 }
 
 fn check(stock: &[Field], user: &[Field]) -> Result<()> {
     for field in user {
         let Some(model) = stock.iter().find(|model| field.is(&model.key)) else {
-            let owner = stock.iter().find(|section| section_of(stock, &section.key).iter().any(|model| field.is(&model.key)));
+            let owner = stock.iter().find(|section| {
+                section_of(stock, &section.key).iter().any(|model| field.is(&model.key))
+            });
             return Err(match owner {
-                Some(section) => field.error(format!("`{}` belongs under a line `[{}]`", field.key, section.key)),
+                Some(section) => {
+                    field.error(format!("`{}` belongs under a line `[{}]`", field.key, section.key))
+                }
                 None => field.unknown("setting", stock.iter().map(|model| model.key.as_str())),
             });
         };
@@ -66,7 +81,10 @@ fn check(stock: &[Field], user: &[Field]) -> Result<()> {
                 check(models, field.table()?)?;
                 continue;
             }
-            (Item::Bool(_), Item::Bool(_)) | (Item::Integer(_), Item::Integer(_)) | (Item::Text(_), Item::Text(_)) | (Item::List(_), Item::List(_)) => continue,
+            (Item::Bool(_), Item::Bool(_))
+            | (Item::Integer(_), Item::Integer(_))
+            | (Item::Text(_), Item::Text(_))
+            | (Item::List(_), Item::List(_)) => continue,
             (Item::Number(_), item) if item.number().is_some() => continue,
             (Item::Bool(_), _) => "true or false",
             (Item::Integer(_), _) => "a whole number",

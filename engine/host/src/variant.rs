@@ -46,7 +46,8 @@ impl Catalogue {
             options::check(spec.manifest(), &spec.options, &[])?;
         }
         for text in overrides {
-            let field = Field::assignment(text, &format!("--set {}", quoted(text).trim_matches('`')))?;
+            let field =
+                Field::assignment(text, &format!("--set {}", quoted(text).trim_matches('`')))?;
             if !spec.declares(&field) && SETTABLE.iter().any(|key| field.is(key)) {
                 spec.set(&field)?;
             } else {
@@ -59,7 +60,9 @@ impl Catalogue {
 
     pub fn variants(&self) -> Vec<Listing> {
         let listing = |file: File| {
-            let about = self.variant(&file.name(), &[]).and_then(|spec| spec.build(None).map(|_| spec.title));
+            let about = self
+                .variant(&file.name(), &[])
+                .and_then(|spec| spec.build(None).map(|_| spec.title));
             Listing { name: file.name(), about, origin: file.origin() }
         };
         self.shelf(&VARIANTS).into_values().map(listing).collect()
@@ -68,7 +71,12 @@ impl Catalogue {
     /// Makes a variant again, whatever has become of its files.
     pub fn rebuild(&self, recipe: &Recipe) -> Result<Variant> {
         let place = format!("the variant {}", quoted(&recipe.name));
-        let field = |(key, value): (&String, _)| Field { key: key.clone(), item: Item::from(value), place: place.clone(), typed: None };
+        let field = |(key, value): (&String, _)| Field {
+            key: key.clone(),
+            item: Item::from(value),
+            place: place.clone(),
+            typed: None,
+        };
         let spec = VariantSpec {
             name: recipe.name.clone(),
             title: recipe.title.clone(),
@@ -91,10 +99,16 @@ impl Catalogue {
             Ok(file)
         } else if files::has_extension(path, "lua") || files::is_library(path) {
             Err(Error::bad_input("a variant is a TOML file that names its rules: write one with a line `rules = \"...\"`").at(name))
-        } else if files::has_extension(path, "toml") || path.is_file() || path.components().count() > 1 {
+        } else if files::has_extension(path, "toml")
+            || path.is_file()
+            || path.components().count() > 1
+        {
             Ok(File::at(path))
         } else if Path::new(&format!("{name}.toml")).is_file() {
-            Err(Error::bad_input(format!("there is no variant named {}; did you mean the file `{name}.toml`?", quoted(name))))
+            Err(Error::bad_input(format!(
+                "there is no variant named {}; did you mean the file `{name}.toml`?",
+                quoted(name)
+            )))
         } else {
             Err(unknown_name("variant", name, shelf.keys().map(String::as_str)))
         }
@@ -103,19 +117,30 @@ impl Catalogue {
     /// Loads the rules, which the meaning of the other keys depends on.
     fn begin_variant(&self, file: &File, fields: &[Field]) -> Result<VariantSpec> {
         let Some(rules) = fields.iter().find(|field| field.is("rules")) else {
-            let misspelt = fields.iter().find(|field| noughts_core::text::nearest(&field.key, KEYS).first() == Some(&"rules"));
-            let missing = || Error::bad_input("a variant needs its rules; begin with a line `rules = \"grid\"`").at(format!("{}:1", file.path.display()));
+            let misspelt = fields.iter().find(|field| {
+                noughts_core::text::nearest(&field.key, KEYS).first() == Some(&"rules")
+            });
+            let missing = || {
+                Error::bad_input("a variant needs its rules; begin with a line `rules = \"grid\"`")
+                    .at(format!("{}:1", file.path.display()))
+            };
             return Err(misspelt.map_or_else(missing, |field| field.unknown("key", KEYS)));
         };
         let name = rules.text()?.trim();
         let source = if files::has_extension(Path::new(name), "lua") {
-            RulesSource::Script(self.script_named_by(file, name, &RULES).map_err(|error| error.at(&rules.place))?.script()?)
+            RulesSource::Script(
+                self.script_named_by(file, name, &RULES)
+                    .map_err(|error| error.at(&rules.place))?
+                    .script()?,
+            )
         } else if files::is_library(Path::new(name)) {
             return Err(rules.error("a variant cannot load a library; give its plugin's name here, and load it with `--plugin`"));
         } else {
             RulesSource::Plugin(name.to_lowercase())
         };
-        let plugin = self.rules_plugin(&source).map_err(|error| if matches!(source, RulesSource::Plugin(_)) { error.at(&rules.place) } else { error })?;
+        let plugin = self.rules_plugin(&source).map_err(|error| {
+            if matches!(source, RulesSource::Plugin(_)) { error.at(&rules.place) } else { error }
+        })?;
         let fewest = *plugin.manifest().seats.start();
         Ok(VariantSpec {
             name: file.name(),
@@ -138,8 +163,13 @@ impl Catalogue {
             RulesSource::Plugin(name) => match self.plugin(name) {
                 Some((plugin, _)) if plugin.is_rules() => Ok(plugin.clone()),
                 _ => {
-                    let scripts: Vec<_> = self.shelf(&RULES).into_keys().map(|name| name + ".lua").collect();
-                    let unknown = unknown_name("rules plugin", name, self.plugin_names(true).chain(scripts.iter().map(String::as_str)));
+                    let scripts: Vec<_> =
+                        self.shelf(&RULES).into_keys().map(|name| name + ".lua").collect();
+                    let unknown = unknown_name(
+                        "rules plugin",
+                        name,
+                        self.plugin_names(true).chain(scripts.iter().map(String::as_str)),
+                    );
                     Err(Error::bad_input(format!("{unknown} (`--plugin PATH` loads a library)")))
                 }
             },
@@ -157,18 +187,34 @@ impl VariantSpec {
     pub fn build(&self, seats: Option<usize>) -> Result<Variant> {
         let seats = seats.unwrap_or(*self.seats.start());
         if !self.seats.contains(&seats) {
-            return Err(Error::bad_input(format!("{} is for {} players, not {seats}{}", self.name, span(&self.seats), self.how_to_seat(seats))));
+            return Err(Error::bad_input(format!(
+                "{} is for {} players, not {seats}{}",
+                self.name,
+                span(&self.seats),
+                self.how_to_seat(seats)
+            )));
         }
         let options = options::check(self.manifest(), &self.options, &[])?;
-        let find_cell = |shape: &Shape, text: &str| self.style.or_numbers(shape).parse_cell(shape, text);
-        let game = self.plugin.create_game(seats, &options, self.max_moves, &find_cell).map_err(|fault| {
-            let place = options::blamed_place(&fault, &self.options).unwrap_or(&self.place);
-            Error::from(fault).at(place)
-        })?;
+        let find_cell =
+            |shape: &Shape, text: &str| self.style.or_numbers(shape).parse_cell(shape, text);
+        let game = self.plugin.create_game(seats, &options, self.max_moves, &find_cell).map_err(
+            |fault| {
+                let place = options::blamed_place(&fault, &self.options).unwrap_or(&self.place);
+                Error::from(fault).at(place)
+            },
+        )?;
         let notation = Notation::new(self.style, &game);
-        if let Some(field) = self.strict_notation.as_ref().filter(|_| notation.style() != self.style) {
-            let needs = if self.style == Style::Letters { "two axes and at most 26 columns" } else { "two axes" };
-            return Err(field.error(format!("this notation needs a board of {needs}; use `notation = \"numbers\"`")));
+        if let Some(field) =
+            self.strict_notation.as_ref().filter(|_| notation.style() != self.style)
+        {
+            let needs = if self.style == Style::Letters {
+                "two axes and at most 26 columns"
+            } else {
+                "two axes"
+            };
+            return Err(field.error(format!(
+                "this notation needs a board of {needs}; use `notation = \"numbers\"`"
+            )));
         }
         let recipe = Recipe {
             name: self.name.clone(),
@@ -183,7 +229,11 @@ impl VariantSpec {
     }
 
     fn how_to_seat(&self, seats: usize) -> String {
-        if self.manifest().seats.contains(&seats) { format!("; `--set players={seats}` allows that") } else { String::new() }
+        if self.manifest().seats.contains(&seats) {
+            format!("; `--set players={seats}` allows that")
+        } else {
+            String::new()
+        }
     }
 
     fn declares(&self, field: &Field) -> bool {
@@ -198,18 +248,35 @@ impl VariantSpec {
             "notation" => {
                 let name = field.text()?.trim();
                 let known = Style::NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known));
-                self.style = known.ok_or_else(|| field.must_be(&listed(Style::NAMES.map(|(name, _)| format!("\"{name}\"")), "or")))?.1;
+                self.style = known
+                    .ok_or_else(|| {
+                        field.must_be(&listed(
+                            Style::NAMES.map(|(name, _)| format!("\"{name}\"")),
+                            "or",
+                        ))
+                    })?
+                    .1;
                 self.strict_notation = Some(field.clone());
             }
             "max_moves" => self.max_moves = Some(field.count(1, MAX_MOVE_LIMIT)? as usize),
             "options" => {
-                let misplaced = |option: &&Field| !self.declares(option) && KEYS.iter().any(|key| option.is(key));
+                let misplaced = |option: &&Field| {
+                    !self.declares(option) && KEYS.iter().any(|key| option.is(key))
+                };
                 if let Some(option) = field.table()?.iter().find(misplaced) {
-                    return Err(option.error(format!("`{}` is not an option of the rules; move it above the line `[options]`", option.key)));
+                    return Err(option.error(format!(
+                        "`{}` is not an option of the rules; move it above the line `[options]`",
+                        option.key
+                    )));
                 }
                 self.options = field.table()?.to_vec();
             }
-            _ if self.declares(field) => return Err(field.error(format!("`{}` is an option of the rules; move it below a line `[options]`", field.key))),
+            _ if self.declares(field) => {
+                return Err(field.error(format!(
+                    "`{}` is an option of the rules; move it below a line `[options]`",
+                    field.key
+                )));
+            }
             _ => return Err(field.unknown("key", KEYS)),
         }
         Ok(())
@@ -236,12 +303,19 @@ impl VariantSpec {
             return Err(field.error(format!("`min` is {min}, which is more than `max`; swap them")));
         }
         if !offered.contains(&min) || !offered.contains(&max) {
-            return Err(field.error(format!("these rules are for {} players; change `players` to fit", span(offered))));
+            return Err(field.error(format!(
+                "these rules are for {} players; change `players` to fit",
+                span(offered)
+            )));
         }
         Ok(min..=max)
     }
 }
 
 fn span(seats: &RangeInclusive<usize>) -> String {
-    if seats.start() == seats.end() { seats.start().to_string() } else { format!("{} to {}", seats.start(), seats.end()) }
+    if seats.start() == seats.end() {
+        seats.start().to_string()
+    } else {
+        format!("{} to {}", seats.start(), seats.end())
+    }
 }

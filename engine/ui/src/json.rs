@@ -13,7 +13,11 @@ const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 pub fn plug(bus: &mut Bus, endless: bool) -> std::io::Result<()> {
     bus.plug(Renderer::default());
     bus.plug(ScriptOutput);
-    bus.plug(Input { reader: LineReader::new(bus.publisher())?, game: Tracker::default(), endless });
+    bus.plug(Input {
+        reader: LineReader::new(bus.publisher())?,
+        game: Tracker::default(),
+        endless,
+    });
     Ok(())
 }
 
@@ -25,7 +29,9 @@ struct Renderer {
 impl Listener for Renderer {
     fn event(&mut self, event: &Event, bus: &Publisher) {
         self.game.follow(event);
-        if let Some(object) = self.game.table.as_ref().and_then(|table| json::event(&table.variant, event)) {
+        if let Some(object) =
+            self.game.table.as_ref().and_then(|table| json::event(&table.variant, event))
+        {
             write_or_quit(&format!("{object}\n"), bus);
         }
     }
@@ -44,7 +50,11 @@ impl Listener for Input {
             Event::Turn(_) if self.game.human_turn().is_some() => self.reader.request(),
             Event::Rejected { .. } => self.reader.request(),
             Event::Ended { .. } if self.endless => {}
-            Event::Ended { .. } if self.game.table.as_ref().is_some_and(|table| table.has_human()) => self.reader.request(),
+            Event::Ended { .. }
+                if self.game.table.as_ref().is_some_and(|table| table.has_human()) =>
+            {
+                self.reader.request()
+            }
             Event::Ended { .. } => bus.command(Command::Quit),
             _ => {}
         }
@@ -62,14 +72,25 @@ impl Listener for Input {
 }
 
 fn parse(line: &str) -> Result<Command, String> {
-    let object: Value = serde_json::from_str(line).map_err(|error| format!("that line is not JSON ({error}); send one such as {EXAMPLE}"))?;
-    let text = |key| object[key].as_str().ok_or_else(|| format!("that line has no string `{key}`; send one such as {EXAMPLE}"));
+    let object: Value = serde_json::from_str(line)
+        .map_err(|error| format!("that line is not JSON ({error}); send one such as {EXAMPLE}"))?;
+    let text = |key| {
+        object[key]
+            .as_str()
+            .ok_or_else(|| format!("that line has no string `{key}`; send one such as {EXAMPLE}"))
+    };
     Ok(match text("command")?.trim().to_lowercase().as_str() {
         "move" => Command::Move(text("move")?.to_owned()),
         "undo" => Command::Undo,
         "resign" => Command::Resign,
         "restart" => Command::Restart { first: None },
         "quit" => Command::Quit,
-        other => return Err(format!("unknown command {}; {}", quoted(other), suggestion(other, ["move", "undo", "resign", "restart", "quit"]))),
+        other => {
+            return Err(format!(
+                "unknown command {}; {}",
+                quoted(other),
+                suggestion(other, ["move", "undo", "resign", "restart", "quit"])
+            ));
+        }
     })
 }

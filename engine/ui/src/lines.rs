@@ -29,8 +29,12 @@ pub(crate) fn read_line() -> Line {
             IN_LONG_LINE.store(true, Ordering::Relaxed);
             Line::Refused(format!("that line is past the limit of {} KiB", MAX_LINE_BYTES >> 10))
         }
-        Ok(_) if bytes.contains(&0) => Line::Refused("that line is not UTF-8 text; send UTF-8, not UTF-16".to_owned()),
-        Ok(_) => Line::Text(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned()),
+        Ok(_) if bytes.contains(&0) => {
+            Line::Refused("that line is not UTF-8 text; send UTF-8, not UTF-16".to_owned())
+        }
+        Ok(_) => Line::Text(
+            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned(),
+        ),
     }
 }
 
@@ -73,6 +77,8 @@ pub(crate) fn write_or_quit(text: &str, bus: &Publisher) {
     match write(text) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => bus.command(Command::Quit),
-        Err(error) => bus.command(Command::Abort(noughts_core::Error::faulty(format!("the output could not be written: {error}")))),
+        Err(error) => bus.command(Command::Abort(noughts_core::Error::faulty(format!(
+            "the output could not be written: {error}"
+        )))),
     }
 }

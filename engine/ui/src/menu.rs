@@ -22,7 +22,8 @@ pub trait Model {
     /// The list from which an opponent is picked by number: the profiles that are not yet
     /// `seated`, the computer players, and a guest. It comes with the index of the default.
     fn opponents(&self, seated: &[Entry]) -> (Vec<Entry>, usize) {
-        let mut entries: Vec<_> = self.profiles().into_iter().filter(|entry| !seated.contains(entry)).collect();
+        let mut entries: Vec<_> =
+            self.profiles().into_iter().filter(|entry| !seated.contains(entry)).collect();
         let default = entries.len();
         entries.extend(self.bots());
         entries.push(Entry::guest());
@@ -41,7 +42,11 @@ pub struct Entry {
 
 impl Entry {
     pub fn guest() -> Self {
-        Self { player: "human".to_owned(), name: "Guest".to_owned(), label: "A guest at this keyboard".to_owned() }
+        Self {
+            player: "human".to_owned(),
+            name: "Guest".to_owned(),
+            label: "A guest at this keyboard".to_owned(),
+        }
     }
 }
 
@@ -56,5 +61,8 @@ pub struct VariantEntry {
 pub enum Choice {
     Resume,
     /// The players are in the first game's order of seats, and as many as the variant allows.
-    Play { variant: String, players: Vec<Entry> },
+    Play {
+        variant: String,
+        players: Vec<Entry>,
+    },
 }

@@ -11,7 +11,9 @@ pub struct ScriptOutput;
 impl Listener for ScriptOutput {
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
         let line = match notice {
-            Notice::Output { player, text } => format!("[{}] {}", printable(player), printable_lines(text)),
+            Notice::Output { player, text } => {
+                format!("[{}] {}", printable(player), printable_lines(text))
+            }
             Notice::Failed(text) => format!("warning: {}", printable_lines(text)),
             _ => return,
         };

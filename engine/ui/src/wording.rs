@@ -16,20 +16,33 @@ pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> Stri
     match &conclusion.reason {
         Reason::Rules => by_the_rules(table, conclusion, frame, &verdict),
         Reason::Repetition => format!("{verdict}: the position came up for the third time."),
-        Reason::MoveLimit => format!("{verdict}: the game reached its limit of {} moves.", table.variant.game.move_limit()),
+        Reason::MoveLimit => format!(
+            "{verdict}: the game reached its limit of {} moves.",
+            table.variant.game.move_limit()
+        ),
         Reason::Resigned { seat } => format!("{} resigns. {verdict}.", table.title(*seat)),
-        Reason::Forfeit { seat, detail } => format!("{verdict}. {} forfeits: {detail}", table.title(*seat)),
+        Reason::Forfeit { seat, detail } => {
+            format!("{verdict}. {} forfeits: {detail}", table.title(*seat))
+        }
     }
 }
 
 fn by_the_rules(table: &Table, conclusion: &Conclusion, frame: &Frame, verdict: &str) -> String {
-    let line: Vec<_> = frame.winning_cells().map(|cell| table.variant.notation.cell_name(cell)).collect();
-    let marks: Vec<_> = frame.winning_cells().filter_map(|cell| frame.view.cells[cell].claim.or(frame.view.cells[cell].mark)).collect();
+    let line: Vec<_> =
+        frame.winning_cells().map(|cell| table.variant.notation.cell_name(cell)).collect();
+    let marks: Vec<_> = frame
+        .winning_cells()
+        .filter_map(|cell| frame.view.cells[cell].claim.or(frame.view.cells[cell].mark))
+        .collect();
     let alike = marks.first().copied().filter(|first| marks.iter().all(|mark| mark == first));
     match (alike, line.join(" ")) {
-        (_, line) if line.is_empty() && conclusion.winners.is_empty() => format!("{verdict}: a tie, with no winner."),
+        (_, line) if line.is_empty() && conclusion.winners.is_empty() => {
+            format!("{verdict}: a tie, with no winner.")
+        }
         (_, line) if line.is_empty() => format!("{verdict}."),
-        (Some(mark), line) if !table.variant.game.seats_own_marks() => format!("{verdict}, on the line of {} at {line}.", table.symbol(mark)),
+        (Some(mark), line) if !table.variant.game.seats_own_marks() => {
+            format!("{verdict}, on the line of {} at {line}.", table.symbol(mark))
+        }
         (Some(seat), line) if seat < table.players.len() && !conclusion.winners.contains(seat) => {
             format!("{} completed the line {line}. {verdict}.", table.title(seat))
         }
@@ -40,9 +53,11 @@ fn by_the_rules(table: &Table, conclusion: &Conclusion, frame: &Frame, verdict: 
 /// A reason as the match gives it, turned into a sentence.
 pub fn sentence(reason: &str) -> String {
     // A move's name keeps its case, and an example at the end stays free to copy.
-    let starts_with_word = reason.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
+    let starts_with_word =
+        reason.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
     let (first, rest) = reason.split_at(usize::from(starts_with_word && !reason.is_empty()));
-    let stop = if reason.ends_with(['.', '?']) || reason.contains("For example: ") { "" } else { "." };
+    let stop =
+        if reason.ends_with(['.', '?']) || reason.contains("For example: ") { "" } else { "." };
     format!("{}{rest}{stop}", first.to_uppercase())
 }
 

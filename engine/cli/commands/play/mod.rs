@@ -88,9 +88,15 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let defaults: Defaults = settings.section("play")?;
     let ui = if args.json { Ui::Json } else { args.ui.unwrap_or(defaults.ui) };
     let variant_text = args.variant.as_deref().unwrap_or(&defaults.variant);
-    let spec = catalogue.variant(variant_text, &args.game.set).map_err(|error| if args.variant.is_none() { settings.blame("play", "variant", error) } else { error })?;
-    let opponent = || catalogue.bot(&defaults.opponent).map_err(|error| settings.blame("play", "opponent", error));
-    let Some(seating) = seating::arrange(&args, &spec, catalogue, ui != Ui::Json, opponent)? else { return Ok(ExitCode::SUCCESS) };
+    let spec = catalogue.variant(variant_text, &args.game.set).map_err(|error| {
+        if args.variant.is_none() { settings.blame("play", "variant", error) } else { error }
+    })?;
+    let opponent = || {
+        catalogue.bot(&defaults.opponent).map_err(|error| settings.blame("play", "opponent", error))
+    };
+    let Some(seating) = seating::arrange(&args, &spec, catalogue, ui != Ui::Json, opponent)? else {
+        return Ok(ExitCode::SUCCESS);
+    };
     let variant = Arc::new(spec.build(Some(seating.specs.len()))?);
     let opening = args.moves.play(&variant)?.0.history().to_vec();
 
@@ -102,7 +108,9 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
             crate::logging::divert(catalogue.home().map(|home| home.data.as_path()));
             screen::plug(&mut bus, &settings, endless)?;
         }
-        Ui::Auto | Ui::Tui | Ui::Plain => noughts_ui::plain::plug(&mut bus, endless).map_err(output::failure)?,
+        Ui::Auto | Ui::Tui | Ui::Plain => {
+            noughts_ui::plain::plug(&mut bus, endless).map_err(output::failure)?
+        }
     }
 
     let players = seating.players();
@@ -111,16 +119,34 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let flags = same_conditions(&args.game, &variant, &args.bots);
     for (player, spec) in players.iter().zip(&seating.specs) {
         if let PlayerSpec::Bot(bot) = spec {
-            let entrant = Reproducible::new(catalogue.entrant(bot, &variant, &conditions)?, bot, &variant, variant_text, &flags);
+            let entrant = Reproducible::new(
+                catalogue.entrant(bot, &variant, &conditions)?,
+                bot,
+                &variant,
+                variant_text,
+                &flags,
+            );
             bus.plug(BotAdapter::player(player.id, &player.name, Arc::new(entrant)));
         }
     }
     if attended {
-        let adviser = catalogue.bot(&defaults.hint).and_then(|bot| catalogue.entrant(&bot, &variant, &conditions));
-        bus.plug(BotAdapter::adviser(adviser.map_err(|error| settings.blame("play", "hint", error))?));
+        let adviser = catalogue
+            .bot(&defaults.hint)
+            .and_then(|bot| catalogue.entrant(&bot, &variant, &conditions));
+        bus.plug(BotAdapter::adviser(
+            adviser.map_err(|error| settings.blame("play", "hint", error))?,
+        ));
     }
 
-    let setup = MatchSetup { variant, players, seats_fixed: seating.fixed, seed: args.bots.seed_or_random(), opening, resumed: None, pauses: attended };
+    let setup = MatchSetup {
+        variant,
+        players,
+        seats_fixed: seating.fixed,
+        seed: args.bots.seed_or_random(),
+        opening,
+        resumed: None,
+        pauses: attended,
+    };
     let timings = bus.run(Match::new(setup)?, args.run_for.map(Duration::from_secs_f64))?;
     if endless {
         output::note(&timings.to_string());

@@ -23,9 +23,9 @@ impl Notation {
         text: &str,
     ) -> noughts_sdk::Result<Result<Move, String>> {
         let legal = Legal::all(position)?;
-        let Some(example) = self.example(&legal) else {
+        if legal.is_empty() {
             return Ok(Err("the game is over".to_owned()));
-        };
+        }
         let text = text.trim();
         if let Some(found) = legal.iter().find(|legal| {
             legal.parts.to.is_none() && same_word(legal.parts.word.as_deref(), Some(text))
@@ -34,7 +34,12 @@ impl Notation {
         }
         let typed = match self.read(text) {
             Ok(typed) => typed,
-            Err(why) => return Ok(Err(format!("{why}. For example: {example}"))),
+            Err(why) => {
+                return Ok(Err(format!(
+                    "{why}. For example: {}",
+                    self.example(&legal).unwrap_or_default()
+                )));
+            }
         };
         let fits = |parts: &MoveParts| {
             self.reaches(parts, typed.to)
@@ -60,10 +65,23 @@ impl Notation {
         }
     }
 
-    /// A legal move, as a person would type it. Neither the first nor the middle one shows which
-    /// number is which.
+    /// A legal move, as a person would type it. Its numbers differ, to show which is which.
     pub fn example(&self, legal: &[Legal]) -> Option<String> {
-        let parts = &legal.get(legal.len() / 3)?.parts;
+        let likeness = |legal: &&Legal| {
+            let coords = self.shape.coords(legal.parts.to?);
+            let used = &coords[..self.shape.sizes().len()];
+            Some(std::cmp::Reverse((
+                (1..used.len()).filter(|&axis| used[..axis].contains(&used[axis])).count(),
+                coords,
+            )))
+        };
+        let middle_will_do = self.marks_fall || self.style == super::Style::Letters;
+        let parts = &if middle_will_do {
+            legal.get(legal.len() / 2)
+        } else {
+            legal.iter().max_by_key(likeness)
+        }?
+        .parts;
         Some(match *parts {
             MoveParts { to: Some(to), from: None, mark: None, word: None }
                 if self.marks_fall && self.shape.sizes().len() == 2 =>

@@ -26,8 +26,14 @@ impl Limits {
     pub(super) fn take(&mut self, field: &Field) -> Result<bool> {
         match field.key.to_lowercase().as_str() {
             "time" => {
-                let seconds = field.item.number().filter(|&seconds| seconds > 0.0 && seconds <= Self::MAX_SECONDS);
-                self.seconds = Some(seconds.ok_or_else(|| field.must_be("a number of seconds above 0, such as 0.5"))?);
+                let seconds = field
+                    .item
+                    .number()
+                    .filter(|&seconds| seconds > 0.0 && seconds <= Self::MAX_SECONDS);
+                self.seconds =
+                    Some(seconds.ok_or_else(|| {
+                        field.must_be("a number of seconds above 0, such as 0.5")
+                    })?);
             }
             "nodes" => self.nodes = Some(field.count(1, u64::MAX)?),
             "threads" => self.threads = Some(field.count(1, Self::MAX_THREADS as u64)? as usize),
@@ -58,7 +64,11 @@ impl BotSpec {
         let told = self.typed_limits.threads.or(conditions.flags.threads).is_some();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Budget {
-            seconds: seconds.unwrap_or(if nodes.is_some() { SECONDS_WITH_NODES_ALONE } else { DEFAULT_SECONDS }),
+            seconds: seconds.unwrap_or(if nodes.is_some() {
+                SECONDS_WITH_NODES_ALONE
+            } else {
+                DEFAULT_SECONDS
+            }),
             nodes,
             threads: if repeatable && !told { 1 } else { threads.unwrap_or_else(cores) },
             memory: conditions.memory.unwrap_or(DEFAULT_MEMORY),
@@ -66,7 +76,11 @@ impl BotSpec {
     }
 
     pub(crate) fn limits(&self, flags: Limits) -> Limits {
-        fn pick<T: PartialOrd + Copy>(typed: Option<T>, flag: Option<T>, file: Option<T>) -> Option<T> {
+        fn pick<T: PartialOrd + Copy>(
+            typed: Option<T>,
+            flag: Option<T>,
+            file: Option<T>,
+        ) -> Option<T> {
             typed.or(file.filter(|&asked| flag.is_none_or(|ceiling| asked < ceiling))).or(flag)
         }
         let (typed, file) = (self.typed_limits, self.file_limits);

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use noughts_core::{Answer, Bot, Budget, Entrant, Failure, Result, Seating, Variant, Watcher, seeds};
+use noughts_core::{
+    Answer, Bot, Budget, Entrant, Failure, Result, Seating, Variant, Watcher, seeds,
+};
 use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
 
 use super::{BotSpec, Timer, Timing};
@@ -16,9 +18,16 @@ pub(super) struct BuiltIn {
 
 impl BuiltIn {
     /// A refusal of the game is an error here, before any play.
-    pub(super) fn new(bot: &BotSpec, plugin: &Plugin, variant: &Arc<Variant>, budget: Budget) -> Result<Self> {
+    pub(super) fn new(
+        bot: &BotSpec,
+        plugin: &Plugin,
+        variant: &Arc<Variant>,
+        budget: Budget,
+    ) -> Result<Self> {
         let options = bot.checked_options(plugin.manifest())?;
-        plugin.create_thinker(&variant.game, &options).map_err(|fault| Failure::from(fault).into_error(&bot.name))?;
+        plugin
+            .create_thinker(&variant.game, &options)
+            .map_err(|fault| Failure::from(fault).into_error(&bot.name))?;
         Ok(Self { plugin: plugin.clone(), options, variant: Arc::clone(variant), budget })
     }
 }
@@ -26,7 +35,12 @@ impl BuiltIn {
 impl Entrant for BuiltIn {
     fn begin(&self, seating: &Seating) -> std::result::Result<Box<dyn Bot>, Failure> {
         let thinker = self.plugin.create_thinker(&self.variant.game, &self.options)?;
-        Ok(Box::new(SupervisedBot { thinker, budget: self.budget, seed: seating.seed, timing: Timing::Wall }))
+        Ok(Box::new(SupervisedBot {
+            thinker,
+            budget: self.budget,
+            seed: seating.seed,
+            timing: Timing::Wall,
+        }))
     }
 }
 
@@ -40,15 +54,34 @@ pub(crate) struct SupervisedBot {
 }
 
 impl Bot for SupervisedBot {
-    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> std::result::Result<Answer, Failure> {
+    fn choose(
+        &mut self,
+        position: &Position,
+        watcher: &dyn Watcher,
+    ) -> std::result::Result<Answer, Failure> {
         let Budget { seconds, nodes, threads, memory } = self.budget;
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let timer = if self.timing == Timing::Cpu { Timer::of_process(std::process::id(), seconds, self.timing) } else { Timer::wall(seconds) };
+        let timer = if self.timing == Timing::Cpu {
+            Timer::of_process(std::process::id(), seconds, self.timing)
+        } else {
+            Timer::wall(seconds)
+        };
         let supervisor = Supervision { timer, watcher, last_report: Mutex::default() };
-        let search = Search { seed: seeds::for_move(self.seed, position.history().len()), nodes, threads, memory, supervisor: &supervisor };
+        let search = Search {
+            seed: seeds::for_move(self.seed, position.history().len()),
+            nodes,
+            threads,
+            memory,
+            supervisor: &supervisor,
+        };
         let mv = self.thinker.choose(position, &search)?;
         let report = supervisor.last_report.into_inner().unwrap_or_else(PoisonError::into_inner);
-        tracing::debug!(nodes = report.nodes, depth = report.depth, score = report.score, "searched");
+        tracing::debug!(
+            nodes = report.nodes,
+            depth = report.depth,
+            score = report.score,
+            "searched"
+        );
         Ok(Answer { mv, report, time: supervisor.timer.used() })
     }
 }

@@ -21,11 +21,20 @@ use crate::{Catalogue, Origin};
 
 impl Catalogue {
     /// Sets a bot up for a variant. Only a built-in strategy runs in this process.
-    pub fn entrant(&self, bot: &BotSpec, variant: &Arc<Variant>, conditions: &Conditions) -> Result<Arc<dyn Entrant>> {
+    pub fn entrant(
+        &self,
+        bot: &BotSpec,
+        variant: &Arc<Variant>,
+        conditions: &Conditions,
+    ) -> Result<Arc<dyn Entrant>> {
         let budget = bot.budget(conditions);
         Ok(match &bot.brain {
-            Brain::Strategy { plugin, origin: Origin::BuiltIn } => Arc::new(built_in::BuiltIn::new(bot, plugin, variant, budget)?),
-            Brain::Strategy { .. } | Brain::Script { .. } => Arc::new(WorkerEntrant::new(self, bot, variant, conditions)?),
+            Brain::Strategy { plugin, origin: Origin::BuiltIn } => {
+                Arc::new(built_in::BuiltIn::new(bot, plugin, variant, budget)?)
+            }
+            Brain::Strategy { .. } | Brain::Script { .. } => {
+                Arc::new(WorkerEntrant::new(self, bot, variant, conditions)?)
+            }
         })
     }
 }

@@ -42,7 +42,11 @@ pub(crate) enum Brain {
 impl Catalogue {
     pub fn player(&self, text: &str) -> Result<PlayerSpec> {
         let _span = tracing::info_span!("load", player = text).entered();
-        let (head, fields) = if is_bot_file(Path::new(text)) && Path::new(text).is_file() { (text, Vec::new()) } else { split(text.trim())? };
+        let (head, fields) = if is_bot_file(Path::new(text)) && Path::new(text).is_file() {
+            (text, Vec::new())
+        } else {
+            split(text.trim())?
+        };
         let nickname = head.strip_prefix('@').filter(|_| !is_bot_file(Path::new(head)));
         if nickname.is_some() || head.eq_ignore_ascii_case("human") {
             return human(nickname, &fields);
@@ -55,7 +59,9 @@ impl Catalogue {
         let (head, fields) = split(text.trim())?;
         let find = |name: &str| {
             let bot = self.find_bot(name).ok()?;
-            let Brain::Strategy { plugin, origin: Origin::BuiltIn } = bot.brain.clone() else { return None };
+            let Brain::Strategy { plugin, origin: Origin::BuiltIn } = bot.brain.clone() else {
+                return None;
+            };
             Some((bot, plugin))
         };
         let shelf = self.shelf(&BOTS);
@@ -73,15 +79,24 @@ impl Catalogue {
     pub fn bot(&self, text: &str) -> Result<BotSpec> {
         match self.player(text)? {
             PlayerSpec::Bot(bot) => Ok(*bot),
-            PlayerSpec::Human { .. } => Err(Error::bad_input(format!("{} is a human, and a bot is needed; `noughts list` shows them", quoted(text)))),
+            PlayerSpec::Human { .. } => Err(Error::bad_input(format!(
+                "{} is a human, and a bot is needed; `noughts list` shows them",
+                quoted(text)
+            ))),
         }
     }
 
     /// Bots' files, and then the strategies that no file hides.
     pub fn bots(&self) -> Vec<Listing> {
         let shelf = self.shelf(&BOTS);
-        let files = shelf.values().map(|file| Listing { name: file.name(), about: self.read_bot(file).map(|bot| bot.about), origin: file.origin() });
-        let strategies = self.plugins().filter(|(plugin, _)| !plugin.is_rules() && !shelf.contains_key(&plugin.manifest().name.to_lowercase()));
+        let files = shelf.values().map(|file| Listing {
+            name: file.name(),
+            about: self.read_bot(file).map(|bot| bot.about),
+            origin: file.origin(),
+        });
+        let strategies = self.plugins().filter(|(plugin, _)| {
+            !plugin.is_rules() && !shelf.contains_key(&plugin.manifest().name.to_lowercase())
+        });
         let listing = |(plugin, origin): (&Plugin, &Origin)| {
             let Manifest { name, about, .. } = plugin.manifest().clone();
             Listing { name, about: Ok(about), origin: origin.clone() }
@@ -92,50 +107,86 @@ impl Catalogue {
     fn find_bot(&self, head: &str) -> Result<BotSpec> {
         let (path, shelf) = (Path::new(head), self.shelf(&BOTS));
         if files::is_library(path) {
-            return Ok(BotSpec::new(files::stem(path), Origin::File(path.into()), self.library_brain(path)?));
+            return Ok(BotSpec::new(
+                files::stem(path),
+                Origin::File(path.into()),
+                self.library_brain(path)?,
+            ));
         } else if is_bot_file(path) {
             return self.read_bot(&File::at(path));
         }
         // A library that the user loaded takes the place of a stock file too.
         let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
-        let hidden = |file: &&File| file.origin() == Origin::BuiltIn && plugin.is_some_and(|(_, origin)| *origin != Origin::BuiltIn);
+        let hidden = |file: &&File| {
+            file.origin() == Origin::BuiltIn
+                && plugin.is_some_and(|(_, origin)| *origin != Origin::BuiltIn)
+        };
         match (shelf.get(&head.trim().to_lowercase()).filter(|file| !hidden(file)), plugin) {
             (Some(file), _) => self.read_bot(file),
-            (None, Some((plugin, origin))) => {
-                Ok(BotSpec::new(plugin.manifest().name.clone(), origin.clone(), Brain::Strategy { plugin: plugin.clone(), origin: origin.clone() }))
-            }
+            (None, Some((plugin, origin))) => Ok(BotSpec::new(
+                plugin.manifest().name.clone(),
+                origin.clone(),
+                Brain::Strategy { plugin: plugin.clone(), origin: origin.clone() },
+            )),
             (None, None) => Err(self.unknown_bot(head, shelf.keys().map(String::as_str))),
         }
     }
 
     fn unknown_bot<'a>(&'a self, head: &str, shelved: impl Iterator<Item = &'a str>) -> Error {
-        let beside = ["lua", "toml"].map(|extension| format!("{head}.{extension}")).into_iter().find(|file| Path::new(file).is_file());
+        let beside = ["lua", "toml"]
+            .map(|extension| format!("{head}.{extension}"))
+            .into_iter()
+            .find(|file| Path::new(file).is_file());
         Error::bad_input(match beside {
-            Some(file) => format!("there is no player named {}; did you mean the file `{file}`?", quoted(head)),
-            None if Path::new(head).exists() => format!("{head}: a bot's file is a .lua script, a .toml file or a shared library"),
+            Some(file) => format!(
+                "there is no player named {}; did you mean the file `{file}`?",
+                quoted(head)
+            ),
+            None if Path::new(head).exists() => {
+                format!("{head}: a bot's file is a .lua script, a .toml file or a shared library")
+            }
             None if head.contains('/') => format!("{head}: there is no such file; check the path"),
-            None if head.contains(':') => format!("{} is no player; options are written as in `mcts:nodes=1000,name=small`", quoted(head)),
-            None => return unknown_name("player", head, shelved.chain(self.plugin_names(false)).chain(["human"])),
+            None if head.contains(':') => format!(
+                "{} is no player; options are written as in `mcts:nodes=1000,name=small`",
+                quoted(head)
+            ),
+            None => {
+                return unknown_name(
+                    "player",
+                    head,
+                    shelved.chain(self.plugin_names(false)).chain(["human"]),
+                );
+            }
         })
     }
 
     fn library_brain(&self, path: &Path) -> Result<Brain> {
         let plugin = self.load_library(path)?;
         if plugin.is_rules() {
-            return Err(Error::bad_input("it has rules, not a strategy; load it with `--plugin`").at(path.display()));
+            return Err(Error::bad_input("it has rules, not a strategy; load it with `--plugin`")
+                .at(path.display()));
         }
         Ok(Brain::Strategy { plugin, origin: Origin::File(path.into()) })
     }
 
     fn read_bot(&self, file: &File) -> Result<BotSpec> {
         if files::has_extension(&file.path, "lua") {
-            return Ok(BotSpec::new(file.name(), file.origin(), Brain::Script { script: file.script()?, origin: file.origin() }));
+            return Ok(BotSpec::new(
+                file.name(),
+                file.origin(),
+                Brain::Script { script: file.script()?, origin: file.origin() },
+            ));
         }
         let fields = document::parse(&file.path.display().to_string(), &file.text()?)?;
-        if let Some(unknown) = fields.iter().find(|field| !FILE_KEYS.iter().any(|key| field.is(key))) {
+        if let Some(unknown) =
+            fields.iter().find(|field| !FILE_KEYS.iter().any(|key| field.is(key)))
+        {
             return Err(unknown.unknown("key", FILE_KEYS));
         }
-        let missing = || Error::bad_input("a bot needs its strategy; add a line such as `strategy = \"mcts\"`").at(format!("{}:1", file.path.display()));
+        let missing = || {
+            Error::bad_input("a bot needs its strategy; add a line such as `strategy = \"mcts\"`")
+                .at(format!("{}:1", file.path.display()))
+        };
         let strategy = fields.iter().find(|field| field.is("strategy")).ok_or_else(missing)?;
         let mut bot = BotSpec::new(file.name(), file.origin(), self.named_brain(file, strategy)?);
         for field in &fields {
@@ -158,12 +209,18 @@ impl Catalogue {
     fn named_brain(&self, file: &File, strategy: &Field) -> Result<Brain> {
         let name = strategy.text()?.trim();
         let brain = if files::has_extension(Path::new(name), "lua") {
-            self.script_named_by(file, name, &BOT_SCRIPTS).and_then(|found| Ok(Brain::Script { script: found.script()?, origin: found.origin() }))
+            self.script_named_by(file, name, &BOT_SCRIPTS).and_then(|found| {
+                Ok(Brain::Script { script: found.script()?, origin: found.origin() })
+            })
         } else if files::is_library(Path::new(name)) {
-            self.check_trusted(file, "a library").and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
+            self.check_trusted(file, "a library")
+                .and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
         } else {
             let plugin = self.plugin(name).filter(|(plugin, _)| !plugin.is_rules());
-            let brain = plugin.map(|(plugin, origin)| Brain::Strategy { plugin: plugin.clone(), origin: origin.clone() });
+            let brain = plugin.map(|(plugin, origin)| Brain::Strategy {
+                plugin: plugin.clone(),
+                origin: origin.clone(),
+            });
             brain.ok_or_else(|| unknown_name("strategy", name, self.plugin_names(false)))
         };
         brain.map_err(|error| error.at(&strategy.place))
@@ -172,7 +229,9 @@ impl Catalogue {
     fn check_trusted(&self, file: &File, what: &str) -> Result<()> {
         match self.home().is_some_and(|home| home.trusts(&file.path)) {
             true => Ok(()),
-            false => Err(Error::bad_input(format!("only a file in your own `bots` folder may name {what}; if you trust it, name it on the command line"))),
+            false => Err(Error::bad_input(format!(
+                "only a file in your own `bots` folder may name {what}; if you trust it, name it on the command line"
+            ))),
         }
     }
 }
@@ -187,7 +246,17 @@ impl BotSpec {
             }
         };
         let (typed_limits, file_limits) = Default::default();
-        Self { source: name.clone(), name, about, origin, named: false, brain, options: Vec::new(), typed_limits, file_limits }
+        Self {
+            source: name.clone(),
+            name,
+            about,
+            origin,
+            named: false,
+            brain,
+            options: Vec::new(),
+            typed_limits,
+            file_limits,
+        }
     }
 
     /// Applies PLAYER text, which is `head` and then `fields`.
@@ -221,14 +290,21 @@ impl BotSpec {
 }
 
 fn is_bot_file(path: &Path) -> bool {
-    files::has_extension(path, "lua") || files::has_extension(path, "toml") || files::is_library(path)
+    files::has_extension(path, "lua")
+        || files::has_extension(path, "toml")
+        || files::is_library(path)
 }
 
 /// Options begin at `:KEY=`, each further one at `,KEY=`, and `command` takes all the rest.
 fn split(text: &str) -> Result<(&str, Vec<Field>)> {
-    let next_option = |text: &str, separator| text.match_indices(separator).map(|(at, _)| at).find(|&at| leading_key(&text[at + 1..]).is_some());
+    let next_option = |text: &str, separator| {
+        text.match_indices(separator)
+            .map(|(at, _)| at)
+            .find(|&at| leading_key(&text[at + 1..]).is_some())
+    };
     let Some(colon) = next_option(text, ':') else { return Ok((text, Vec::new())) };
-    let (place, mut rest, mut fields) = (format!("the player {}", quoted(text)), &text[colon + 1..], Vec::new());
+    let (place, mut rest, mut fields) =
+        (format!("the player {}", quoted(text)), &text[colon + 1..], Vec::new());
     loop {
         let is_command = leading_key(rest).is_some_and(|key| key.eq_ignore_ascii_case("command"));
         let end = next_option(rest, ',').filter(|_| !is_command);
@@ -246,7 +322,9 @@ fn split(text: &str) -> Result<(&str, Vec<Field>)> {
 
 fn leading_key(text: &str) -> Option<&str> {
     let key = text.split_once('=')?.0.trim();
-    (key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')).then_some(key)
+    (key.starts_with(char::is_alphabetic)
+        && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-'))
+    .then_some(key)
 }
 
 fn human(nickname: Option<&str>, fields: &[Field]) -> Result<PlayerSpec> {
@@ -265,5 +343,8 @@ fn human(nickname: Option<&str>, fields: &[Field]) -> Result<PlayerSpec> {
 }
 
 fn nonblank(field: &Field) -> Result<String> {
-    Some(field.text()?.trim()).filter(|text| !text.is_empty()).map(String::from).ok_or_else(|| field.error(format!("`{}` cannot be blank", field.key)))
+    Some(field.text()?.trim())
+        .filter(|text| !text.is_empty())
+        .map(String::from)
+        .ok_or_else(|| field.error(format!("`{}` cannot be blank", field.key)))
 }

@@ -30,22 +30,30 @@ impl Timer {
     }
 
     pub(crate) fn of_process(process: u32, seconds: f64, timing: Timing) -> Self {
-        let charged = if timing == Timing::Cpu { platform::cpu_time(process).map(|time| (process, time)) } else { None };
+        let charged = if timing == Timing::Cpu {
+            platform::cpu_time(process).map(|time| (process, time))
+        } else {
+            None
+        };
         Self { charged, ..Self::wall(seconds) }
     }
 
     pub fn used(&self) -> Duration {
-        let cpu = self.charged.and_then(|(process, before)| Some(platform::cpu_time(process)?.saturating_sub(before)));
+        let cpu = self.charged.and_then(|(process, before)| {
+            Some(platform::cpu_time(process)?.saturating_sub(before))
+        });
         cpu.unwrap_or_else(|| self.started.elapsed())
     }
 
     /// In seconds; negative once the time has passed.
     pub fn left(&self) -> f64 {
-        self.seconds - self.used().as_secs_f64().max(self.started.elapsed().as_secs_f64() / WALL_FACTOR)
+        self.seconds
+            - self.used().as_secs_f64().max(self.started.elapsed().as_secs_f64() / WALL_FACTOR)
     }
 
     pub(crate) fn is_past(&self, grace: Duration) -> bool {
         let limit = self.seconds + grace.as_secs_f64();
-        self.used().as_secs_f64() > limit || self.started.elapsed().as_secs_f64() > limit * WALL_FACTOR
+        self.used().as_secs_f64() > limit
+            || self.started.elapsed().as_secs_f64() > limit * WALL_FACTOR
     }
 }

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use noughts_core::{Answer, Bot, Budget, Entrant, Failure, Reload, RulesSource, Seating, Unwatched, Variant, Watcher};
+use noughts_core::{
+    Answer, Bot, Budget, Entrant, Failure, Reload, RulesSource, Seating, Unwatched, Variant,
+    Watcher,
+};
 use noughts_sdk::{Move, Position};
 
 use super::pool::Worker;
@@ -27,7 +30,12 @@ pub(crate) struct WorkerEntrant {
 type Stamps = Vec<Option<(SystemTime, u64)>>;
 
 impl WorkerEntrant {
-    pub(crate) fn new(catalogue: &Catalogue, bot: &BotSpec, variant: &Arc<Variant>, conditions: &Conditions) -> noughts_core::Result<Self> {
+    pub(crate) fn new(
+        catalogue: &Catalogue,
+        bot: &BotSpec,
+        variant: &Arc<Variant>,
+        conditions: &Conditions,
+    ) -> noughts_core::Result<Self> {
         let (code, script_path) = match &bot.brain {
             Brain::Script { script, origin } => (Code::Script(script.clone()), origin.path()),
             Brain::Strategy { plugin, origin } => {
@@ -36,15 +44,31 @@ impl WorkerEntrant {
             }
         };
         let rules_library = match &variant.recipe.rules {
-            RulesSource::Plugin(name) => catalogue.plugin(name).and_then(|(_, origin)| origin.path()).map(Path::to_owned),
+            RulesSource::Plugin(name) => {
+                catalogue.plugin(name).and_then(|(_, origin)| origin.path()).map(Path::to_owned)
+            }
             RulesSource::Script(_) => None,
         };
-        let order = BotOrder { code, options: bot.options.clone(), budget: bot.budget(conditions), timing: conditions.timing, helpers: !conditions.no_helpers };
-        let watched = script_path.filter(|_| conditions.reloads).map(|path| (path.to_owned(), Mutex::new(stamps(path))));
-        let entrant = Self { variant: Arc::clone(variant), rules_library, order: Mutex::new(Arc::new(order)), watched };
+        let order = BotOrder {
+            code,
+            options: bot.options.clone(),
+            budget: bot.budget(conditions),
+            timing: conditions.timing,
+            helpers: !conditions.no_helpers,
+        };
+        let watched = script_path
+            .filter(|_| conditions.reloads)
+            .map(|path| (path.to_owned(), Mutex::new(stamps(path))));
+        let entrant = Self {
+            variant: Arc::clone(variant),
+            rules_library,
+            order: Mutex::new(Arc::new(order)),
+            watched,
+        };
         // Only running a script shows which options it has, and a wrong one should stop the command at once.
         if !bot.options.is_empty()
-            && let Err(refusal @ Failure::Refused(_)) = entrant.begin(&Seating { seat: 0, names: &[], seed: 0, watcher: &Unwatched })
+            && let Err(refusal @ Failure::Refused(_)) =
+                entrant.begin(&Seating { seat: 0, names: &[], seed: 0, watcher: &Unwatched })
         {
             return Err(refusal.into_error(&bot.name));
         }
@@ -55,15 +79,34 @@ impl WorkerEntrant {
 impl Entrant for WorkerEntrant {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
         let order = Arc::clone(&lock(&self.order));
-        let library = if let Code::Library(path) = &order.code { Some(path.as_path()) } else { None };
-        let mut worker = Worker::take(library).map_err(|error| Failure::Rules(format!("a worker process could not be started: {error}")))?;
-        let loaded = worker.variant.replace(Arc::clone(&self.variant)).is_some_and(|old| Arc::ptr_eq(&old, &self.variant));
-        let mut bot = WorkerBot { worker: Some(worker), order: Arc::clone(&order), history: Vec::new(), mendable: self.watched.is_some() };
+        let library =
+            if let Code::Library(path) = &order.code { Some(path.as_path()) } else { None };
+        let mut worker = Worker::take(library).map_err(|error| {
+            Failure::Rules(format!("a worker process could not be started: {error}"))
+        })?;
+        let loaded = worker
+            .variant
+            .replace(Arc::clone(&self.variant))
+            .is_some_and(|old| Arc::ptr_eq(&old, &self.variant));
+        let mut bot = WorkerBot {
+            worker: Some(worker),
+            order: Arc::clone(&order),
+            history: Vec::new(),
+            mendable: self.watched.is_some(),
+        };
         if !loaded {
-            let request = Request::Variant { recipe: self.variant.recipe.clone(), library: self.rules_library.clone() };
-            bot.ask(&request, SETUP_SECONDS, seating.watcher).map_err(|failure| Failure::Rules(failure.into_error("the worker").message))?;
+            let request = Request::Variant {
+                recipe: self.variant.recipe.clone(),
+                library: self.rules_library.clone(),
+            };
+            bot.ask(&request, SETUP_SECONDS, seating.watcher)
+                .map_err(|failure| Failure::Rules(failure.into_error("the worker").message))?;
         }
-        bot.ask(&Request::Begin { bot: &order, seed: seating.seed }, Budget::LOADING.as_secs_f64(), seating.watcher)?;
+        bot.ask(
+            &Request::Begin { bot: &order, seed: seating.seed },
+            Budget::LOADING.as_secs_f64(),
+            seating.watcher,
+        )?;
         Ok(Box::new(bot))
     }
 
@@ -71,10 +114,14 @@ impl Entrant for WorkerEntrant {
         let Some((path, seen)) = &self.watched else { return Reload::Unchanged };
         let now = stamps(path);
         // While an editor saves, the file may be missing or empty for a moment.
-        if now[0].is_none_or(|(_, size)| size == 0) || std::mem::replace(&mut *lock(seen), now.clone()) == now {
+        if now[0].is_none_or(|(_, size)| size == 0)
+            || std::mem::replace(&mut *lock(seen), now.clone()) == now
+        {
             return Reload::Unchanged;
         }
-        match files::read_script(path).and_then(|script| Ok(noughts_lua::check_syntax(&script).map(|()| script)?)) {
+        match files::read_script(path)
+            .and_then(|script| Ok(noughts_lua::check_syntax(&script).map(|()| script)?))
+        {
             Ok(script) => {
                 Arc::make_mut(&mut lock(&self.order)).code = Code::Script(script);
                 Reload::Reloaded
@@ -86,7 +133,8 @@ impl Entrant for WorkerEntrant {
 
 fn stamps(script: &Path) -> Stamps {
     let modules = files::module_files(script).unwrap_or_default().into_iter().map(|(_, path)| path);
-    let stamp = |path: PathBuf| path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
+    let stamp =
+        |path: PathBuf| path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
     std::iter::once(script.to_owned()).chain(modules).map(stamp).collect()
 }
 
@@ -104,29 +152,48 @@ struct WorkerBot {
 }
 
 impl WorkerBot {
-    fn ask(&mut self, request: &Request<&BotOrder>, seconds: f64, watcher: &dyn Watcher) -> Result<Reply, Failure> {
+    fn ask(
+        &mut self,
+        request: &Request<&BotOrder>,
+        seconds: f64,
+        watcher: &dyn Watcher,
+    ) -> Result<Reply, Failure> {
         let forfeit = |detail: String| Failure::Forfeit { detail, mendable: self.mendable };
         let late = || {
             forfeit(match request {
-                Request::Choose { .. } => format!("it ran out of time: no move within its {seconds} s"),
+                Request::Choose { .. } => {
+                    format!("it ran out of time: no move within its {seconds} s")
+                }
                 _ => format!("it ran out of time: still loading after {seconds} s"),
             })
         };
-        let mut worker = self.worker.take().ok_or_else(|| forfeit("it has already failed".to_owned()))?;
+        let mut worker =
+            self.worker.take().ok_or_else(|| forfeit("it has already failed".to_owned()))?;
         let timer = worker.process.timer(seconds, self.order.timing);
-        worker.process.send(&serde_json::to_string(request).map_err(|error| Failure::Refused(error.to_string()))?);
+        worker.process.send(
+            &serde_json::to_string(request).map_err(|error| Failure::Refused(error.to_string()))?,
+        );
         let reply = loop {
-            let line = worker.process.receive(&timer, Budget::GRACE, watcher).map_err(|silence| match silence {
-                Silence::Late => late(),
-                Silence::Cancelled => forfeit("its move was no longer wanted".to_owned()),
-                Silence::Gone(fate) => forfeit(format!("its process {fate}")),
-            })?;
-            match serde_json::from_str(&line).map_err(|_| forfeit("it damaged its process".to_owned()))? {
+            let line =
+                worker.process.receive(&timer, Budget::GRACE, watcher).map_err(|silence| {
+                    match silence {
+                        Silence::Late => late(),
+                        Silence::Cancelled => forfeit("its move was no longer wanted".to_owned()),
+                        Silence::Gone(fate) => forfeit(format!("its process {fate}")),
+                    }
+                })?;
+            match serde_json::from_str(&line)
+                .map_err(|_| forfeit("it damaged its process".to_owned()))?
+            {
                 Reply::Print(text) => worker.process.print(&text, watcher),
                 Reply::Progress(report) => watcher.report(report),
                 Reply::Failed(Failure::Forfeit { detail, .. }) => return Err(forfeit(detail)),
                 Reply::Failed(failure) => return Err(failure),
-                Reply::Chosen { seconds: used, .. } if used > seconds + Budget::GRACE.as_secs_f64() => return Err(late()),
+                Reply::Chosen { seconds: used, .. }
+                    if used > seconds + Budget::GRACE.as_secs_f64() =>
+                {
+                    return Err(late());
+                }
                 reply => break reply,
             }
             // A flood of lines must not keep the deadline from being seen; the slack lets a backlog drain.
@@ -146,10 +213,23 @@ fn slack(timing: Timing) -> Duration {
 impl Bot for WorkerBot {
     fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let keep = self.history.iter().zip(position.history()).take_while(|(known, actual)| known == actual).count();
+        let keep = self
+            .history
+            .iter()
+            .zip(position.history())
+            .take_while(|(known, actual)| known == actual)
+            .count();
         position.history().clone_into(&mut self.history);
-        match self.ask(&Request::Choose { keep, moves: self.history[keep..].to_vec() }, self.order.budget.seconds, watcher)? {
-            Reply::Chosen { mv, report, seconds } => Ok(Answer { mv, report, time: Duration::try_from_secs_f64(seconds).unwrap_or_default() }),
+        match self.ask(
+            &Request::Choose { keep, moves: self.history[keep..].to_vec() },
+            self.order.budget.seconds,
+            watcher,
+        )? {
+            Reply::Chosen { mv, report, seconds } => Ok(Answer {
+                mv,
+                report,
+                time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
+            }),
             _ => Err(Failure::forfeit("it damaged its process")),
         }
     }

@@ -36,7 +36,11 @@ impl Worker {
         }
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(WORKER_COMMAND);
-        Ok(Self { process: Process::spawn(command)?, variant: None, library: library.map(Path::to_owned) })
+        Ok(Self {
+            process: Process::spawn(command)?,
+            variant: None,
+            library: library.map(Path::to_owned),
+        })
     }
 
     pub(super) fn put_back(self) {

@@ -38,7 +38,12 @@ pub(super) enum Code {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reply {
     Ready,
-    Chosen { mv: Move, #[serde(with = "ReportFields")] report: Report, seconds: f64 },
+    Chosen {
+        mv: Move,
+        #[serde(with = "ReportFields")]
+        report: Report,
+        seconds: f64,
+    },
     Failed(Failure),
     Print(String),
     Progress(#[serde(with = "ReportFields")] Report),

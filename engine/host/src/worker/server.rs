@@ -33,22 +33,39 @@ pub fn serve(stock: &Stock) -> std::io::Result<()> {
 
 fn send(reply: &Reply) {
     let (Some(parent), Ok(line)) = (PARENT.get(), serde_json::to_string(reply)) else { return };
-    if parent.lock().unwrap_or_else(PoisonError::into_inner).write_all((line + "\n").as_bytes()).is_err() {
+    if parent
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .write_all((line + "\n").as_bytes())
+        .is_err()
+    {
         std::process::exit(0);
     }
 }
 
-fn answer(stock: &Stock, session: &mut Option<Session>, request: Request<BotOrder>) -> Result<Reply, Failure> {
+fn answer(
+    stock: &Stock,
+    session: &mut Option<Session>,
+    request: Request<BotOrder>,
+) -> Result<Reply, Failure> {
     match (request, session) {
         (Request::Variant { recipe, library }, session) => {
             let rules_failure = |error: Error| Failure::Rules(error.message);
             // With no home, a script's helpers can only be the built-in bots.
-            let catalogue = Catalogue::new(stock.clone(), None, library.as_slice()).map_err(rules_failure)?;
+            let catalogue =
+                Catalogue::new(stock.clone(), None, library.as_slice()).map_err(rules_failure)?;
             let variant = catalogue.rebuild(&recipe).map_err(rules_failure)?;
-            *session = Some(Session { position: Position::start(&variant.game)?, catalogue: Arc::new(catalogue), variant, bot: None });
+            *session = Some(Session {
+                position: Position::start(&variant.game)?,
+                catalogue: Arc::new(catalogue),
+                variant,
+                bot: None,
+            });
             Ok(Reply::Ready)
         }
-        (Request::Begin { bot, seed }, Some(session)) => session.begin(bot, seed).map(|()| Reply::Ready),
+        (Request::Begin { bot, seed }, Some(session)) => {
+            session.begin(bot, seed).map(|()| Reply::Ready)
+        }
         (Request::Choose { keep, moves }, Some(session)) => session.choose(keep, &moves),
         (_, None) => Err(Failure::Rules("the worker was given no variant".to_owned())),
     }
@@ -65,16 +82,24 @@ impl Session {
     fn begin(&mut self, order: BotOrder, seed: u64) -> Result<(), Failure> {
         self.bot = None;
         let plugin = match &order.code {
-            Code::Library(path) => self.catalogue.load_library(path).map_err(|error| Failure::forfeit(error.message))?,
+            Code::Library(path) => self
+                .catalogue
+                .load_library(path)
+                .map_err(|error| Failure::forfeit(error.message))?,
             Code::Script(script) => {
                 let helpers = order.helpers.then(|| self.catalogue.lua_helpers());
                 let print = Arc::new(|text: &str| send(&Reply::Print(text.to_owned())));
-                noughts_lua::bot(script, BotEnv { notation: self.variant.notation.clone(), seed, helpers, print })?
+                noughts_lua::bot(
+                    script,
+                    BotEnv { notation: self.variant.notation.clone(), seed, helpers, print },
+                )?
             }
         };
-        let options = BotSpec::check_options(plugin.manifest(), &order.options).map_err(|error| Failure::Refused(error.message))?;
+        let options = BotSpec::check_options(plugin.manifest(), &order.options)
+            .map_err(|error| Failure::Refused(error.message))?;
         let thinker = plugin.create_thinker(&self.variant.game, &options)?;
-        self.bot = Some(SupervisedBot { thinker, budget: order.budget, seed, timing: order.timing });
+        self.bot =
+            Some(SupervisedBot { thinker, budget: order.budget, seed, timing: order.timing });
         Ok(())
     }
 
@@ -86,9 +111,16 @@ impl Session {
             *position = Position::start(&self.variant.game)?;
         }
         to_play.into_iter().try_for_each(|mv| position.play(mv).map(|()| position.commit()))?;
-        let bot = self.bot.as_mut().ok_or_else(|| Failure::Rules("the worker was given no bot".to_owned()))?;
+        let bot = self
+            .bot
+            .as_mut()
+            .ok_or_else(|| Failure::Rules("the worker was given no bot".to_owned()))?;
         let answer = bot.choose(position, &Parent { last_report: Mutex::new(Instant::now()) })?;
-        Ok(Reply::Chosen { mv: answer.mv, report: answer.report, seconds: answer.time.as_secs_f64() })
+        Ok(Reply::Chosen {
+            mv: answer.mv,
+            report: answer.report,
+            seconds: answer.time.as_secs_f64(),
+        })
     }
 }
 
@@ -96,14 +128,22 @@ impl Catalogue {
     /// The stock library and the built-in bots, as a script may use them.
     pub fn lua_helpers(self: &Arc<Self>) -> Helpers {
         let catalogue = Arc::clone(self);
-        Helpers { library: Arc::clone(self.lua_library()), bot: Arc::new(move |text, game| catalogue.helper(text, game)) }
+        Helpers {
+            library: Arc::clone(self.lua_library()),
+            bot: Arc::new(move |text, game| catalogue.helper(text, game)),
+        }
     }
 
     fn helper(&self, text: &str, game: &Game) -> noughts_sdk::Result<Helper> {
         let fault = |error: Error| Fault::failed(error.message);
         let (bot, plugin) = self.built_in_bot(text).map_err(fault)?;
         let Limits { seconds, nodes, .. } = bot.limits(Limits::default());
-        Ok(Helper { thinker: plugin.create_thinker(game, &bot.checked_options(plugin.manifest()).map_err(fault)?)?, nodes, seconds })
+        Ok(Helper {
+            thinker: plugin
+                .create_thinker(game, &bot.checked_options(plugin.manifest()).map_err(fault)?)?,
+            nodes,
+            seconds,
+        })
     }
 }
 

@@ -39,16 +39,35 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn new(reader: LineReader, endless: bool) -> Self {
-        Self { reader, game: Tracker::default(), endless, question: None, due: false, saves_pending: 0, hint_pending: false, introduced: false }
+        Self {
+            reader,
+            game: Tracker::default(),
+            endless,
+            question: None,
+            due: false,
+            saves_pending: 0,
+            hint_pending: false,
+            introduced: false,
+        }
     }
 
     fn prompt(&mut self, question: Question) -> String {
         match (question, self.game.human_turn()) {
             (Question::Move, Some((table, turn))) => {
                 let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
-                if std::mem::replace(&mut self.introduced, true) { prompt } else { format!("{}\nOr type undo, hint, resign, help or quit.\n{prompt}", self.how_to_move()) }
+                if std::mem::replace(&mut self.introduced, true) {
+                    prompt
+                } else {
+                    format!(
+                        "{}\nOr type undo, hint, resign, help or quit.\n{prompt}",
+                        self.how_to_move()
+                    )
+                }
             }
-            (Question::Reload, _) => "Mend the script, then press Enter to reload it, or type forfeit or quit: ".to_owned(),
+            (Question::Reload, _) => {
+                "Mend the script, then press Enter to reload it, or type forfeit or quit: "
+                    .to_owned()
+            }
             _ => "Play again? (y/n) ".to_owned(),
         }
     }
@@ -60,10 +79,20 @@ impl Input {
         let form = match legal.first().map(|legal| &legal.parts) {
             Some(parts) if parts.mark.is_some() => format!("a mark, then @, then {cell}"),
             Some(parts) if parts.from.is_some() => format!("FROM-TO, each {cell}"),
-            _ if table.variant.game.marks_fall() && table.variant.game.shape().sizes().len() == 2 => "a column".to_owned(),
+            _ if table.variant.game.marks_fall()
+                && table.variant.game.shape().sizes().len() == 2 =>
+            {
+                "a column".to_owned()
+            }
             _ => cell,
         };
-        wrapped(&format!("Type a move as {form}. For example: {}", notation.example(legal).unwrap_or_default()), WIDTH)
+        wrapped(
+            &format!(
+                "Type a move as {form}. For example: {}",
+                notation.example(legal).unwrap_or_default()
+            ),
+            WIDTH,
+        )
     }
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
@@ -72,7 +101,9 @@ impl Input {
             (_, "undo") => Command::Undo,
             (_, "resign") => Command::Resign,
             (Question::Again, "y" | "yes" | "") => Command::Restart { first: None },
-            (Question::Again, _) => return self.say("Type y for another game, or n to leave.\n", bus),
+            (Question::Again, _) => {
+                return self.say("Type y for another game, or n to leave.\n", bus);
+            }
             (Question::Reload, "" | "r" | "reload" | "y" | "yes") => Command::Retry,
             (Question::Reload, "f" | "forfeit" | "n" | "no") => Command::Forfeit,
             (Question::Reload, _) => return self.say("", bus),
@@ -95,13 +126,19 @@ impl Input {
     }
 
     fn help(&self) -> String {
-        let summary = self.game.table.as_ref().map(|table| table.variant.game.summary()).unwrap_or_default();
+        let summary =
+            self.game.table.as_ref().map(|table| table.variant.game.summary()).unwrap_or_default();
         format!("{}\n{}\n  {COMMANDS}", printable_paragraph(&summary), self.how_to_move())
     }
 
     fn legal_moves(&self) -> String {
         let Some((table, turn)) = self.game.human_turn() else { return String::new() };
-        let names: Vec<_> = turn.frame.legal.iter().map(|legal| table.variant.notation.name(&legal.parts)).collect();
+        let names: Vec<_> = turn
+            .frame
+            .legal
+            .iter()
+            .map(|legal| table.variant.notation.name(&legal.parts))
+            .collect();
         printable_paragraph(&names.join(" ")) + "\n"
     }
 }

@@ -40,7 +40,10 @@ pub fn ask(question: &str) -> io::Result<Option<String>> {
 
 /// Asks for the players' names until a blank one. `None` at the end of input.
 pub fn ask_names(seats: &RangeInclusive<usize>) -> io::Result<Option<Vec<String>>> {
-    lines::write(&format!("Who is playing? Give up to {} names, then a blank one. A lone player gets the computer.\n", seats.end()))?;
+    lines::write(&format!(
+        "Who is playing? Give up to {} names, then a blank one. A lone player gets the computer.\n",
+        seats.end()
+    ))?;
     let mut names = Vec::new();
     while names.len() < *seats.end() {
         match ask(&format!("Name of player {}: ", names.len() + 1))? {

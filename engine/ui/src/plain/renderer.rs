@@ -19,21 +19,44 @@ impl Renderer {
         Some(match event {
             Event::Started(_) => {
                 let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
-                let mut text = format!("{}\n", wrapped(&printable(&format!("{}: {seats}.", table.variant.recipe.title)), WIDTH));
+                let mut text = format!(
+                    "{}\n",
+                    wrapped(
+                        &printable(&format!("{}: {seats}.", table.variant.recipe.title)),
+                        WIDTH
+                    )
+                );
                 if !std::mem::replace(&mut self.introduced, true) {
-                    text += &format!("{}\n", wrapped(&printable_lines(&table.variant.game.summary()), WIDTH));
+                    text += &format!(
+                        "{}\n",
+                        wrapped(&printable_lines(&table.variant.game.summary()), WIDTH)
+                    );
                 } else {
                     text.insert(0, '\n');
                 }
                 text
             }
-            Event::Turn(turn) if self.game.human_turn().is_some() || !table.has_human() => self.picture(&table, &turn.frame),
-            Event::Moved { played, answer: Some(_) } => format!("{} plays {}.\n", printable(&table.title(played.seat)), played.name),
-            Event::Rejected { reason } => format!("{}\n", wrapped(&printable(&sentence(reason)), WIDTH)),
-            Event::Undone { count } => format!("Took back {count} move{}.\n", if *count == 1 { "" } else { "s" }),
-            Event::Paused { seat, detail } => format!("{} failed: {}\n", printable(&table.title(*seat)), printable_lines(detail)),
+            Event::Turn(turn) if self.game.human_turn().is_some() || !table.has_human() => {
+                self.picture(&table, &turn.frame)
+            }
+            Event::Moved { played, answer: Some(_) } => {
+                format!("{} plays {}.\n", printable(&table.title(played.seat)), played.name)
+            }
+            Event::Rejected { reason } => {
+                format!("{}\n", wrapped(&printable(&sentence(reason)), WIDTH))
+            }
+            Event::Undone { count } => {
+                format!("Took back {count} move{}.\n", if *count == 1 { "" } else { "s" })
+            }
+            Event::Paused { seat, detail } => {
+                format!("{} failed: {}\n", printable(&table.title(*seat)), printable_lines(detail))
+            }
             Event::Ended { conclusion, frame } => {
-                format!("{}{}\n", self.picture(&table, frame), printable_lines(&wording::conclusion(&table, conclusion, frame)))
+                format!(
+                    "{}{}\n",
+                    self.picture(&table, frame),
+                    printable_lines(&wording::conclusion(&table, conclusion, frame))
+                )
             }
             _ => return None,
         })
@@ -60,7 +83,11 @@ impl Listener for Renderer {
             Notice::Hint { mv, .. } => {
                 let Some((table, turn)) = self.game.human_turn() else { return };
                 let hinted = turn.frame.legal.iter().filter(|legal| legal.mv == *mv);
-                hinted.map(|legal| format!("Hint: try {}.", table.variant.notation.name(&legal.parts))).collect()
+                hinted
+                    .map(|legal| {
+                        format!("Hint: try {}.", table.variant.notation.name(&legal.parts))
+                    })
+                    .collect()
             }
             _ => return,
         };

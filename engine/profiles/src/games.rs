@@ -1,0 +1,128 @@
+//! Games in the store, finished or not.
+
+use noughts_core::{Recipe, Result};
+use rusqlite::types::Type;
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Ladder, Profile, ProfileId, Standing, Store, profile};
+
+pub struct FinishedGame {
+    pub recipe: Recipe,
+    /// By seat.
+    pub players: Vec<String>,
+    pub moves: Vec<String>,
+    /// `winners` and `reason`, as in a record file.
+    pub outcome: serde_json::Map<String, serde_json::Value>,
+}
+
+/// What a finished game means for one seat.
+pub(crate) struct SeatResult {
+    pub(crate) profile: Option<ProfileId>,
+    pub(crate) score: i32,
+    pub(crate) assisted: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Unfinished {
+    /// The game's own.
+    pub seed: u64,
+    pub moves: Vec<String>,
+    /// For each seat, its player's place in `setup`'s list.
+    pub order: Vec<usize>,
+    /// For each seat, whether it has had an undo or a hint.
+    pub assisted: Vec<bool>,
+    /// What the caller needs to seat the same players again.
+    pub setup: serde_json::Value,
+}
+
+impl Store {
+    pub fn last_game(&self) -> Result<Option<FinishedGame>> {
+        self.read(|db| {
+            let sql = "SELECT games.id, recipe, moves, outcome FROM games JOIN variants ON variants.id = variant ORDER BY games.id DESC LIMIT 1";
+            let game = |row: &Row| {
+                let mut names = db.prepare("SELECT name FROM seats WHERE game = ? ORDER BY seat")?;
+                let players = names.query_map([row.get::<_, i64>(0)?], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+                let moves = row.get::<_, String>(2)?.split_whitespace().map(String::from).collect();
+                Ok(FinishedGame { recipe: from_json(row, 1)?, players, moves, outcome: from_json(row, 3)? })
+            };
+            db.query_row(sql, [], game).optional()
+        })
+    }
+
+    /// The one that was played last, with its slot and its variant.
+    pub fn last_unfinished(&self) -> Result<Option<(i64, Recipe, Unfinished)>> {
+        let sql = "SELECT unfinished.id, recipe, game FROM unfinished JOIN variants ON variants.id = variant ORDER BY recency DESC LIMIT 1";
+        self.read(|db| {
+            db.query_row(sql, [], |row| Ok((row.get(0)?, from_json(row, 1)?, from_json(row, 2)?)))
+                .optional()
+        })
+    }
+
+    /// Writes over `slot` or, with none, takes a new one.
+    pub(crate) fn keep_unfinished(
+        &mut self,
+        slot: Option<i64>,
+        recipe: &Recipe,
+        game: &Unfinished,
+    ) -> Result<i64> {
+        let sql = "REPLACE INTO unfinished VALUES (?, (SELECT coalesce(max(recency), 0) + 1 FROM unfinished), ?, ?)";
+        self.write(|db| {
+            db.execute(sql, (slot, variant_id(db, recipe)?, to_json(game)?))
+                .map(|_| db.last_insert_rowid())
+        })
+    }
+
+    pub(crate) fn drop_unfinished(&mut self, slot: i64) -> Result<()> {
+        self.write(|db| db.execute("DELETE FROM unfinished WHERE id = ?", [slot]).map(drop))
+    }
+
+    /// Saves a game and its players' new standings as one. Gives each profile as it was, and its standing now.
+    pub(crate) fn finish(
+        &mut self,
+        slot: Option<i64>,
+        game: &FinishedGame,
+        results: &[SeatResult],
+        ladder: Ladder,
+    ) -> Result<Vec<(Profile, Standing)>> {
+        self.write(|db| {
+            db.execute("DELETE FROM unfinished WHERE id = ?", [slot])?;
+            let row = (variant_id(db, &game.recipe)?, game.moves.join(" "), to_json(&game.outcome)?);
+            db.execute("INSERT INTO games (variant, moves, outcome) VALUES (?, ?, ?)", row)?;
+            let (game_id, mut changes) = (db.last_insert_rowid(), Vec::new());
+            for ((name, result), seat) in game.players.iter().zip(results).zip(1..) {
+                // Read under the lock: another program may have changed or removed it since the game began.
+                let profile = result.profile.map(|id| profile::by_id(db, id)).transpose()?.flatten();
+                let id = profile.as_ref().map(|profile| profile.id);
+                db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?)", (game_id, seat, name, id, result.score))?;
+                if let Some(profile) = profile {
+                    let now = profile.standing.after(result.score, result.assisted, ladder);
+                    db.execute("UPDATE profiles SET level = ?, games = ?, points = ?, streak = ? WHERE id = ?", (now.level, now.games, now.points, now.streak, id))?;
+                    changes.push((profile, now));
+                }
+            }
+            Ok(changes)
+        })
+    }
+}
+
+fn variant_id(db: &Connection, recipe: &Recipe) -> rusqlite::Result<i64> {
+    let json = to_json(recipe)?;
+    db.execute(
+        "INSERT INTO variants (name, recipe) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        (&recipe.name, &json),
+    )?;
+    db.query_row("SELECT id FROM variants WHERE recipe = ?", [json], |row| row.get(0))
+}
+
+fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
+    serde_json::to_string(value)
+        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+}
+
+fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(&row.get::<_, String>(column)?).map_err(|error| {
+        rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
+    })
+}
