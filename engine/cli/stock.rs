@@ -10,6 +10,7 @@ static FOLDERS: [(&str, Dir); 2] = [
 
 pub fn stock() -> Stock {
     let plugins = [
+        noughts_combined::plugin,
         noughts_grid::plugin,
         noughts_mcts::plugin,
         noughts_minimax::plugin,
