@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use noughts_core::{Bot, Error, Failure, Variant, Watcher};
 use crate::lua_pending::{BotEnv, Helper, Helpers};
+use noughts_core::{Bot, Error, Failure, Variant, Watcher};
 use noughts_sdk::{Fault, Game, Move, Position, Report};
 
 use super::protocol::{BotOrder, Code, Reply, Request};
