@@ -9,6 +9,7 @@ mod frame;
 pub mod json;
 mod message;
 mod notation;
+pub mod record;
 mod referee;
 pub mod seeds;
 mod table;

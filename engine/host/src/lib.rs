@@ -12,6 +12,7 @@ mod options;
 mod platform;
 mod player;
 mod process;
+pub mod record;
 mod settings;
 mod variant;
 mod worker;

@@ -1,0 +1,118 @@
+//! The line of one finished game.
+
+use noughts_sdk::{MAX_SEATS, Seats};
+use serde::{Deserialize, Serialize};
+
+use super::damaged;
+use crate::{Conclusion, Reason, Result};
+
+/// Seats count from 1 in these fields, as they do in the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameRecord {
+    /// By seat.
+    pub players: Vec<String>,
+    /// From the empty board, the opening included.
+    pub moves: Vec<String>,
+    pub winners: Vec<usize>,
+    pub reason: String,
+    /// Who resigned or forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// How many of the moves were made before play began.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub opening: usize,
+    /// The game's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// The `id` of its variant's line. Whatever writes the file fills it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arena: Option<ArenaGame>,
+}
+
+/// A game's place in a tournament.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArenaGame {
+    /// The tournament's.
+    pub id: String,
+    /// The keys of the two competitors, which are the same where one plays itself.
+    pub pairing: [String; 2],
+    /// Within the pairing, from 0.
+    pub number: u64,
+    /// By seat: how many moves it chose, and the nanoseconds that they took in all.
+    pub thinking: Vec<(u64, u64)>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl GameRecord {
+    pub fn new(players: Vec<String>, moves: Vec<String>, conclusion: &Conclusion) -> Self {
+        let (reason, seat, detail) = match &conclusion.reason {
+            Reason::Rules => ("rules", None, None),
+            Reason::Repetition => ("repetition", None, None),
+            Reason::MoveLimit => ("move-limit", None, None),
+            Reason::Resigned { seat } => ("resigned", Some(seat), Some("resigned")),
+            Reason::Forfeit { seat, detail } => ("forfeit", Some(seat), Some(detail.as_str())),
+        };
+        let seats = 0..players.len();
+        Self {
+            winners: seats
+                .filter(|&seat| conclusion.winners.contains(seat))
+                .map(|seat| seat + 1)
+                .collect(),
+            players,
+            moves,
+            reason: reason.to_owned(),
+            seat: seat.map(|seat| seat + 1),
+            detail: detail.map(str::to_owned),
+            opening: 0,
+            seed: None,
+            variant: None,
+            arena: None,
+        }
+    }
+
+    /// A reason that this release does not know reads as [`Reason::Rules`].
+    pub fn conclusion(&self) -> Conclusion {
+        let reason = match (self.reason.as_str(), self.seat.map(|seat| seat - 1)) {
+            ("repetition", _) => Reason::Repetition,
+            ("move-limit", _) => Reason::MoveLimit,
+            ("resigned", Some(seat)) => Reason::Resigned { seat },
+            ("forfeit", Some(seat)) => {
+                Reason::Forfeit { seat, detail: self.detail.clone().unwrap_or_default() }
+            }
+            _ => Reason::Rules,
+        };
+        let winners = self.winners.iter().fold(0, |all, &seat| all | Seats::only(seat - 1).0);
+        Conclusion { winners: Seats(winners), reason }
+    }
+
+    pub(super) fn checked(self) -> Result<Self> {
+        let seats = self.players.len();
+        let why = if !(1..=MAX_SEATS).contains(&seats) {
+            format!("it has {seats} players")
+        } else if let Some(seat) =
+            self.winners.iter().chain(&self.seat).find(|seat| !(1..=seats).contains(seat))
+        {
+            format!("it names seat {seat}, and has {seats} players")
+        } else if self.opening > self.moves.len() {
+            "its opening is longer than its moves".to_owned()
+        } else if self.arena.as_ref().is_some_and(|arena| arena.thinking.len() != seats) {
+            "its times do not match its players".to_owned()
+        } else if self
+            .arena
+            .as_ref()
+            .is_some_and(|arena| arena.number >= super::Tournament::MAX_GAMES * 2)
+        {
+            "its number is too large".to_owned()
+        } else {
+            return Ok(self);
+        };
+        Err(damaged("game", &why))
+    }
+}
