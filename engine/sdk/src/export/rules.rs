@@ -83,6 +83,26 @@ pub struct MoveSink<'a> {
 }
 
 impl MoveSink<'_> {
+    /// Adds to `list` the moves that `fill` pushes, for calling [`Rules::moves`] with no host.
+    /// More than `room` of them is a fault.
+    #[inline]
+    pub fn append(
+        list: &mut Vec<Move>,
+        room: usize,
+        fill: impl FnOnce(&mut MoveSink) -> Result<()>,
+    ) -> Result<()> {
+        list.reserve(room);
+        let mut sink = MoveSink { slots: &mut list.spare_capacity_mut()[..room], count: 0 };
+        fill(&mut sink)?;
+        let count = sink.count;
+        if count > room {
+            return Err(Fault::failed(format!("{count} moves do not fit in room for {room}")));
+        }
+        // SAFETY: `push` has written each of the first `count` slots.
+        unsafe { list.set_len(list.len() + count) };
+        Ok(())
+    }
+
     #[inline]
     pub fn push(&mut self, mv: Move) {
         if let Some(slot) = self.slots.get_mut(self.count) {

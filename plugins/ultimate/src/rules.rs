@@ -1,0 +1,79 @@
+//! The game as the engine calls it. A move is its cell: nine times the board, plus the square.
+
+use noughts_sdk::{Move, MoveSink, Result, Rng, Rules, Seats, Standing, State, View};
+
+use crate::boards::{self, Boards};
+use crate::playout::Playout;
+use crate::squares::{self, Squares};
+
+const PLACES: [&str; 9] = [
+    "top left",
+    "top middle",
+    "top right",
+    "middle left",
+    "centre",
+    "middle right",
+    "bottom left",
+    "bottom middle",
+    "bottom right",
+];
+
+/// The rules. A zeroed state is the first position.
+#[derive(Clone)]
+pub struct Ultimate;
+
+impl Rules for Ultimate {
+    #[inline]
+    fn moves(&mut self, state: &State, moves: &mut MoveSink) -> Result<()> {
+        let boards = Boards::of(state);
+        for board in squares::members(boards.allowed()) {
+            let free = squares::members(boards.free(board));
+            moves.extend(free.map(|square| (9 * board + square) as Move));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn play(&mut self, state: &mut State, mv: Move) -> Result<()> {
+        boards::play(state, mv as usize / 9, mv as usize % 9);
+        Ok(())
+    }
+
+    #[inline]
+    fn standing(&mut self, state: &State) -> Result<Standing> {
+        Ok(Boards::of(state).standing())
+    }
+
+    fn view(&mut self, state: &State, view: &mut View) -> Result<()> {
+        let boards = Boards::of(state);
+        let has = |set: Squares, member: usize| set >> member & 1 == 1;
+        for (index, cell) in view.cells.iter_mut().enumerate() {
+            let (board, square) = (index / 9, index % 9);
+            cell.mark = (0..2).find(|&seat| has(boards.held(seat, board), square));
+            cell.claim = (0..2).find(|&seat| has(boards.won(seat), board));
+            cell.closed = has(boards.closed(), board);
+            cell.winning = cell.claim.is_some_and(|seat| {
+                has(squares::on_lines(boards.won(seat)), board)
+                    && has(squares::on_lines(boards.held(seat, board)), square)
+            });
+        }
+        view.status = match squares::count(boards.allowed()) {
+            0 => String::new(),
+            1 => format!("Play on the {} board.", PLACES[squares::nth(boards.allowed(), 0)]),
+            _ => "Play on any open board.".to_owned(),
+        };
+        Ok(())
+    }
+
+    fn playouts(
+        &mut self,
+        state: &State,
+        moves_left: usize,
+        rng: &mut Rng,
+        winners: &mut [Seats],
+    ) -> Result<()> {
+        let start = Playout::from(Boards::of(state));
+        winners.fill_with(|| start.finish(moves_left, rng));
+        Ok(())
+    }
+}
