@@ -40,7 +40,7 @@ pub(crate) fn analyse(
             // Its moves may be the easier way in, so a position that has company gets only a share.
             let company = if guess.is_made() { asked.len() as u64 / 2 } else { 0 };
             let share = nodes.saturating_mul(company + 1);
-            match solver.attempt(position, &budget, share)? {
+            match solver.attempt_with_best_move(position, &budget, share)? {
                 Some((proof, best)) => {
                     analysis.position =
                         Verdict { mv: Some(best), proof: Some(proof), estimate: None };

@@ -1,7 +1,7 @@
 //! The nodes and time of one call, shared among its attempts and their threads.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use noughts_sdk::{Fault, Meter, Report, Result, Search};
 
@@ -27,6 +27,8 @@ pub(crate) fn finished<T>(attempt: Attempt<T>) -> Result<Option<T>> {
         Err(Halt::Fault(fault)) => Err(fault),
     }
 }
+
+const CLAIMS: usize = 1 << 12;
 
 pub(crate) struct Budget<'a> {
     pub(crate) search: Search<'a>,
@@ -57,7 +59,7 @@ impl<'a> Budget<'a> {
         work: impl FnOnce(&mut Gauge) -> Attempt<T>,
     ) -> Result<Option<T>> {
         let stop = AtomicBool::new(false);
-        finished(work(&mut self.gauge(0, nodes.min(self.nodes_left()), &stop)))
+        finished(work(&mut self.gauge(0, nodes.min(self.nodes_left()), &stop, &[])))
     }
 
     /// Runs `work` on every thread, with at most `nodes` among them, until one has the answer.
@@ -71,9 +73,11 @@ impl<'a> Budget<'a> {
         let nodes = nodes.min(self.nodes_left());
         let threads = (self.search.threads as u64).min(nodes / WORTH_A_THREAD).max(1);
         let stop = AtomicBool::new(false);
+        let claims: Vec<_> =
+            (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| AtomicU32::new(0)).collect();
         let run = |thread: u64| {
             let share = nodes / threads + u64::from(thread < nodes % threads);
-            let result = finished(work(&mut self.gauge(thread as usize, share, &stop)));
+            let result = finished(work(&mut self.gauge(thread as usize, share, &stop, &claims)));
             if !matches!(result, Ok(None)) {
                 stop.store(true, Relaxed);
             }
@@ -92,9 +96,15 @@ impl<'a> Budget<'a> {
         })
     }
 
-    fn gauge<'b>(&'b self, thread: usize, nodes: u64, stop: &'b AtomicBool) -> Gauge<'b> {
+    fn gauge<'b>(
+        &'b self,
+        thread: usize,
+        nodes: u64,
+        stop: &'b AtomicBool,
+        claims: &'b [AtomicU32],
+    ) -> Gauge<'b> {
         let meter = Search { nodes: Some(nodes), ..self.search }.meter();
-        Gauge { budget: self, meter, stop, thread, pause_at: u64::MAX, counted: 0 }
+        Gauge { budget: self, meter, stop, claims, thread, pause_at: u64::MAX, counted: 0 }
     }
 }
 
@@ -103,6 +113,8 @@ pub(crate) struct Gauge<'a> {
     budget: &'a Budget<'a>,
     meter: Meter<'a>,
     stop: &'a AtomicBool,
+    /// The positions that threads are at work on, by hash. Empty for a thread that is alone.
+    claims: &'a [AtomicU32],
     /// Threads share a table, and are of use to each other because this makes them differ.
     pub(crate) thread: usize,
     pause_at: u64,
@@ -110,7 +122,17 @@ pub(crate) struct Gauge<'a> {
     counted: u64,
 }
 
-impl Gauge<'_> {
+/// Tells other threads that a position is being searched, until it is dropped.
+pub(crate) struct Claim<'a>(Option<&'a AtomicU32>);
+
+impl Drop for Claim<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.inspect(|slot| slot.store(0, Relaxed));
+    }
+}
+
+impl<'a> Gauge<'a> {
     const NODES_A_REPORT: u64 = 4096;
 
     #[inline]
@@ -133,6 +155,43 @@ impl Gauge<'_> {
     #[inline]
     pub(crate) fn nodes(&self) -> u64 {
         self.meter.nodes()
+    }
+
+    /// Runs `work` with at most `nodes` of this gauge's. `None` if those were too few.
+    pub(crate) fn briefly<T>(
+        &mut self,
+        nodes: u64,
+        work: impl FnOnce(&mut Self) -> Attempt<T>,
+    ) -> Attempt<Option<T>> {
+        self.pause_at = self.nodes().saturating_add(nodes);
+        let result = work(self);
+        let paused = self.nodes() >= std::mem::replace(&mut self.pause_at, u64::MAX);
+        match result {
+            Err(Halt::Spent) if paused => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_company(&self) -> bool {
+        !self.claims.is_empty()
+    }
+
+    /// `None` if another thread is in this position and it `may_wait`: it is best left till last,
+    /// when its answer should be in the table.
+    #[inline]
+    pub(crate) fn claim(&self, may_wait: bool, hash: impl FnOnce() -> u64) -> Option<Claim<'a>> {
+        if !self.has_company() {
+            return Some(Claim(None));
+        }
+        let hash = hash();
+        let (slot, name) = (&self.claims[(hash >> 20) as usize % CLAIMS], (hash >> 32) as u32 | 1);
+        match slot.load(Relaxed) {
+            0 => slot.store(name, Relaxed),
+            held if held == name && may_wait => return None,
+            _ => return Some(Claim(None)),
+        }
+        Some(Claim(Some(slot)))
     }
 
     #[cold]

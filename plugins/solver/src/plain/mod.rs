@@ -14,7 +14,7 @@ use graph::Graph;
 use noughts_sdk::{Position, Result, Seat, Seats, State};
 
 use crate::budget::Budget;
-use crate::solver::Proved;
+use crate::solver::{Engine, Proved};
 use crate::table::Table;
 
 /// The keys of the positions that would be a draw if they came again.
@@ -28,8 +28,8 @@ pub(crate) struct Plain {
     graph_overflowed: bool,
 }
 
-impl Plain {
-    pub(crate) fn attempt(
+impl Engine for Plain {
+    fn attempt(
         &mut self,
         position: &Position,
         budget: &Budget,
@@ -52,6 +52,16 @@ impl Plain {
         let snapshot = position.snapshot();
         budget.race(nodes, |gauge| deepening::solve(&snapshot.open()?, table, stale, gauge))
     }
+}
+
+/// A short search of a game that does not repeat, which finds the quickest win or the slowest loss
+/// if it finds anything.
+pub(crate) fn quickest(position: &Position, budget: &Budget, nodes: u64) -> Result<Option<Proved>> {
+    let table = Table::new(
+        position.game().key_size().div_ceil(8),
+        (budget.search.memory / 16).min(4 << 20),
+    );
+    budget.alone(nodes, |gauge| deepening::solve(position, &table, &Stale::new(), gauge))
 }
 
 /// A win that both seats share counts as a draw.

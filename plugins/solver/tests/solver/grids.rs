@@ -89,7 +89,19 @@ fn known_results_from_the_empty_board() {
         (&[4, 3], 3, &[], Proof::Win),
         (&[4, 4], 3, &[], Proof::Win),
         (&[3, 3, 3], 3, &[], Proof::Win),
+        (&[4, 4], 4, &[], Proof::Draw),
+        (&[5, 4], 4, &[], Proof::Draw),
+        (&[6, 4], 4, &[], Proof::Draw),
+        (&[5, 5], 4, &[], Proof::Draw),
+        (&[6, 5], 4, &[], Proof::Win),
         (&[4, 4], 4, &["gravity"], Proof::Draw),
+        (&[5, 4], 4, &["gravity"], Proof::Draw),
+        (&[6, 4], 4, &["gravity"], Proof::Loss),
+        (&[7, 4], 4, &["gravity"], Proof::Draw),
+        (&[4, 5], 4, &["gravity"], Proof::Draw),
+        (&[5, 5], 4, &["gravity"], Proof::Draw),
+        (&[4, 6], 4, &["gravity"], Proof::Draw),
+        (&[5, 6], 4, &["gravity"], Proof::Draw),
     ];
     for &(size, line, flags, value) in known {
         let grid = Grid::new(size, line, flags);

@@ -4,3 +4,4 @@ mod budgets;
 mod grids;
 mod mazes;
 mod support;
+mod threats;

@@ -1,0 +1,48 @@
+//! Tries the likeliest move first. It suits draws, where one good defence a position is enough.
+
+use super::examine::{Examined, Examiner, Settled};
+use super::node::Node;
+use crate::budget::{Attempt, Gauge};
+use crate::table::hash;
+
+pub(super) fn solve<const W: usize>(
+    examiner: &mut Examiner<W>,
+    root: &Node<W>,
+    gauge: &mut Gauge,
+) -> Attempt<Settled> {
+    examiner.moves.clear();
+    examiner.jumps = 0;
+    search(examiner, root, true, gauge)
+}
+
+fn search<const W: usize>(
+    examiner: &mut Examiner<W>,
+    node: &Node<W>,
+    is_root: bool,
+    gauge: &mut Gauge,
+) -> Attempt<Settled> {
+    let (prover, first, before) = (examiner.prover, examiner.moves.len(), gauge.nodes());
+    let key = match examiner.examine(node, is_root, gauge)? {
+        Examined::Settled(settled) => return Ok(settled),
+        Examined::Open(key) => key,
+    };
+    let mut settled = (false, examiner.moves.get(first).copied());
+    let (mut index, end) = (first, examiner.moves.len());
+    while let Some(&cell) = examiner.moves.get(index) {
+        let child = prover.masks.after(*node, cell);
+        let may_wait = index > first && index < end;
+        index += 1;
+        let name = || hash(child.marks.map(|marks| marks.0).as_flattened());
+        let Some(_claim) = gauge.claim(may_wait, name) else {
+            examiner.moves.push(cell);
+            continue;
+        };
+        if !search(examiner, &child, false, gauge)?.0 {
+            settled = (true, Some(cell));
+            break;
+        }
+    }
+    examiner.moves.truncate(first);
+    examiner.record(node.mover, key, settled.0, gauge.nodes() - before);
+    Ok(settled)
+}

@@ -1,0 +1,205 @@
+//! Settles a position by a shortcut, or says which moves must be searched.
+
+use noughts_sdk::Cell;
+
+use super::Prover;
+use super::bits::Bits;
+use super::bounds::can_block_all;
+use super::node::{ATTACKER, DEFENDER, Node};
+use super::survey::Survey;
+use crate::budget::{Attempt, Gauge};
+use crate::threats::{self, Found, Reach, Sequences};
+
+/// How far the search for a forcing win goes at each position. The main search finds the rest.
+const THREATS: u16 = 20;
+const NODES_A_SEQUENCE: u64 = 200;
+
+/// Whether the mover gets what it wants. At the root, a success comes with its move.
+pub(super) type Settled = (bool, Option<Cell>);
+
+/// The marks as the table knows them.
+pub(super) type Key<const W: usize> = [[u64; W]; 2];
+
+pub(super) enum Examined<const W: usize> {
+    Settled(Settled),
+    /// The moves have been added to the examiner's list, likeliest first. A position with only
+    /// one is not worth a key.
+    Open(Option<Key<W>>),
+}
+
+/// One thread's view of a [`Prover`].
+pub(super) struct Examiner<'a, const W: usize> {
+    pub(super) prover: &'a Prover<W>,
+    pub(super) moves: Vec<Cell>,
+    /// How many unrelated threats a forcing win may join.
+    pub(super) jumps: u16,
+    pub(super) survey: Survey<W>,
+    hashes: Vec<u32>,
+    sequences: Sequences,
+    /// The marks that are on the board of `sequences`.
+    loaded: [Bits<W>; 2],
+    scratch: Vec<Bits<W>>,
+}
+
+impl<'a, const W: usize> Examiner<'a, W> {
+    pub(super) fn new(prover: &'a Prover<W>) -> Self {
+        let layout = &prover.masks.layout;
+        Self {
+            prover,
+            moves: Vec::new(),
+            jumps: 0,
+            survey: Survey::new(layout.shape.cells()),
+            hashes: Vec::new(),
+            sequences: Sequences::new(layout.clone()),
+            loaded: [Bits::NONE; 2],
+            scratch: Vec::new(),
+        }
+    }
+
+    pub(super) fn examine(
+        &mut self,
+        node: &Node<W>,
+        is_root: bool,
+        gauge: &mut Gauge,
+    ) -> Attempt<Examined<W>> {
+        gauge.take_node()?;
+        let Prover { masks, symmetry, tables, .. } = self.prover;
+        let (rule, monotone, mover) = (masks.layout.rule, masks.is_monotone(), node.mover);
+        self.survey.read(masks, node);
+        let mut moves = match self.sensible_moves(node) {
+            Ok(moves) => moves,
+            Err(settled) => return Ok(Examined::Settled(settled)),
+        };
+        if moves.cells().nth(1).is_none() {
+            self.moves.extend(moves.first());
+            return Ok(Examined::Open(None));
+        }
+
+        // In a monotone game it makes no difference who has a cell on no live line, if anyone.
+        let dead = if monotone { masks.open & !self.survey.live } else { Bits::NONE };
+        let marks = node.marks.map(|marks| marks | dead);
+        let key = symmetry.choose(marks, &mut self.hashes).map(|marks| marks.0);
+        if !is_root && let Some(succeeds) = tables[mover].get(key.as_flattened()) {
+            return Ok(Examined::Settled((succeeds == 1, None)));
+        }
+        if threats::apply_to(rule) {
+            let before = gauge.nodes();
+            if let Some(settled) = self.shortcut(node, is_root, gauge)? {
+                self.record(mover, Some(key), settled.0, gauge.nodes() - before);
+                return Ok(Examined::Settled(settled));
+            }
+        }
+
+        self.survey.weigh(mover);
+        if monotone {
+            moves = (moves & !dead).cells().filter(|&c| !self.survey.is_dominated(c)).collect();
+        }
+        moves = symmetry.distinct(marks, &self.hashes, moves);
+        let first = self.moves.len();
+        self.moves.extend(moves.cells());
+        let worth = &self.survey.worth;
+        self.moves[first..]
+            .sort_by_key(|&cell| if rule.misere { worth[cell] } else { !worth[cell] });
+        if monotone && mover == DEFENDER && self.survey.threatening[ATTACKER].any() {
+            self.drop_failing_defences(node, first, gauge)?;
+        }
+        Ok(Examined::Open(Some(key)))
+    }
+
+    pub(super) fn record(&self, mover: usize, key: Option<Key<W>>, succeeds: bool, nodes: u64) {
+        if let Some(key) = key {
+            self.prover.tables[mover].update(key.as_flattened(), nodes, |_| succeeds.into());
+        }
+    }
+
+    /// The moves that do not lose at once, unless the matter is settled. None of them ends the game
+    /// with a line.
+    fn sensible_moves(&self, node: &Node<W>) -> Result<Bits<W>, Settled> {
+        let (misere, mover) = (self.prover.masks.layout.rule.misere, node.mover);
+        let [own, theirs] = [mover, 1 - mover].map(|s| self.survey.completing[s] & node.playable);
+        let moves = match misere {
+            true => node.playable & !own,
+            false if own.any() => return Err((true, own.first())),
+            false if theirs.len() > 1 => return Err((false, theirs.first())),
+            false if theirs.any() => theirs,
+            false => node.playable,
+        };
+        let line_maker = if misere { DEFENDER } else { ATTACKER };
+        if self.survey.lines[line_maker].is_empty() {
+            Err((mover == DEFENDER, moves.first()))
+        } else if moves.any() {
+            Ok(moves)
+        } else {
+            Err((false, None))
+        }
+    }
+
+    fn shortcut(
+        &mut self,
+        node: &Node<W>,
+        is_root: bool,
+        gauge: &mut Gauge,
+    ) -> Attempt<Option<Settled>> {
+        // A bound names no move, and the root needs one.
+        if !(is_root && node.mover == DEFENDER) {
+            self.scratch.clone_from(&self.survey.lines[ATTACKER]);
+            if can_block_all(&mut self.scratch, node.mover == ATTACKER) {
+                return Ok(Some((node.mover == DEFENDER, None)));
+            }
+        }
+        let wins =
+            self.survey.threatening[node.mover].any() && self.forces(node, node.mover, gauge)?;
+        Ok(wins.then(|| (true, self.sequences.moves.first().copied())))
+    }
+
+    /// If the attacker would have a forcing win after a pass, only the moves that touch it can help,
+    /// and the win that refutes one of those rules out others in the same way.
+    fn drop_failing_defences(
+        &mut self,
+        node: &Node<W>,
+        first: usize,
+        gauge: &mut Gauge,
+    ) -> Attempt<()> {
+        if !self.forces(node, ATTACKER, gauge)? {
+            return Ok(());
+        }
+        let mut hopeful = self.defences(node);
+        for index in first..self.moves.len() {
+            let cell = self.moves[index];
+            if hopeful.has(cell)
+                && self.forces(&self.prover.masks.after(*node, cell), ATTACKER, gauge)?
+            {
+                hopeful &= self.defences(node) & !Bits::only(cell);
+            }
+        }
+        let mut index = 0;
+        self.moves.retain(|&cell| {
+            index += 1;
+            index <= first || hopeful.has(cell)
+        });
+        Ok(())
+    }
+
+    fn defences(&mut self, node: &Node<W>) -> Bits<W> {
+        self.load(node);
+        let mut cells = Bits::NONE;
+        self.sequences.defences(|cell| cells |= Bits::only(cell));
+        cells
+    }
+
+    fn forces(&mut self, node: &Node<W>, side: usize, gauge: &mut Gauge) -> Attempt<bool> {
+        self.load(node);
+        let reach = Reach { threats: THREATS, jumps: self.jumps };
+        Ok(self.sequences.find(side, reach, NODES_A_SEQUENCE, gauge)? == Found::Win)
+    }
+
+    fn load(&mut self, node: &Node<W>) {
+        let (board, old) = (&mut self.sequences.board, self.loaded);
+        let changed = (old[0] ^ node.marks[0]) | (old[1] ^ node.marks[1]);
+        (changed & (old[0] | old[1])).cells().for_each(|cell| board.lift(cell));
+        for (side, marks) in node.marks.into_iter().enumerate() {
+            (changed & marks).cells().for_each(|cell| board.place(cell, side));
+        }
+        self.loaded = node.marks;
+    }
+}

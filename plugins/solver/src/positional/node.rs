@@ -1,0 +1,73 @@
+//! A position as bitboards, and the masks that it is read with.
+
+use std::sync::Arc;
+
+use noughts_sdk::{Cell, Position};
+
+use super::bits::Bits;
+use crate::layout::{Layout, claims};
+
+/// The side that is asked to win. The other succeeds with a draw.
+pub(super) const ATTACKER: usize = 0;
+pub(super) const DEFENDER: usize = 1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<const W: usize> {
+    pub(super) marks: [Bits<W>; 2],
+    pub(super) playable: Bits<W>,
+    pub(super) mover: usize,
+}
+
+pub(super) struct Masks<const W: usize> {
+    pub(super) layout: Arc<Layout>,
+    pub(super) open: Bits<W>,
+    pub(super) lines: Vec<Bits<W>>,
+    /// For each line, if the rule is `exact`.
+    pub(super) flanks: Vec<Bits<W>>,
+    /// For each cell, the one that taking it makes playable.
+    above: Vec<Bits<W>>,
+}
+
+impl<const W: usize> Masks<W> {
+    pub(super) fn new(layout: Arc<Layout>) -> Self {
+        let open: Bits<W> = (0..layout.shape.cells()).filter(|&c| !layout.blocked[c]).collect();
+        let (columns, rows) = layout.shape.board();
+        let above = |cell: Cell| {
+            let height = if layout.rule.gravity { cell / columns % rows } else { 0 };
+            let higher = (1..=height).map(|rise| cell - rise * columns);
+            higher.filter(|&cell| open.has(cell)).take(1).collect()
+        };
+        let mask = |line: &[u32]| line.iter().map(|&cell| cell as Cell).collect();
+        let flanked = if layout.rule.exact { layout.lines.len() } else { 0 };
+        Self {
+            open,
+            lines: layout.lines.iter().map(mask).collect(),
+            flanks: (0..flanked).map(|line| layout.flanks(line).collect()).collect(),
+            above: (0..layout.shape.cells()).map(above).collect(),
+            layout,
+        }
+    }
+
+    /// The position, with its mover on the side given.
+    pub(super) fn node(&self, position: &Position, mover: usize) -> Node<W> {
+        let mut marks = [Bits::NONE; 2];
+        claims(position).for_each(|(cell, side)| marks[side ^ mover] |= Bits::only(cell));
+        let free = self.open & !(marks[0] | marks[1]);
+        let unsupported = free.cells().fold(Bits::NONE, |all, cell| all | self.above[cell]);
+        Node { marks, playable: free & !unsupported, mover }
+    }
+
+    #[inline]
+    pub(super) fn after(&self, mut node: Node<W>, cell: Cell) -> Node<W> {
+        node.marks[node.mover] |= Bits::only(cell);
+        node.playable = node.playable & !Bits::only(cell) | self.above[cell];
+        node.mover = 1 - node.mover;
+        node
+    }
+
+    /// Whether one more mark can never harm its owner. Most shortcuts rest on that.
+    pub(super) fn is_monotone(&self) -> bool {
+        let rule = self.layout.rule;
+        !(rule.gravity || rule.misere || rule.exact)
+    }
+}

@@ -1,0 +1,207 @@
+//! Proof-number search: grows the tree where the least seems left to prove. It suits wins, where
+//! the attacker has many moves and few that leave the defender little choice.
+
+use noughts_sdk::Cell;
+
+use super::examine::{Examined, Examiner, Key, Settled};
+use super::node::{ATTACKER, Node};
+use crate::budget::{Attempt, Gauge};
+
+const PROVED_IMPOSSIBLE: u32 = u32::MAX;
+
+/// Leaves room for the doubts along any path.
+const MAX_SUM: u64 = 1 << 31;
+
+const JUMPS: u16 = 2;
+/// The guessed cost of proving an attack. It rises steeply, so that few are tried.
+const FIRST_ATTACK: u32 = 2;
+const EACH_LATER_ATTACK: u32 = 8;
+/// A threat leaves one reply, so it looks cheap even where it leads nowhere.
+const IDLE_THREAT: u16 = 40;
+
+pub(super) struct Tree<const W: usize> {
+    root: Branch<W>,
+    max_bytes: usize,
+}
+
+struct Branch<const W: usize> {
+    /// The move that leads here.
+    cell: u16,
+    /// Added to `to_fail` when its parent chooses, for a move that is worse than it will look.
+    doubt: u16,
+    /// How much seems left to do to show that the mover here succeeds, and that it fails.
+    to_succeed: u32,
+    to_fail: u32,
+    /// A leaf has none, and nor has a branch that is settled.
+    growth: Option<Box<Growth<W>>>,
+}
+
+struct Growth<const W: usize> {
+    key: Option<Key<W>>,
+    children: Box<[Branch<W>]>,
+    /// Of this and all below it.
+    bytes: usize,
+    nodes: u64,
+}
+
+impl<const W: usize> Tree<W> {
+    pub(super) fn new(max_bytes: usize) -> Self {
+        Self {
+            root: Branch { cell: 0, doubt: 0, to_succeed: 1, to_fail: 1, growth: None },
+            max_bytes,
+        }
+    }
+
+    /// After a halt, another call goes on from where it stopped.
+    pub(super) fn solve(
+        &mut self,
+        examiner: &mut Examiner<W>,
+        root: &Node<W>,
+        gauge: &mut Gauge,
+    ) -> Attempt<Settled> {
+        examiner.jumps = JUMPS;
+        // A node adds at most one growth, so the tree is looked at before it can overflow.
+        let largest = Growth::<W>::own_bytes(examiner.prover.masks.open.len());
+        let nodes = (self.max_bytes / 4 / largest).max(64) as u64;
+        loop {
+            let limits = (PROVED_IMPOSSIBLE, PROVED_IMPOSSIBLE);
+            let until = gauge.nodes() + nodes;
+            if let Some(settled) = self.root.grow(examiner, root, limits, (true, until), gauge)? {
+                return Ok(settled);
+            }
+            if self.root.bytes() > self.max_bytes / 4 * 3 {
+                let mut smallest = 4 * largest;
+                while self.root.bytes() > self.max_bytes / 2 {
+                    self.root.prune(smallest);
+                    smallest *= 2;
+                }
+            }
+        }
+    }
+}
+
+impl<const W: usize> Growth<W> {
+    fn own_bytes(children: usize) -> usize {
+        const ALLOCATOR: usize = 32;
+        size_of::<Self>() + children * size_of::<Branch<W>>() + ALLOCATOR
+    }
+
+    fn count_bytes(&mut self) {
+        let below: usize = self.children.iter().map(Branch::bytes).sum();
+        self.bytes = Self::own_bytes(self.children.len()) + below;
+    }
+}
+
+impl<const W: usize> Branch<W> {
+    /// A guess at a position that has not been examined. `rank` is its move's place among the others.
+    fn leaf(cell: Cell, rank: usize, parent_mover: usize, forcing: bool) -> Self {
+        let rank = rank as u32;
+        let (to_succeed, to_fail) = match parent_mover {
+            ATTACKER => (1, FIRST_ATTACK + rank * EACH_LATER_ATTACK),
+            _ => (FIRST_ATTACK, 1 + rank),
+        };
+        let doubt = if parent_mover == ATTACKER && forcing { IDLE_THREAT } else { 0 };
+        Self { cell: cell as u16, doubt, to_succeed, to_fail, growth: None }
+    }
+
+    fn cost(&self) -> u32 {
+        match self.to_fail {
+            0 | PROVED_IMPOSSIBLE => self.to_fail,
+            open => open + u32::from(self.doubt),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.growth.as_ref().map_or(0, |growth| growth.bytes)
+    }
+
+    /// Forgets what is below each branch that holds less than `smallest`, but keeps its numbers.
+    fn prune(&mut self, smallest: usize) {
+        if let Some(growth) = self.growth.as_mut().filter(|growth| growth.bytes >= smallest) {
+            growth.children.iter_mut().for_each(|child| child.prune(smallest));
+            growth.count_bytes();
+        } else {
+            self.growth = None;
+        }
+    }
+
+    fn settle(&mut self, settled: Settled) -> Option<Settled> {
+        (self.to_succeed, self.to_fail) =
+            if settled.0 { (0, PROVED_IMPOSSIBLE) } else { (PROVED_IMPOSSIBLE, 0) };
+        self.growth = None;
+        Some(settled)
+    }
+
+    /// Works below this branch until it is settled, one of its numbers reaches its limit, or the
+    /// gauge reads `until`.
+    fn grow(
+        &mut self,
+        examiner: &mut Examiner<W>,
+        node: &Node<W>,
+        limits: (u32, u32),
+        (is_root, until): (bool, u64),
+        gauge: &mut Gauge,
+    ) -> Attempt<Option<Settled>> {
+        gauge.check_time()?;
+        let growth = match &mut self.growth {
+            Some(growth) => growth,
+            None => {
+                examiner.moves.clear();
+                let key = match examiner.examine(node, is_root, gauge)? {
+                    Examined::Settled(settled) => return Ok(self.settle(settled)),
+                    Examined::Open(key) => key,
+                };
+                let leaf = |(rank, &cell)| {
+                    Self::leaf(
+                        cell,
+                        rank,
+                        node.mover,
+                        key.is_some() && examiner.survey.threatening[ATTACKER].has(cell),
+                    )
+                };
+                let children = examiner.moves.iter().enumerate().map(leaf).collect();
+                self.growth.insert(Box::new(Growth { key, children, bytes: 0, nodes: 0 }))
+            }
+        };
+        // Another path, or another thread, may have settled it since the last visit.
+        if let Some(key) = growth.key.filter(|_| growth.nodes > 0 && !is_root)
+            && let Some(succeeds) = examiner.prover.tables[node.mover].get(key.as_flattened())
+        {
+            return Ok(self.settle((succeeds == 1, None)));
+        }
+        loop {
+            let (mut best, mut least, mut second, mut sum) = (0, PROVED_IMPOSSIBLE, u32::MAX, 0);
+            for (index, child) in growth.children.iter().enumerate() {
+                sum += u64::from(child.to_succeed);
+                let cost = child.cost();
+                if cost < least {
+                    (best, second, least) = (index, least, cost);
+                } else {
+                    second = second.min(cost);
+                }
+            }
+            if least == 0 || sum == 0 {
+                let cell = growth.children.get(best).map(|child| Cell::from(child.cell));
+                examiner.record(node.mover, growth.key, least == 0, growth.nodes);
+                return Ok(self.settle((least == 0, cell)));
+            }
+            self.to_succeed = least;
+            self.to_fail = sum.min(MAX_SUM) as u32;
+            if self.to_succeed >= limits.0 || self.to_fail >= limits.1 || gauge.nodes() >= until {
+                growth.count_bytes();
+                return Ok(None);
+            }
+            let child = &mut growth.children[best];
+            // Staying a little past the point where another child looks better saves much climbing.
+            let limits = (
+                (limits.1 - self.to_fail).saturating_add(child.to_succeed),
+                limits.0.min(second.saturating_add(second / 4 + 1)) - u32::from(child.doubt),
+            );
+            let (next, before) =
+                (examiner.prover.masks.after(*node, child.cell.into()), gauge.nodes());
+            let grown = child.grow(examiner, &next, limits, (false, until), gauge);
+            growth.nodes += gauge.nodes() - before;
+            grown.inspect_err(|_| growth.count_bytes())?;
+        }
+    }
+}
