@@ -16,6 +16,7 @@ pub fn stock() -> Stock {
         noughts_minimax::plugin,
         noughts_random::plugin,
         noughts_solver::plugin,
+        noughts_ultimate::plugin,
     ];
     let mut stock = Stock { files: Default::default(), plugins: plugins.map(|make| make()).into() };
     FOLDERS.iter().for_each(|(root, folder)| add_files(&mut stock, root, folder));
