@@ -40,6 +40,7 @@ mod rules;
 mod search;
 mod seats;
 mod shape;
+pub mod source;
 #[allow(unsafe_code)]
 mod state;
 mod strategy;

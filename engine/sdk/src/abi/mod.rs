@@ -1,4 +1,4 @@
-//! The C ABI, field for field. Plugins written in Rust need none of it.
+//! The C ABI, field for field as in `include/noughts.h`. Plugins written in Rust need none of it.
 //!
 //! A struct that begins with `size` may grow at its end; a reader treats what lies past the
 //! writer's `size` as zero. In an array of such structs, `size` is also the stride. Text is UTF-8

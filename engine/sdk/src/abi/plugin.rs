@@ -7,9 +7,13 @@ use super::{Rules, Strategy};
 pub type Entry = unsafe extern "C" fn() -> *const Plugin;
 /// Writes a line to the host's log. Any thread may call it, at any time.
 pub type Log = unsafe extern "C" fn(text: *const c_char);
-/// Gives the extension of this name, or null. What it points to lives as long as `object`.
-pub type Extension =
-    unsafe extern "C" fn(object: *mut c_void, name: *const c_char) -> *const c_void;
+/// Gives the extension of this name, which lives as long as `object`, or null where there is none.
+/// Null with a message in the fault is a failure.
+pub type Extension = unsafe extern "C" fn(
+    object: *mut c_void,
+    name: *const c_char,
+    fault: *mut Fault,
+) -> *const c_void;
 
 #[repr(C)]
 #[derive(Clone, Copy)]

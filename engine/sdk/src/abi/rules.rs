@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_void};
 use super::{Extension, Fault, Log, Value};
 
 /// A `game` is immutable and shared by all threads. A `context` belongs to the thread that opened
-/// it. A `state` is `state_size` bytes, aligned to 8, owned by the caller.
+/// it. A `state` is `state_size` bytes, rounded up and aligned to 8, owned by the caller.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Rules {
@@ -59,6 +59,7 @@ pub struct Rules {
             fault: *mut Fault,
         ) -> bool,
     >,
+    /// Optional. Without it, a move's number is the cell that it marks.
     pub describe: Option<
         unsafe extern "C" fn(
             context: *mut c_void,

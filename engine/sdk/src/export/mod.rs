@@ -1,14 +1,18 @@
 //! The plugin's side of the boundary: safe traits turned into the C ABI.
 
+mod move_sink;
+mod panics;
 mod rules;
 mod strategy;
 
 use std::any::Any;
 use std::ffi::c_void;
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-pub use rules::{MoveSink, Setup};
+pub use move_sink::MoveSink;
+pub use rules::Setup;
 pub use strategy::StrategySetup;
 
 use crate::ffi::{self, Keep};
@@ -42,7 +46,13 @@ impl Exported {
     pub const EMPTY: Self = Self(OnceLock::new());
 
     pub fn descriptor(&'static self, make: fn() -> Plugin) -> *const abi::Plugin {
-        catch_unwind(AssertUnwindSafe(|| self.0.get_or_init(make).descriptor()))
+        // A panic in `make` has no fault to go in, so that one is still printed.
+        let begin = || {
+            let plugin = make();
+            panics::record_instead_of_printing();
+            plugin
+        };
+        catch_unwind(AssertUnwindSafe(|| self.0.get_or_init(begin).descriptor()))
             .unwrap_or(std::ptr::null())
     }
 }
@@ -126,19 +136,10 @@ fn assemble<F: Send + Sync + 'static>(manifest: Manifest, table: Table, create: 
 /// `fault` is valid for writes.
 #[inline]
 unsafe fn guard<T>(fault: *mut abi::Fault, call: impl FnOnce() -> Result<T>) -> Option<T> {
-    let result =
-        catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|payload| Err(panicked(&*payload)));
+    let result = catch_unwind(AssertUnwindSafe(call))
+        .unwrap_or_else(|payload| Err(panics::fault_of(&*payload)));
     // SAFETY: as the caller promises.
     result.map_err(|error| unsafe { (*fault).set(&error) }).ok()
-}
-
-#[cold]
-fn panicked(payload: &(dyn Any + Send)) -> Fault {
-    let text = payload
-        .downcast_ref::<&str>()
-        .copied()
-        .or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-    Fault::failed(format!("the plugin panicked: {}", text.unwrap_or("no message")))
 }
 
 fn into_handle<T>(object: Option<T>) -> *mut c_void {
@@ -148,8 +149,10 @@ fn into_handle<T>(object: Option<T>) -> *mut c_void {
 unsafe extern "C" fn drop_handle<T>(handle: *mut c_void) {
     // SAFETY: the ABI hands back, once, a handle that `into_handle::<T>` made.
     let object = unsafe { Box::from_raw(handle.cast::<T>()) };
-    // Nobody is left to tell of a panic here.
-    let _ = catch_unwind(AssertUnwindSafe(|| drop(object)));
+    if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(object))) {
+        // The call has no fault to fill in.
+        let _ = writeln!(std::io::stderr(), "{}", panics::fault_of(&*payload));
+    }
 }
 
 fn incomplete(what: &str) -> Fault {

@@ -4,15 +4,14 @@
 //! `create` or `open`, and each pointer is valid for the size that the ABI gives it.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::mem::MaybeUninit;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::sync::OnceLock;
 
-use super::{Factory, Table, assemble, drop_handle, guard, incomplete, into_handle};
+use super::{Factory, MoveSink, Table, assemble, drop_handle, guard, incomplete, into_handle};
 use crate::ffi::{self, Keep, index_to_raw};
 use crate::{
-    Blueprint, Cell, CellView, Fault, Info, Lines, Logger, MAX_AXES, Manifest, Move, Options,
-    Plugin, Result, Rng, Rules, Seats, Shape, Standing, State, Value, View, abi,
+    Blueprint, Cell, CellView, Fault, Info, Lines, Logger, MAX_AXES, Manifest, Options, Plugin,
+    Result, Rng, Rules, Seats, Shape, Standing, State, Value, View, abi,
 };
 
 impl Plugin {
@@ -73,49 +72,6 @@ impl Setup {
             if found { Ok(cell as Cell) } else { Err(fault.take().in_option(option)) }
         };
         names.iter().map(find).collect()
-    }
-}
-
-/// The caller's list of moves.
-pub struct MoveSink<'a> {
-    slots: &'a mut [MaybeUninit<Move>],
-    count: usize,
-}
-
-impl MoveSink<'_> {
-    /// Adds to `list` the moves that `fill` pushes, for calling [`Rules::moves`] with no host.
-    /// More than `room` of them is a fault.
-    #[inline]
-    pub fn append(
-        list: &mut Vec<Move>,
-        room: usize,
-        fill: impl FnOnce(&mut MoveSink) -> Result<()>,
-    ) -> Result<()> {
-        list.reserve(room);
-        let mut sink = MoveSink { slots: &mut list.spare_capacity_mut()[..room], count: 0 };
-        fill(&mut sink)?;
-        let count = sink.count;
-        if count > room {
-            return Err(Fault::failed(format!("{count} moves do not fit in room for {room}")));
-        }
-        // SAFETY: `push` has written each of the first `count` slots.
-        unsafe { list.set_len(list.len() + count) };
-        Ok(())
-    }
-
-    #[inline]
-    pub fn push(&mut self, mv: Move) {
-        if let Some(slot) = self.slots.get_mut(self.count) {
-            slot.write(mv);
-        }
-        self.count += 1;
-    }
-}
-
-impl Extend<Move> for MoveSink<'_> {
-    #[inline]
-    fn extend<I: IntoIterator<Item = Move>>(&mut self, moves: I) {
-        moves.into_iter().for_each(|mv| self.push(mv));
     }
 }
 
@@ -390,13 +346,16 @@ unsafe extern "C" fn playouts<R: Rules>(
     }
 }
 
-unsafe extern "C" fn extension<R>(game: *mut c_void, name: *const c_char) -> *const c_void {
+unsafe extern "C" fn extension<R>(
+    game: *mut c_void,
+    name: *const c_char,
+    fault: *mut abi::Fault,
+) -> *const c_void {
     // SAFETY: see the module's note.
-    let (created, name) = unsafe { (&*game.cast::<Created<R>>(), CStr::from_ptr(name)) };
-    catch_unwind(AssertUnwindSafe(|| created.extension(name)))
-        .ok()
-        .flatten()
-        .unwrap_or(std::ptr::null())
+    let found = unsafe {
+        guard(fault, || Ok((*game.cast::<Created<R>>()).extension(CStr::from_ptr(name))))
+    };
+    found.flatten().unwrap_or(std::ptr::null())
 }
 
 impl<R> Created<R> {

@@ -173,6 +173,7 @@ unsafe extern "C" fn analyse<S: Strategy>(
 unsafe extern "C" fn extension<S: Strategy>(
     player: *mut c_void,
     name: *const c_char,
+    _fault: *mut abi::Fault,
 ) -> *const c_void {
     // SAFETY: see the module's note.
     unsafe {

@@ -38,9 +38,20 @@ impl Calls {
             play: required(rules.play, "play")?,
             standing: required(rules.standing, "standing")?,
             view: required(rules.view, "view")?,
-            describe: required(rules.describe, "describe")?,
+            describe: rules.describe.unwrap_or(describe_as_cell),
         })
     }
+}
+
+unsafe extern "C" fn describe_as_cell(
+    _: *mut c_void,
+    mv: u32,
+    parts: *mut abi::MoveParts,
+    _: *mut abi::Fault,
+) -> bool {
+    // SAFETY: `Context::describe` lends the parts.
+    unsafe { (*parts).to = mv };
+    true
 }
 
 /// Knows nothing of repetition or the move limit: [`crate::Position`] adds those.
@@ -59,12 +70,13 @@ impl Game {
     pub fn open(&self) -> Result<Context> {
         let mut fault = Box::new(UnsafeCell::new(abi::Fault::EMPTY));
         // SAFETY: the game is alive, and the extension's type goes with its name.
-        let (handle, playouts) = unsafe {
-            (
-                self.0.rules.open.map_or(self.0.handle, |open| open(self.0.handle, fault.get())),
-                self.extension(abi::PLAYOUTS),
-            )
-        };
+        let playouts = unsafe { self.extension(abi::PLAYOUTS) }?;
+        // SAFETY: the game is alive.
+        let handle = self
+            .0
+            .rules
+            .open
+            .map_or(self.0.handle, |open| unsafe { open(self.0.handle, fault.get()) });
         if handle.is_null() {
             return Err(fault.get_mut().take().of_rules());
         }

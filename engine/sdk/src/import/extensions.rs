@@ -17,7 +17,7 @@ impl Game {
     /// Only this permits proof shortcuts, and kernels that bypass the rules.
     pub fn positional(&self) -> Option<Positional> {
         // SAFETY: the type goes with the name.
-        let raw: abi::Positional = unsafe { self.extension(abi::POSITIONAL) }?;
+        let raw: abi::Positional = unsafe { self.extension(abi::POSITIONAL) }.ok()??;
         let known = abi::POSITIONAL_GRAVITY
             | abi::POSITIONAL_MISERE
             | abi::POSITIONAL_EXACT
@@ -36,7 +36,7 @@ impl Game {
     /// Maps of the cells that turn every legal game into a legal game with the same result.
     pub fn symmetries(&self) -> Result<Option<Vec<Vec<Cell>>>> {
         // SAFETY: the type goes with the name.
-        let Some(raw) = (unsafe { self.extension::<abi::Symmetries>(abi::SYMMETRIES) }) else {
+        let Some(raw) = (unsafe { self.extension::<abi::Symmetries>(abi::SYMMETRIES) })? else {
             return Ok(None);
         };
         let cells = self.shape().cells();
@@ -58,7 +58,7 @@ impl Game {
 
     fn read_lines(&self) -> Result<Option<Lines>> {
         // SAFETY: the type goes with the name.
-        let Some(raw) = (unsafe { self.extension::<abi::Lines>(abi::LINES) }) else {
+        let Some(raw) = (unsafe { self.extension::<abi::Lines>(abi::LINES) })? else {
             return Ok(None);
         };
         // SAFETY: the extension has `count + 1` offsets, and cells up to the last of them.

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::{Arc, OnceLock};
 
 use super::context::Calls;
-use super::{broken, log, required};
+use super::{broken, extension, log, required};
 use crate::ffi::{self, Keep};
 use crate::{
     Cell, Fault, Lines, MAX_AXES, MAX_MARKS, MAX_MOVES, MAX_STATE_SIZE, Options, Plugin, Result,
@@ -185,6 +185,9 @@ impl Game {
         // SAFETY: as the caller promises.
         let tables = unsafe { ffi::read_sized(original_rules).zip(ffi::read_sized(original_info)) };
         let (rules, info) = tables.ok_or_else(|| broken("gave no info"))?;
+        if info.size == 0 {
+            return Err(broken("gave info whose `size` is 0; set it to the struct's `sizeof`"));
+        }
         if info.features & !abi::FEATURE_REPEATS != 0 {
             return Err(Fault::refused(
                 "the game needs a feature that came in a later release of noughts",
@@ -253,9 +256,9 @@ impl Game {
 
     /// # Safety
     /// `T` is the struct of the extension `name`.
-    pub(super) unsafe fn extension<T: Copy>(&self, name: &CStr) -> Option<T> {
+    pub(super) unsafe fn extension<T: Copy>(&self, name: &CStr) -> Result<Option<T>> {
         // SAFETY: the game is alive, and the caller vouches for the type.
-        unsafe { ffi::read_sized(self.0.rules.extension?(self.0.handle, name.as_ptr()).cast()) }
+        unsafe { extension(self.0.rules.extension, self.0.handle, name) }.map_err(Fault::of_rules)
     }
 
     #[inline]

@@ -114,6 +114,12 @@ impl Plugin {
     }
 
     fn check_complete(&self) -> Result<()> {
+        let sizes =
+            [self.0.rules.map(|rules| rules.size), self.0.strategy.map(|strategy| strategy.size)];
+        sizes
+            .into_iter()
+            .flatten()
+            .try_for_each(|size| check_size(size, "its table of functions"))?;
         match (&self.0.rules, &self.0.strategy) {
             (Some(rules), None) => {
                 let seats = &self.manifest().seats;
@@ -138,6 +144,7 @@ impl Plugin {
 /// # Safety
 /// The descriptor's pointers are null or valid.
 unsafe fn read_manifest(descriptor: &abi::Plugin) -> Result<Manifest> {
+    check_size(descriptor.size, "its descriptor")?;
     if descriptor.option_count > MAX_OPTIONS {
         return Err(Fault::failed(format!(
             "it declares {} options; the limit is {MAX_OPTIONS}",
@@ -147,14 +154,20 @@ unsafe fn read_manifest(descriptor: &abi::Plugin) -> Result<Manifest> {
     // SAFETY: as the caller promises.
     unsafe {
         let mut manifest = Manifest::new(&ffi::text(descriptor.name), &ffi::text(descriptor.about));
-        if manifest.name.is_empty() {
-            return Err(Fault::failed("the plugin has no name"));
-        }
+        check_name(&manifest.name, "the plugin")?;
         if let Some(rules) = ffi::read_sized(descriptor.rules) {
             manifest.seats = rules.min_seats as usize..=rules.max_seats as usize;
         }
         for raw in ffi::read_sized_array(descriptor.options, descriptor.option_count) {
+            check_size(raw.size, "its first option")?;
             let name = ffi::text(raw.name);
+            check_name(&name, "an option")?;
+            if manifest.options.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&name)) {
+                return Err(Fault::failed(format!("it declares the option `{name}` twice")));
+            }
+            ffi::read_sized(raw.default_value).map_or(Ok(()), |value| {
+                check_size(value.size, &format!("the default of `{name}`"))
+            })?;
             let kind = Kind::from_raw(raw.kind).ok_or_else(|| {
                 Fault::failed(format!("its option `{name}` is of an unknown kind"))
             })?;
@@ -172,6 +185,31 @@ unsafe fn read_manifest(descriptor: &abi::Plugin) -> Result<Manifest> {
                 ..OptionSpec::new(&name, kind, &ffi::text(raw.help))
             });
         }
+        if manifest.options.len() != descriptor.option_count as usize {
+            return Err(Fault::failed("it has an `option_count`, but no `options`"));
+        }
         Ok(manifest)
+    }
+}
+
+fn check_size(size: u32, what: &str) -> Result<()> {
+    match size {
+        0 => {
+            Err(Fault::failed(format!("{what} has a `size` of 0; set it to the struct's `sizeof`")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// People type these names, in PLAYER text and in TOML.
+fn check_name(name: &str, what: &str) -> Result<()> {
+    if name.is_empty() {
+        return Err(Fault::failed(format!("{what} has no name")));
+    }
+    match name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
+        true => Ok(()),
+        false => Err(Fault::failed(format!(
+            "{what} has the name {name:?}; use letters, digits, `_` and `-`"
+        ))),
     }
 }

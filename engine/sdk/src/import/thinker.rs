@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use super::{log, required};
+use super::{extension, log, required};
 use crate::ffi::{self, Keep};
 use crate::{
     Analysis, Fault, Game, Move, Options, Plugin, Position, Report, Result, Search, Supervisor,
@@ -73,9 +73,7 @@ impl Thinker {
         search: &Search,
     ) -> Result<Option<Analysis>> {
         // SAFETY: the handle is alive, and the extension's type goes with its name.
-        let offered = self.table.extension.and_then(|find| unsafe {
-            ffi::read_sized(find(self.handle, abi::ANALYSE.as_ptr()).cast())
-        });
+        let offered = unsafe { extension(self.table.extension, self.handle, abi::ANALYSE) }?;
         let Some(abi::Analyse { run: Some(run), .. }) = offered else { return Ok(None) };
         let unjudged = |mv| Verdict { mv, ..Verdict::default() }.to_raw();
         let (mut overall, mut each) =
