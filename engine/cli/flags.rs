@@ -6,8 +6,9 @@ use clap::Args;
 use noughts_core::{Error, Played, Result, Variant};
 use noughts_host::{Catalogue, Conditions, Limits};
 use noughts_sdk::Position;
+use serde::{Deserialize, Serialize};
 
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
 pub struct GameFlags {
     /// Override an option of the variant, as in `--set size=5x5 --set line=4`
     #[arg(long, value_name = "KEY=VALUE")]
@@ -39,7 +40,7 @@ impl MovesFlag {
     }
 }
 
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
 pub struct BotFlags {
     /// A bot's time for one move [default: 1, or 10 with --nodes alone]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]

@@ -49,7 +49,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     logging::init(cli.verbose);
     noughts_host::lua_pending::on_stalled_rules(|message| {
-        commands::play::abandon();
+        commands::play::screen::restore();
         std::process::exit(report(&Error::faulty(message)).into())
     });
     run(cli).unwrap_or_else(|error| report(&error).into())

@@ -58,6 +58,10 @@ impl Catalogue {
         Ok(spec)
     }
 
+    pub fn variant_names(&self) -> Vec<String> {
+        self.shelf(&VARIANTS).values().map(File::name).collect()
+    }
+
     pub fn variants(&self) -> Vec<Listing> {
         let listing = |file: File| {
             let about = self

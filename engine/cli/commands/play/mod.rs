@@ -1,19 +1,23 @@
-//! Seats the players, plugs a front end into the bus, and runs the match.
+//! Works out who plays what, from the command line, the menu or a game left unfinished.
 
+mod menu;
+mod plan;
+mod recorder;
 pub mod screen;
 mod seating;
+mod session;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::Duration;
 
-use noughts_core::{BotAdapter, Bus, Match, MatchSetup, Result};
-use noughts_host::{Catalogue, Conditions, PlayerSpec, Settings};
+use noughts_core::Result;
+use noughts_host::{Catalogue, Settings};
+use noughts_ui::menu::Choice;
+use plan::Plan;
 use serde::Deserialize;
 
 use crate::flags::{self, BotFlags, GameFlags, MovesFlag};
 use crate::output;
-use crate::reproduce::{Reproducible, same_conditions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +25,7 @@ Examples:
   noughts play connect4 -p hard -p human    the computer starts
   noughts play 4d                           asks who is playing
   noughts play gomoku -p human -p human     two people at one keyboard
+  noughts play -p @Ada --record games.jsonl with a profile, keeping a record
   noughts play 3x3 --set size=5x5 --set line=4 -p mybot.lua";
 
 /// Play a game
@@ -54,6 +59,14 @@ pub struct Args {
     /// Play game after game for this long, then report how well the clock was kept
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     run_for: Option<f64>,
+
+    /// Append each finished game to this record file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    /// Go on with the last unfinished game
+    #[arg(long, conflicts_with_all = ["variant", "players", "set", "seats", "moves"])]
+    resume: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Deserialize)]
@@ -74,82 +87,58 @@ struct Defaults {
     ui: Ui,
 }
 
-pub fn from_menu(catalogue: &Catalogue) -> Result<ExitCode> {
-    run(Args::default(), catalogue)
+/// What every step of the command works from.
+struct Context<'a> {
+    args: Args,
+    catalogue: &'a Catalogue,
+    settings: Settings,
+    defaults: Defaults,
 }
 
-/// The last thing done when rules have hung.
-pub fn abandon() {
-    screen::restore();
+impl<'a> Context<'a> {
+    fn new(args: Args, catalogue: &'a Catalogue) -> Result<Self> {
+        let settings = Settings::load(catalogue)?;
+        Ok(Self { args, catalogue, defaults: settings.section("play")?, settings })
+    }
+
+    /// Never `Auto`.
+    fn ui(&self) -> Ui {
+        match self.args.ui.unwrap_or(self.defaults.ui) {
+            _ if self.args.json => Ui::Json,
+            Ui::Auto | Ui::Tui if screen::is_capable() => Ui::Tui,
+            Ui::Auto | Ui::Tui | Ui::Plain => Ui::Plain,
+            Ui::Json => Ui::Json,
+        }
+    }
+
+    fn keep_log_off_screen(&self) {
+        if self.ui() == Ui::Tui
+            && let Some(path) = crate::logging::divert(self.catalogue.home().map(|home| home.data.as_path()))
+        {
+            output::note(&format!("The log goes to {}", path.display()));
+        }
+    }
+
+    fn play(&self, plan: Option<Plan>) -> Result<ExitCode> {
+        plan.map_or(Ok(()), |plan| session::play(self, plan)).map(|()| ExitCode::SUCCESS)
+    }
 }
 
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
-    let settings = Settings::load(catalogue)?;
-    let defaults: Defaults = settings.section("play")?;
-    let ui = if args.json { Ui::Json } else { args.ui.unwrap_or(defaults.ui) };
-    let variant_text = args.variant.as_deref().unwrap_or(&defaults.variant);
-    let spec = catalogue.variant(variant_text, &args.game.set).map_err(|error| {
-        if args.variant.is_none() { settings.blame("play", "variant", error) } else { error }
-    })?;
-    let opponent = || {
-        catalogue.bot(&defaults.opponent).map_err(|error| settings.blame("play", "opponent", error))
-    };
-    let Some(seating) = seating::arrange(&args, &spec, catalogue, ui != Ui::Json, opponent)? else {
-        return Ok(ExitCode::SUCCESS);
-    };
-    let variant = Arc::new(spec.build(Some(seating.specs.len()))?);
-    let opening = args.moves.play(&variant)?.0.history().to_vec();
+    let context = Context::new(args, catalogue)?;
+    context.keep_log_off_screen();
+    context.play(if context.args.resume { Some(Plan::resumed(&context)?) } else { Plan::from_flags(&context)? })
+}
 
-    let mut bus = Bus::default();
-    let endless = args.run_for.is_some();
-    match ui {
-        Ui::Json => noughts_ui::json::plug(&mut bus, endless).map_err(output::failure)?,
-        Ui::Auto | Ui::Tui if screen::is_capable() => {
-            crate::logging::divert(catalogue.home().map(|home| home.data.as_path()));
-            screen::plug(&mut bus, &settings, endless)?;
-        }
-        Ui::Auto | Ui::Tui | Ui::Plain => {
-            noughts_ui::plain::plug(&mut bus, endless).map_err(output::failure)?
-        }
-    }
-
-    let players = seating.players();
-    let attended = ui != Ui::Json && players.iter().any(|player| player.is_human);
-    let conditions = Conditions { reloads: true, ..args.bots.conditions() };
-    let flags = same_conditions(&args.game, &variant, &args.bots);
-    for (player, spec) in players.iter().zip(&seating.specs) {
-        if let PlayerSpec::Bot(bot) = spec {
-            let entrant = Reproducible::new(
-                catalogue.entrant(bot, &variant, &conditions)?,
-                bot,
-                &variant,
-                variant_text,
-                &flags,
-            );
-            bus.plug(BotAdapter::player(player.id, &player.name, Arc::new(entrant)));
-        }
-    }
-    if attended {
-        let adviser = catalogue
-            .bot(&defaults.hint)
-            .and_then(|bot| catalogue.entrant(&bot, &variant, &conditions));
-        bus.plug(BotAdapter::adviser(
-            adviser.map_err(|error| settings.blame("play", "hint", error))?,
-        ));
-    }
-
-    let setup = MatchSetup {
-        variant,
-        players,
-        seats_fixed: seating.fixed,
-        seed: args.bots.seed_or_random(),
-        opening,
-        resumed: None,
-        pauses: attended,
-    };
-    let timings = bus.run(Match::new(setup)?, args.run_for.map(Duration::from_secs_f64))?;
-    if endless {
-        output::note(&timings.to_string());
-    }
-    Ok(ExitCode::SUCCESS)
+pub fn from_menu(catalogue: &Catalogue) -> Result<ExitCode> {
+    let context = Context::new(Args::default(), catalogue)?;
+    context.keep_log_off_screen();
+    let mut model = menu::Offer::new(&context)?;
+    let on_screen = if context.ui() == Ui::Tui { screen::menu(&mut model, &context.settings) } else { None };
+    let plan = on_screen.unwrap_or_else(|| noughts_ui::plain::menu(&mut model).map_err(output::failure))?.map(|choice| match choice {
+        Choice::Resume => Plan::resumed(&context),
+        Choice::Play { variant, players } => Plan::from_menu(&context, &variant, &players),
+    });
+    // The menu hands its screen to the game, so an error in between must give it back.
+    plan.transpose().and_then(|plan| context.play(plan)).inspect_err(|_| screen::restore())
 }

@@ -2,12 +2,14 @@
 
 mod board;
 mod input;
+mod menu;
 mod renderer;
 
 use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 
 pub use board::board;
+pub use menu::menu;
 use noughts_core::Bus;
 use noughts_core::text::printable;
 

@@ -1,0 +1,85 @@
+//! Plugs a front end, the bots and the stores into the bus, and runs the match.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use noughts_core::{BotAdapter, Bus, Match, MatchSetup, Notice, Result};
+use noughts_host::Conditions;
+use noughts_profiles::{Keeper, KeeperSetup};
+
+use super::plan::Plan;
+use super::recorder::Recorder;
+use super::seating::Company;
+use super::{Context, Ui, screen};
+use crate::output;
+use crate::reproduce::{Reproducible, same_conditions};
+
+pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
+    let company = Company::load(&plan.setup.players, context.catalogue)?;
+    let has_human = company.players.iter().any(|player| player.is_human);
+    let (ui, run_for) = (context.ui(), context.args.run_for.map(Duration::from_secs_f64));
+    let attended = has_human && ui != Ui::Json;
+
+    let mut bus = Bus::default();
+    match ui {
+        Ui::Tui => screen::plug(&mut bus, &context.settings, run_for.is_some())?,
+        Ui::Json => noughts_ui::json::plug(&mut bus, run_for.is_some()).map_err(output::failure)?,
+        Ui::Plain | Ui::Auto => noughts_ui::plain::plug(&mut bus, run_for.is_some()).map_err(output::failure)?,
+    }
+    plug_bots(&mut bus, context, &plan, &company, attended)?;
+    if has_human {
+        plug_keeper(&mut bus, context, &plan, &company)?;
+    }
+    if let Some(path) = &plan.record {
+        bus.plug(Recorder::new(path, bus.publisher())?);
+    }
+    if let Some(warning) = plan.warning {
+        bus.publisher().notice(Notice::Failed(warning));
+    }
+
+    let (players, resumed) = match &plan.resumed {
+        None => (company.players, None),
+        Some((_, game)) => {
+            let (position, _) = plan.variant.after(game.moves.iter().map(String::as_str)).map_err(|error| error.at("the unfinished game"))?;
+            (game.order.iter().map(|&id| company.players[id].clone()).collect(), Some(position.history().to_vec()))
+        }
+    };
+    let (seats_fixed, seed) = (plan.setup.seats_fixed, plan.setup.bots.seed_or_random());
+    let game = Match::new(MatchSetup { variant: plan.variant, players, seats_fixed, seed, opening: plan.opening, resumed, pauses: attended })?;
+    let timings = bus.run(game, run_for)?;
+    if run_for.is_some() {
+        output::note(&timings.to_string());
+    }
+    Ok(())
+}
+
+fn plug_bots(bus: &mut Bus, context: &Context, plan: &Plan, company: &Company, attended: bool) -> Result<()> {
+    let (Context { catalogue, settings, defaults, .. }, Plan { setup, variant, .. }) = (context, plan);
+    let conditions = Conditions { reloads: true, ..setup.bots.conditions() };
+    let flags = same_conditions(&setup.game, variant, &setup.bots);
+    for (player, bot) in company.players.iter().zip(&company.bots) {
+        if let Some(bot) = bot {
+            let entrant = Reproducible::new(catalogue.entrant(bot, variant, &conditions)?, bot, variant, &setup.variant, &flags);
+            bus.plug(BotAdapter::player(player.id, &player.name, Arc::new(entrant)));
+        }
+    }
+    if attended {
+        let adviser = catalogue.bot(&defaults.hint).and_then(|bot| catalogue.entrant(&bot, variant, &conditions));
+        bus.plug(BotAdapter::adviser(adviser.map_err(|error| settings.blame("play", "hint", error))?));
+    }
+    Ok(())
+}
+
+/// With no home folder there is nowhere to keep games, and no profile can be playing.
+fn plug_keeper(bus: &mut Bus, context: &Context, plan: &Plan, company: &Company) -> Result<()> {
+    let Some(home) = context.catalogue.home() else { return Ok(()) };
+    let setup = KeeperSetup {
+        folder: home.data.clone(),
+        ladder: context.settings.section("levels")?,
+        profiles: company.profiles.clone(),
+        setup: serde_json::json!(plan.setup),
+        resumed: plan.resumed.as_ref().map(|(slot, game)| (*slot, game.assisted.clone())),
+    };
+    bus.plug(Keeper::new(setup, bus.publisher()).map_err(output::failure)?);
+    Ok(())
+}
