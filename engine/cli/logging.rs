@@ -33,7 +33,10 @@ pub fn init(verbosity: u8) {
 
 /// Keeps the log off the screen from now on. If it goes to a file instead, this says which.
 pub fn divert(folder: Option<&Path>) -> Option<PathBuf> {
-    if DIVERTED.get().is_some() || !tracing::dispatcher::has_been_set() || !io::stderr().is_terminal() {
+    if DIVERTED.get().is_some()
+        || !tracing::dispatcher::has_been_set()
+        || !io::stderr().is_terminal()
+    {
         return None;
     }
     let path = folder

@@ -10,7 +10,9 @@ use crate::reproduce::command_line;
 
 /// Players' profiles, with their levels and records
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  noughts profiles add Ada --symbol O\n  noughts play -p @Ada\n  noughts profiles")]
+#[command(
+    after_help = "Examples:\n  noughts profiles add Ada --symbol O\n  noughts play -p @Ada\n  noughts profiles"
+)]
 pub struct Args {
     #[command(subcommand)]
     change: Option<Change>,
@@ -37,13 +39,20 @@ enum Change {
 }
 
 pub fn open_store(catalogue: &Catalogue) -> Result<Store> {
-    let homeless = || Error::bad_input("there is no home folder to keep profiles and games in; name one in NOUGHTS_HOME");
+    let homeless = || {
+        Error::bad_input(
+            "there is no home folder to keep profiles and games in; name one in NOUGHTS_HOME",
+        )
+    };
     Store::open(&catalogue.home().ok_or_else(homeless)?.data)
 }
 
 pub fn label(profile: &Profile) -> String {
     let Profile { nickname, symbol, standing, .. } = profile;
-    format!("Nick name: {nickname}, experience level: {}, symbol: {symbol}, wins: {}", standing.level, standing.points)
+    format!(
+        "Nick name: {nickname}, experience level: {}, symbol: {symbol}, wins: {}",
+        standing.level, standing.points
+    )
 }
 
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
@@ -52,12 +61,22 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let with_record = |profile: Profile| Ok((store.record(profile.id)?, profile));
     let profiles = store.profiles()?.into_iter().map(with_record).collect::<Result<Vec<_>>>()?;
     match done {
-        _ if args.json => output::print_json(&profiles.iter().map(|(record, profile)| to_json(profile, record)).collect())?,
+        _ if args.json => output::print_json(
+            &profiles.iter().map(|(record, profile)| to_json(profile, record)).collect(),
+        )?,
         Some(message) => output::print(&message)?,
-        None if profiles.is_empty() => output::print("There are no profiles yet. `noughts profiles add NICKNAME` makes one.")?,
+        None if profiles.is_empty() => {
+            output::print("There are no profiles yet. `noughts profiles add NICKNAME` makes one.")?
+        }
         None => {
             let ladder = Settings::load(catalogue)?.section("levels")?;
-            let blocks: Vec<_> = profiles.iter().zip(1..).map(|((record, profile), number)| format!("{number}- {}", to_text(profile, record, ladder))).collect();
+            let blocks: Vec<_> = profiles
+                .iter()
+                .zip(1..)
+                .map(|((record, profile), number)| {
+                    format!("{number}- {}", to_text(profile, record, ladder))
+                })
+                .collect();
             output::print(&blocks.join("\n\n"))?;
         }
     }
@@ -68,10 +87,18 @@ fn apply(change: Change, store: &mut Store) -> Result<String> {
     Ok(match change {
         Change::Add { nickname, symbol } => {
             let Profile { nickname, symbol, .. } = store.add_profile(&nickname, &symbol)?;
-            format!("Added {nickname}, who plays {symbol}. Next: noughts play -p {}", command_line(&[format!("@{nickname}")]))
+            format!(
+                "Added {nickname}, who plays {symbol}. Next: noughts play -p {}",
+                command_line(&[format!("@{nickname}")])
+            )
         }
-        Change::Rename { nickname, new_nickname } => format!("{nickname} is now {}.", store.rename_profile(&nickname, &new_nickname)?.nickname),
-        Change::Remove { nickname } => format!("Removed {}.", store.remove_profile(&nickname)?.nickname),
+        Change::Rename { nickname, new_nickname } => format!(
+            "{nickname} is now {}.",
+            store.rename_profile(&nickname, &new_nickname)?.nickname
+        ),
+        Change::Remove { nickname } => {
+            format!("Removed {}.", store.remove_profile(&nickname)?.nickname)
+        }
     })
 }
 
@@ -83,11 +110,23 @@ fn to_json(profile: &Profile, record: &[Tally]) -> Value {
 }
 
 fn to_text(profile: &Profile, record: &[Tally], ladder: Ladder) -> String {
-    let head = format!("{}\n  Games: {}. At {}", label(profile), profile.standing.games, profile.standing.describe(ladder));
+    let head = format!(
+        "{}\n  Games: {}. At {}",
+        label(profile),
+        profile.standing.games,
+        profile.standing.describe(ladder)
+    );
     if record.is_empty() {
         return head;
     }
-    let row = |tally: &Tally| [&tally.variant as &dyn ToString, &tally.opponent, &tally.wins, &tally.draws, &tally.losses].map(ToString::to_string).to_vec();
+    let row = |tally: &Tally| {
+        [&tally.variant as &dyn ToString, &tally.opponent, &tally.wins, &tally.draws, &tally.losses]
+            .map(ToString::to_string)
+            .to_vec()
+    };
     let titles = ["variant", "opponent", "won", "drawn", "lost"].map(String::from).to_vec();
-    format!("{head}\n{}", output::columns(&std::iter::once(titles).chain(record.iter().map(row)).collect::<Vec<_>>()))
+    format!(
+        "{head}\n{}",
+        output::columns(&std::iter::once(titles).chain(record.iter().map(row)).collect::<Vec<_>>())
+    )
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::{Event, Played, Table, Turn};
+use crate::record::GameRecord;
+use crate::{Conclusion, Event, Played, Table, Turn};
 
 #[derive(Default)]
 pub struct Tracker {
@@ -29,6 +30,27 @@ impl Tracker {
             Event::Ended { .. } => self.turn = None,
             Event::Rejected { .. } | Event::Paused { .. } | Event::Stopped { .. } => {}
         }
+    }
+
+    pub fn move_names(&self) -> Vec<String> {
+        self.moves.iter().map(|played| played.name.clone()).collect()
+    }
+
+    /// The game that has just ended.
+    pub fn record(&self, conclusion: &Conclusion) -> Option<GameRecord> {
+        let table = self.table.as_ref()?;
+        let players = table.players.iter().map(|player| player.name.clone()).collect();
+        let opening = table
+            .opening
+            .iter()
+            .zip(&self.moves)
+            .take_while(|(given, played)| given.mv == played.mv)
+            .count();
+        Some(GameRecord {
+            opening,
+            seed: Some(table.seed),
+            ..GameRecord::new(players, self.move_names(), conclusion)
+        })
     }
 
     /// The table and the turn, while a human is to move.

@@ -1,6 +1,7 @@
 //! Games in the store, finished or not.
 
-use noughts_core::{Recipe, Result};
+use noughts_core::record::{GameRecord, Line};
+use noughts_core::{Error, Recipe, Result};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
@@ -10,11 +11,7 @@ use crate::{Ladder, Profile, ProfileId, Standing, Store, profile};
 
 pub struct FinishedGame {
     pub recipe: Recipe,
-    /// By seat.
-    pub players: Vec<String>,
-    pub moves: Vec<String>,
-    /// `winners` and `reason`, as in a record file.
-    pub outcome: serde_json::Map<String, serde_json::Value>,
+    pub record: GameRecord,
 }
 
 /// What a finished game means for one seat.
@@ -39,16 +36,15 @@ pub struct Unfinished {
 
 impl Store {
     pub fn last_game(&self) -> Result<Option<FinishedGame>> {
-        self.read(|db| {
-            let sql = "SELECT games.id, recipe, moves, outcome FROM games JOIN variants ON variants.id = variant ORDER BY games.id DESC LIMIT 1";
-            let game = |row: &Row| {
-                let mut names = db.prepare("SELECT name FROM seats WHERE game = ? ORDER BY seat")?;
-                let players = names.query_map([row.get::<_, i64>(0)?], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
-                let moves = row.get::<_, String>(2)?.split_whitespace().map(String::from).collect();
-                Ok(FinishedGame { recipe: from_json(row, 1)?, players, moves, outcome: from_json(row, 3)? })
-            };
-            db.query_row(sql, [], game).optional()
-        })
+        let sql = "SELECT recipe, record FROM games JOIN variants ON variants.id = variant ORDER BY games.id DESC LIMIT 1";
+        let game = |row: &Row| Ok((from_json(row, 0)?, row.get::<_, String>(1)?));
+        let Some((recipe, line)) = self.read(|db| db.query_row(sql, [], game).optional())? else {
+            return Ok(None);
+        };
+        match Line::parse(&line)? {
+            Line::Game(record) => Ok(Some(FinishedGame { recipe, record })),
+            _ => Err(Error::bad_input("the last game is damaged, and cannot be shown")),
+        }
     }
 
     /// The one that was played last, with its slot and its variant.
@@ -88,10 +84,10 @@ impl Store {
     ) -> Result<Vec<(Profile, Standing)>> {
         self.write(|db| {
             db.execute("DELETE FROM unfinished WHERE id = ?", [slot])?;
-            let row = (variant_id(db, &game.recipe)?, game.moves.join(" "), to_json(&game.outcome)?);
-            db.execute("INSERT INTO games (variant, moves, outcome) VALUES (?, ?, ?)", row)?;
+            let row = (variant_id(db, &game.recipe)?, to_json(&game.record)?);
+            db.execute("INSERT INTO games (variant, record) VALUES (?, ?)", row)?;
             let (game_id, mut changes) = (db.last_insert_rowid(), Vec::new());
-            for ((name, result), seat) in game.players.iter().zip(results).zip(1..) {
+            for ((name, result), seat) in game.record.players.iter().zip(results).zip(1..) {
                 // Read under the lock: another program may have changed or removed it since the game began.
                 let profile = result.profile.map(|id| profile::by_id(db, id)).transpose()?.flatten();
                 let id = profile.as_ref().map(|profile| profile.id);

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use noughts_core::{
-    Conclusion, Event, Listener, Notice, Publisher, Result, Table, Tracker, Variant, json,
+    Conclusion, Event, Listener, Notice, Publisher, Result, Table, Tracker, Variant,
 };
 
 use crate::games::SeatResult;
@@ -89,16 +89,12 @@ impl Keeper {
         }
     }
 
-    fn move_names(&self) -> Vec<String> {
-        self.game.moves.iter().map(|played| played.name.clone()).collect()
-    }
-
     fn keep(&self) {
         let Some(table) = self.game.table.as_ref().filter(|_| self.touched) else { return };
         let order = table.players.iter().map(|player| player.id).collect();
         let game = Unfinished {
             seed: table.seed,
-            moves: self.move_names(),
+            moves: self.game.move_names(),
             order,
             assisted: self.assisted.clone(),
             setup: self.setup.setup.clone(),
@@ -107,14 +103,10 @@ impl Keeper {
     }
 
     fn finish(&self, conclusion: &Conclusion, bus: &Publisher) {
-        let Some(table) = &self.game.table else { return };
-        let players = table.players.iter().map(|player| player.name.clone()).collect();
-        let game = FinishedGame {
-            recipe: table.variant.recipe.clone(),
-            players,
-            moves: self.move_names(),
-            outcome: json::conclusion(conclusion),
+        let (Some(table), Some(record)) = (&self.game.table, self.game.record(conclusion)) else {
+            return;
         };
+        let game = FinishedGame { recipe: table.variant.recipe.clone(), record };
         let result = |seat: usize| SeatResult {
             profile: self.setup.profiles[table.players[seat].id].as_ref().map(|profile| profile.id),
             score: conclusion.winners.score(seat),

@@ -20,8 +20,7 @@ CREATE TABLE games (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     ended_at TEXT NOT NULL DEFAULT (datetime()),
     variant  INTEGER NOT NULL REFERENCES variants,
-    moves    TEXT NOT NULL, -- their names, separated by spaces
-    outcome  TEXT NOT NULL  -- JSON: winners and reason, as in a record file
+    record   TEXT NOT NULL -- JSON, as a game's line in a record file
 ) STRICT;
 
 CREATE TABLE seats (

@@ -23,24 +23,50 @@ impl Offer {
         let Context { catalogue, settings, defaults, .. } = context;
         let variant = |name: &str| -> Result<_> {
             let spec = catalogue.variant(name, &[])?;
-            Ok(VariantEntry { name: name.to_owned(), summary: spec.build(None)?.game.summary(), title: spec.title, seats: spec.seats })
+            Ok(VariantEntry {
+                name: name.to_owned(),
+                summary: spec.build(None)?.game.summary(),
+                title: spec.title,
+                seats: spec.seats,
+            })
         };
-        let mut variants = vec![variant(&defaults.variant).map_err(|error| settings.blame("play", "variant", error))?];
-        let others = catalogue.variant_names().into_iter().filter(|name| !name.eq_ignore_ascii_case(&defaults.variant));
+        let mut variants = vec![
+            variant(&defaults.variant).map_err(|error| settings.blame("play", "variant", error))?,
+        ];
+        let others = catalogue
+            .variant_names()
+            .into_iter()
+            .filter(|name| !name.eq_ignore_ascii_case(&defaults.variant));
         variants.extend(others.filter_map(|name| variant(&name).ok()));
 
-        let bot = |name: &str, about: &str| Entry { player: name.to_owned(), name: name.to_owned(), label: format!("Computer: {name}. {about}") };
-        let default = catalogue.bot(&defaults.opponent).map_err(|error| settings.blame("play", "opponent", error))?;
+        let bot = |name: &str, about: &str| Entry {
+            player: name.to_owned(),
+            name: name.to_owned(),
+            label: format!("Computer: {name}. {about}"),
+        };
+        let default = catalogue
+            .bot(&defaults.opponent)
+            .map_err(|error| settings.blame("play", "opponent", error))?;
         let mut bots = vec![bot(&defaults.opponent, &default.about)];
-        let others = catalogue.bots().into_iter().filter(|listing| !listing.name.eq_ignore_ascii_case(&defaults.opponent));
-        bots.extend(others.filter_map(|listing| Some(bot(&listing.name, listing.about.as_ref().ok()?))));
+        let others = catalogue
+            .bots()
+            .into_iter()
+            .filter(|listing| !listing.name.eq_ignore_ascii_case(&defaults.opponent));
+        bots.extend(
+            others.filter_map(|listing| Some(bot(&listing.name, listing.about.as_ref().ok()?))),
+        );
         Ok(Self { store: open_store(catalogue), variants, bots })
     }
 }
 
 impl Model for Offer {
     fn profiles(&self) -> Vec<Entry> {
-        self.store.iter().flat_map(Store::profiles).flatten().map(|profile| entry(&profile)).collect()
+        self.store
+            .iter()
+            .flat_map(Store::profiles)
+            .flatten()
+            .map(|profile| entry(&profile))
+            .collect()
     }
 
     fn variants(&self) -> Vec<VariantEntry> {
@@ -55,19 +81,35 @@ impl Model for Offer {
         let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished().ok()??;
         let players = Setup::deserialize(&game.setup).ok()?.players;
         let names = players.iter().map(|(Occupant::Human { name, .. } | Occupant::Bot(name))| name);
-        Some(format!("{}: {}, at move {}", recipe.title, listed(names, "and"), game.moves.len() + 1))
+        Some(format!(
+            "{}: {}, at move {}",
+            recipe.title,
+            listed(names, "and"),
+            game.moves.len() + 1
+        ))
     }
 
     fn warning(&self) -> Option<String> {
         self.store.as_ref().err().map(|error| format!("{error}. You can play as a guest."))
     }
 
-    fn create_profile(&mut self, nickname: &str, symbol: &str) -> std::result::Result<Entry, String> {
+    fn create_profile(
+        &mut self,
+        nickname: &str,
+        symbol: &str,
+    ) -> std::result::Result<Entry, String> {
         let store = self.store.as_mut().map_err(|error| error.to_string())?;
-        store.add_profile(nickname, symbol).map(|profile| entry(&profile)).map_err(|error| error.message)
+        store
+            .add_profile(nickname, symbol)
+            .map(|profile| entry(&profile))
+            .map_err(|error| error.message)
     }
 }
 
 fn entry(profile: &Profile) -> Entry {
-    Entry { player: format!("@{}", profile.nickname), name: profile.nickname.clone(), label: label(profile) }
+    Entry {
+        player: format!("@{}", profile.nickname),
+        name: profile.nickname.clone(),
+        label: label(profile),
+    }
 }

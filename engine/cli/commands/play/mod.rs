@@ -113,7 +113,8 @@ impl<'a> Context<'a> {
 
     fn keep_log_off_screen(&self) {
         if self.ui() == Ui::Tui
-            && let Some(path) = crate::logging::divert(self.catalogue.home().map(|home| home.data.as_path()))
+            && let Some(path) =
+                crate::logging::divert(self.catalogue.home().map(|home| home.data.as_path()))
         {
             output::note(&format!("The log goes to {}", path.display()));
         }
@@ -127,18 +128,25 @@ impl<'a> Context<'a> {
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let context = Context::new(args, catalogue)?;
     context.keep_log_off_screen();
-    context.play(if context.args.resume { Some(Plan::resumed(&context)?) } else { Plan::from_flags(&context)? })
+    context.play(if context.args.resume {
+        Some(Plan::resumed(&context)?)
+    } else {
+        Plan::from_flags(&context)?
+    })
 }
 
 pub fn from_menu(catalogue: &Catalogue) -> Result<ExitCode> {
     let context = Context::new(Args::default(), catalogue)?;
     context.keep_log_off_screen();
     let mut model = menu::Offer::new(&context)?;
-    let on_screen = if context.ui() == Ui::Tui { screen::menu(&mut model, &context.settings) } else { None };
-    let plan = on_screen.unwrap_or_else(|| noughts_ui::plain::menu(&mut model).map_err(output::failure))?.map(|choice| match choice {
-        Choice::Resume => Plan::resumed(&context),
-        Choice::Play { variant, players } => Plan::from_menu(&context, &variant, &players),
-    });
+    let on_screen =
+        if context.ui() == Ui::Tui { screen::menu(&mut model, &context.settings) } else { None };
+    let plan = on_screen
+        .unwrap_or_else(|| noughts_ui::plain::menu(&mut model).map_err(output::failure))?
+        .map(|choice| match choice {
+            Choice::Resume => Plan::resumed(&context),
+            Choice::Play { variant, players } => Plan::from_menu(&context, &variant, &players),
+        });
     // The menu hands its screen to the game, so an error in between must give it back.
     plan.transpose().and_then(|plan| context.play(plan)).inspect_err(|_| screen::restore())
 }

@@ -44,19 +44,31 @@ impl Plan {
     pub(super) fn from_flags(context: &Context) -> Result<Option<Self>> {
         let Context { args, catalogue, settings, defaults } = context;
         let name = args.variant.as_deref().unwrap_or(&defaults.variant);
-        let blame = |error| if args.variant.is_none() { settings.blame("play", "variant", error) } else { error };
+        let blame = |error| {
+            if args.variant.is_none() { settings.blame("play", "variant", error) } else { error }
+        };
         let spec = catalogue.variant(name, &args.game.set).map_err(blame)?;
         let mut usher = Usher::new(context);
-        usher.arrange(&spec)?.map(|players| Self::new(context, name, &spec, players, usher)).transpose()
+        usher
+            .arrange(&spec)?
+            .map(|players| Self::new(context, name, &spec, players, usher))
+            .transpose()
     }
 
     pub(super) fn from_menu(context: &Context, variant: &str, entries: &[Entry]) -> Result<Self> {
         let mut usher = Usher::new(context);
-        let players = entries.iter().map(|entry| usher.occupant(&entry.player)).collect::<Result<_>>()?;
+        let players =
+            entries.iter().map(|entry| usher.occupant(&entry.player)).collect::<Result<_>>()?;
         Self::new(context, variant, &context.catalogue.variant(variant, &[])?, players, usher)
     }
 
-    fn new(context: &Context, name: &str, spec: &VariantSpec, players: Vec<Occupant>, usher: Usher) -> Result<Self> {
+    fn new(
+        context: &Context,
+        name: &str,
+        spec: &VariantSpec,
+        players: Vec<Occupant>,
+        usher: Usher,
+    ) -> Result<Self> {
         let args = &context.args;
         let variant = Arc::new(spec.build(Some(players.len()))?);
         let setup = Setup {
@@ -65,19 +77,35 @@ impl Plan {
             bots: args.bots.clone(),
             seats_fixed: args.players.len() == players.len(),
             players,
-            folder: std::env::current_dir().ok().and_then(|folder| folder.to_str().map(String::from)),
+            folder: std::env::current_dir()
+                .ok()
+                .and_then(|folder| folder.to_str().map(String::from)),
         };
         let opening = args.moves.play(&variant)?.0.history().to_vec();
-        Ok(Self { setup, variant, opening, resumed: None, record: args.record.clone(), warning: usher.warning })
+        Ok(Self {
+            setup,
+            variant,
+            opening,
+            resumed: None,
+            record: args.record.clone(),
+            warning: usher.warning,
+        })
     }
 
     pub(super) fn resumed(context: &Context) -> Result<Self> {
-        let none = || Error::bad_input("there is no unfinished game to go on with; `noughts play` starts one");
-        let (slot, recipe, game) = open_store(context.catalogue)?.last_unfinished()?.ok_or_else(none)?;
-        let unreadable = || Error::bad_input("the unfinished game is damaged, and cannot be taken up");
+        let none = || {
+            Error::bad_input("there is no unfinished game to go on with; `noughts play` starts one")
+        };
+        let (slot, recipe, game) =
+            open_store(context.catalogue)?.last_unfinished()?.ok_or_else(none)?;
+        let unreadable =
+            || Error::bad_input("the unfinished game is damaged, and cannot be taken up");
         let mut setup = Setup::deserialize(&game.setup).map_err(|_| unreadable())?;
         let seats = 0..recipe.seats;
-        if setup.players.len() != recipe.seats || game.order.len() != recipe.seats || !seats.into_iter().all(|id| game.order.contains(&id)) {
+        if setup.players.len() != recipe.seats
+            || game.order.len() != recipe.seats
+            || !seats.into_iter().all(|id| game.order.contains(&id))
+        {
             return Err(unreadable());
         }
         let (given, stored) = (&context.args.bots, setup.bots);
@@ -89,11 +117,22 @@ impl Plan {
             no_helpers: given.no_helpers || stored.no_helpers,
         };
         let variant = Arc::new(context.catalogue.rebuild(&recipe)?);
-        let record = context.args.record.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+        let record = context
+            .args
+            .record
+            .as_ref()
+            .map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
         // If its folder has gone, a file of the same name in this one must not stand in for a player's.
         if setup.folder.as_ref().is_none_or(|folder| std::env::set_current_dir(folder).is_err()) {
             let _ = std::env::set_current_dir("/");
         }
-        Ok(Self { setup, variant, opening: Vec::new(), resumed: Some((slot, game)), record, warning: None })
+        Ok(Self {
+            setup,
+            variant,
+            opening: Vec::new(),
+            resumed: Some((slot, game)),
+            record,
+            warning: None,
+        })
     }
 }

@@ -13,7 +13,10 @@ use crate::output;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Occupant {
-    Human { name: String, profile: Option<ProfileId> },
+    Human {
+        name: String,
+        profile: Option<ProfileId>,
+    },
     /// Its PLAYER text.
     Bot(String),
 }
@@ -34,24 +37,40 @@ impl<'a> Usher<'a> {
     /// `None` if the input ended while names were asked for.
     pub(super) fn arrange(&mut self, variant: &VariantSpec) -> Result<Option<Vec<Occupant>>> {
         let Context { args, catalogue, settings, defaults } = self.context;
-        let mut players = args.players.iter().map(|text| self.occupant(text)).collect::<Result<Vec<_>>>()?;
-        if self.context.ui() != Ui::Json && players.is_empty() && args.game.seats.is_none() && variant.seats.clone().count() > 1 {
+        let mut players =
+            args.players.iter().map(|text| self.occupant(text)).collect::<Result<Vec<_>>>()?;
+        if self.context.ui() != Ui::Json
+            && players.is_empty()
+            && args.game.seats.is_none()
+            && variant.seats.clone().count() > 1
+        {
             // A mistake in the variant should come before the questions, not after them.
             variant.build(None)?;
-            let Some(names) = noughts_ui::plain::ask_names(&variant.seats).map_err(output::failure)? else { return Ok(None) };
+            let Some(names) =
+                noughts_ui::plain::ask_names(&variant.seats).map_err(output::failure)?
+            else {
+                return Ok(None);
+            };
             players = names.into_iter().map(|name| self.named(name)).collect();
         }
         let seats = args.game.seats.unwrap_or(players.len().max(*variant.seats.start()));
         if seats < players.len() {
-            return Err(Error::bad_input(format!("-p gives {} players, but --seats is {seats}; leave --seats out", players.len())));
+            return Err(Error::bad_input(format!(
+                "-p gives {} players, but --seats is {seats}; leave --seats out",
+                players.len()
+            )));
         } else if !variant.seats.contains(&seats) {
             variant.build(Some(seats))?;
         }
-        if players.len() < seats && !players.iter().any(|player| matches!(player, Occupant::Human { .. })) {
+        if players.len() < seats
+            && !players.iter().any(|player| matches!(player, Occupant::Human { .. }))
+        {
             players.insert(0, self.human(None, None)?);
         }
         if players.len() < seats {
-            catalogue.bot(&defaults.opponent).map_err(|error| settings.blame("play", "opponent", error))?;
+            catalogue
+                .bot(&defaults.opponent)
+                .map_err(|error| settings.blame("play", "opponent", error))?;
             players.resize_with(seats, || Occupant::Bot(defaults.opponent.clone()));
         }
         Ok(Some(players))
@@ -59,7 +78,10 @@ impl<'a> Usher<'a> {
 
     pub(super) fn occupant(&mut self, text: &str) -> Result<Occupant> {
         // A nickname may hold anything, even what looks like options or a file's ending.
-        let nickname = text.trim().strip_prefix('@').filter(|nickname| !nickname.is_empty() && !std::path::Path::new(text).is_file());
+        let nickname = text
+            .trim()
+            .strip_prefix('@')
+            .filter(|nickname| !nickname.is_empty() && !std::path::Path::new(text).is_file());
         if nickname.is_some() {
             return self.human(None, nickname);
         }
@@ -72,14 +94,25 @@ impl<'a> Usher<'a> {
     /// Someone who typed their name. After `@` it is a profile's, if there is one.
     fn named(&mut self, name: String) -> Occupant {
         let with_profile = name.strip_prefix('@').map(|nickname| self.human(None, Some(nickname)));
-        let noted = with_profile.and_then(|found| found.map_err(|error| self.warning = Some(format!("{name} plays as a guest: {error}"))).ok());
+        let noted = with_profile.and_then(|found| {
+            found
+                .map_err(|error| self.warning = Some(format!("{name} plays as a guest: {error}")))
+                .ok()
+        });
         noted.unwrap_or(Occupant::Human { name, profile: None })
     }
 
     fn human(&mut self, name: Option<String>, nickname: Option<&str>) -> Result<Occupant> {
         let profile = nickname.map(|nickname| self.profile(nickname)).transpose()?.flatten();
-        let default = profile.as_ref().map(|profile| profile.nickname.as_str()).or(nickname).unwrap_or("human");
-        Ok(Occupant::Human { name: name.unwrap_or_else(|| default.to_owned()), profile: profile.map(|profile| profile.id) })
+        let default = profile
+            .as_ref()
+            .map(|profile| profile.nickname.as_str())
+            .or(nickname)
+            .unwrap_or("human");
+        Ok(Occupant::Human {
+            name: name.unwrap_or_else(|| default.to_owned()),
+            profile: profile.map(|profile| profile.id),
+        })
     }
 
     /// `None` if the store cannot be used, which need not stop the game.
@@ -92,7 +125,10 @@ impl<'a> Usher<'a> {
             }
         };
         if self.seated.contains(&profile.id) {
-            return Err(Error::bad_input(format!("{} cannot take two seats; let a guest (`human`) take one", quoted(&profile.nickname))));
+            return Err(Error::bad_input(format!(
+                "{} cannot take two seats; let a guest (`human`) take one",
+                quoted(&profile.nickname)
+            )));
         }
         self.seated.push(profile.id);
         Ok(Some(profile))
@@ -109,22 +145,31 @@ pub(super) struct Company {
 impl Company {
     /// A profile that has been removed since a game was left plays on as a guest.
     pub(super) fn load(occupants: &[Occupant], catalogue: &Catalogue) -> Result<Self> {
-        let needs_store = occupants.iter().any(|occupant| matches!(occupant, Occupant::Human { profile: Some(_), .. }));
+        let needs_store = occupants
+            .iter()
+            .any(|occupant| matches!(occupant, Occupant::Human { profile: Some(_), .. }));
         let known = if needs_store { open_store(catalogue)?.profiles()? } else { Vec::new() };
         let load = |occupant: &Occupant| match occupant {
-            Occupant::Human { profile, .. } => Ok((None, known.iter().find(|known| Some(known.id) == *profile).cloned())),
+            Occupant::Human { profile, .. } => {
+                Ok((None, known.iter().find(|known| Some(known.id) == *profile).cloned()))
+            }
             Occupant::Bot(text) => Ok((Some(catalogue.bot(text)?), None)),
         };
-        let (bots, profiles): (Vec<_>, Vec<_>) = occupants.iter().map(load).collect::<Result<_>>()?;
+        let (bots, profiles): (Vec<_>, Vec<_>) =
+            occupants.iter().map(load).collect::<Result<_>>()?;
         let wanted = occupants.iter().zip(&bots).map(|(occupant, bot)| match (bot, occupant) {
             (Some(bot), _) => bot.name_and_path(),
             (None, Occupant::Human { name, .. } | Occupant::Bot(name)) => (name.as_str(), None),
         });
         let player = |(id, name): (usize, String)| {
-            let (profile, symbol) = profiles[id].clone().map(|profile: Profile| (profile.nickname, profile.symbol)).unzip();
+            let (profile, symbol) = profiles[id]
+                .clone()
+                .map(|profile: Profile| (profile.nickname, profile.symbol))
+                .unzip();
             Player { id, name, is_human: bots[id].is_none(), profile, symbol }
         };
-        let players = tell_apart(&wanted.collect::<Vec<_>>()).into_iter().enumerate().map(player).collect();
+        let players =
+            tell_apart(&wanted.collect::<Vec<_>>()).into_iter().enumerate().map(player).collect();
         Ok(Self { players, bots, profiles })
     }
 }

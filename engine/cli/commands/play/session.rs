@@ -24,14 +24,16 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     match ui {
         Ui::Tui => screen::plug(&mut bus, &context.settings, run_for.is_some())?,
         Ui::Json => noughts_ui::json::plug(&mut bus, run_for.is_some()).map_err(output::failure)?,
-        Ui::Plain | Ui::Auto => noughts_ui::plain::plug(&mut bus, run_for.is_some()).map_err(output::failure)?,
+        Ui::Plain | Ui::Auto => {
+            noughts_ui::plain::plug(&mut bus, run_for.is_some()).map_err(output::failure)?
+        }
     }
     plug_bots(&mut bus, context, &plan, &company, attended)?;
     if has_human {
         plug_keeper(&mut bus, context, &plan, &company)?;
     }
     if let Some(path) = &plan.record {
-        bus.plug(Recorder::new(path, bus.publisher())?);
+        bus.plug(Recorder::new(path, &plan.variant, bus.publisher())?);
     }
     if let Some(warning) = plan.warning {
         bus.publisher().notice(Notice::Failed(warning));
@@ -40,12 +42,26 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     let (players, resumed) = match &plan.resumed {
         None => (company.players, None),
         Some((_, game)) => {
-            let (position, _) = plan.variant.after(game.moves.iter().map(String::as_str)).map_err(|error| error.at("the unfinished game"))?;
-            (game.order.iter().map(|&id| company.players[id].clone()).collect(), Some(position.history().to_vec()))
+            let (position, _) = plan
+                .variant
+                .after(game.moves.iter().map(String::as_str))
+                .map_err(|error| error.at("the unfinished game"))?;
+            (
+                game.order.iter().map(|&id| company.players[id].clone()).collect(),
+                Some(position.history().to_vec()),
+            )
         }
     };
     let (seats_fixed, seed) = (plan.setup.seats_fixed, plan.setup.bots.seed_or_random());
-    let game = Match::new(MatchSetup { variant: plan.variant, players, seats_fixed, seed, opening: plan.opening, resumed, pauses: attended })?;
+    let game = Match::new(MatchSetup {
+        variant: plan.variant,
+        players,
+        seats_fixed,
+        seed,
+        opening: plan.opening,
+        resumed,
+        pauses: attended,
+    })?;
     let timings = bus.run(game, run_for)?;
     if run_for.is_some() {
         output::note(&timings.to_string());
@@ -53,19 +69,36 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     Ok(())
 }
 
-fn plug_bots(bus: &mut Bus, context: &Context, plan: &Plan, company: &Company, attended: bool) -> Result<()> {
-    let (Context { catalogue, settings, defaults, .. }, Plan { setup, variant, .. }) = (context, plan);
+fn plug_bots(
+    bus: &mut Bus,
+    context: &Context,
+    plan: &Plan,
+    company: &Company,
+    attended: bool,
+) -> Result<()> {
+    let (Context { catalogue, settings, defaults, .. }, Plan { setup, variant, .. }) =
+        (context, plan);
     let conditions = Conditions { reloads: true, ..setup.bots.conditions() };
     let flags = same_conditions(&setup.game, variant, &setup.bots);
     for (player, bot) in company.players.iter().zip(&company.bots) {
         if let Some(bot) = bot {
-            let entrant = Reproducible::new(catalogue.entrant(bot, variant, &conditions)?, bot, variant, &setup.variant, &flags);
+            let entrant = Reproducible::new(
+                catalogue.entrant(bot, variant, &conditions)?,
+                bot,
+                variant,
+                &setup.variant,
+                &flags,
+            );
             bus.plug(BotAdapter::player(player.id, &player.name, Arc::new(entrant)));
         }
     }
     if attended {
-        let adviser = catalogue.bot(&defaults.hint).and_then(|bot| catalogue.entrant(&bot, variant, &conditions));
-        bus.plug(BotAdapter::adviser(adviser.map_err(|error| settings.blame("play", "hint", error))?));
+        let adviser = catalogue
+            .bot(&defaults.hint)
+            .and_then(|bot| catalogue.entrant(&bot, variant, &conditions));
+        bus.plug(BotAdapter::adviser(
+            adviser.map_err(|error| settings.blame("play", "hint", error))?,
+        ));
     }
     Ok(())
 }

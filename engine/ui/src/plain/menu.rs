@@ -39,17 +39,28 @@ fn choose(model: &mut dyn Model) -> Result<Choice, Stop> {
     let mut people = model.profiles();
     people.push(Entry::guest());
     let resume = model.unfinished().map(|game| format!("Go on with {game}"));
-    let Some(first) = pick_player(model, "Who is playing?", &people, people.len() - 1, resume)? else { return Ok(Choice::Resume) };
+    let Some(first) = pick_player(model, "Who is playing?", &people, people.len() - 1, resume)?
+    else {
+        return Ok(Choice::Resume);
+    };
 
     let mut variants = model.variants();
-    let rows: Vec<_> = variants.iter().map(|variant| (variant.name.as_str(), format!("{} ({})", variant.title, variant.name))).collect();
+    let rows: Vec<_> = variants
+        .iter()
+        .map(|variant| (variant.name.as_str(), format!("{} ({})", variant.title, variant.name)))
+        .collect();
     let variant = variants.swap_remove(pick("Which game?", &rows, 0)?);
 
     let mut players = vec![first];
     while players.len() < *variant.seats.end() {
         let (opponents, default) = model.opponents(&players);
-        let enough = (players.len() >= *variant.seats.start()).then(|| "Nobody else: start".to_owned());
-        let (title, default) = if enough.is_some() { ("Anyone else?", usize::MAX) } else { ("Against whom?", default) };
+        let enough =
+            (players.len() >= *variant.seats.start()).then(|| "Nobody else: start".to_owned());
+        let (title, default) = if enough.is_some() {
+            ("Anyone else?", usize::MAX)
+        } else {
+            ("Against whom?", default)
+        };
         match pick_player(model, title, &opponents, default, enough)? {
             Some(player) => players.push(player),
             None => break,
@@ -60,8 +71,15 @@ fn choose(model: &mut dyn Model) -> Result<Choice, Stop> {
 }
 
 /// `None` for `last`, a further row. A default past the end of the list means that row.
-fn pick_player(model: &mut dyn Model, title: &str, entries: &[Entry], default: usize, last: Option<String>) -> Result<Option<Entry>, Stop> {
-    let mut rows: Vec<_> = entries.iter().map(|entry| (entry.name.as_str(), entry.label.clone())).collect();
+fn pick_player(
+    model: &mut dyn Model,
+    title: &str,
+    entries: &[Entry],
+    default: usize,
+    last: Option<String>,
+) -> Result<Option<Entry>, Stop> {
+    let mut rows: Vec<_> =
+        entries.iter().map(|entry| (entry.name.as_str(), entry.label.clone())).collect();
     let can_create = model.warning().is_none();
     rows.extend(can_create.then(|| ("new", NEW_PROFILE.to_owned())));
     rows.extend(last.map(|label| ("", label)));
@@ -92,11 +110,20 @@ fn create_profile(model: &mut dyn Model) -> Result<Option<Entry>, Stop> {
 
 /// Each row is a name, which may be typed in place of its number, and a label.
 fn pick(title: &str, rows: &[(&str, String)], default: usize) -> Result<usize, Stop> {
-    let list: String = rows.iter().zip(1..).map(|((_, label), number)| format!("{number}- {}\n", printable(label))).collect();
+    let list: String = rows
+        .iter()
+        .zip(1..)
+        .map(|((_, label), number)| format!("{number}- {}\n", printable(label)))
+        .collect();
     write(&format!("\n{title}\n{list}"))?;
     loop {
-        let answer = ask(&format!("Your choice [{}]: ", default + 1))?.ok_or(Stop::Quit)?.to_lowercase();
-        let numbered = answer.parse::<usize>().ok().filter(|number| (1..=rows.len()).contains(number)).map(|number| number - 1);
+        let answer =
+            ask(&format!("Your choice [{}]: ", default + 1))?.ok_or(Stop::Quit)?.to_lowercase();
+        let numbered = answer
+            .parse::<usize>()
+            .ok()
+            .filter(|number| (1..=rows.len()).contains(number))
+            .map(|number| number - 1);
         match numbered.or_else(|| rows.iter().position(|(name, _)| name.to_lowercase() == answer)) {
             _ if answer.is_empty() => return Ok(default),
             Some(index) => return Ok(index),
