@@ -1,1 +1,17 @@
+//! Lua rules and Lua bots, behind the same interface as native ones.
+//!
+//! Nothing here reads a file: a script arrives as text, with the modules that it may `require`.
 
+mod board;
+mod bot;
+mod declaration;
+mod explain;
+mod rules;
+mod sandbox;
+#[allow(unsafe_code)]
+mod vm;
+
+pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot};
+pub use rules::rules;
+pub use sandbox::check_syntax;
+pub use vm::on_stalled_rules;

@@ -1,0 +1,122 @@
+-- The Lua half of what a bot gets: the larger library, and the behaviour of games and moves.
+local sandbox, native, methods = ...
+
+local env = sandbox(native)
+
+env.coroutine, env.pcall, env.rawset, env.xpcall = coroutine, pcall, rawset, xpcall
+env.os = { clock = native.clock }
+math.random, math.randomseed = native.random, native.randomseed
+
+for _, name in ipairs({ "create", "wrap" }) do
+  local make = coroutine[name]
+  coroutine[name] = function(body)
+    return native.watch_coroutine(make(body))
+  end
+end
+
+function env.collectgarbage(what)
+  if what == "count" then
+    return native.kilobytes()
+  elseif what == nil or what == "collect" or what == "step" then
+    return collectgarbage(what or "collect")
+  end
+  error('`collectgarbage` takes "collect", "step" or "count"', 0)
+end
+
+-- A board's lines never change, and heuristics ask for them at every node.
+local find_lines, find_lines_through, cell_given = methods.lines, methods.lines_through, native.lines_through
+local lines, lines_through = nil, {}
+
+function methods.lines(game)
+  if not (lines and type(game) == "userdata") then
+    lines = find_lines(game)
+  end
+  return lines
+end
+
+function methods.lines_through(game, cell, ...)
+  local known = ... == nil and lines_through[cell]
+  if known then
+    return known
+  end
+  cell = cell_given(game, cell, ...)
+  lines_through[cell] = lines_through[cell] or find_lines_through(game, cell)
+  return lines_through[cell]
+end
+
+setmetatable(methods, {
+  __index = function(_, name)
+    if type(name) ~= "string" then
+      error("a game is not a list; `game:mark(cell)` tells what is in a cell", 0)
+    end
+    error("a game has no method `" .. name .. "`; " .. native.suggest(name, methods), 0)
+  end,
+})
+
+local game = {
+  __metatable = false,
+  __name = "game",
+  __index = methods,
+  __newindex = function()
+    error("a game cannot be changed, except by `game:play`; keep your own data in a local", 0)
+  end,
+  __tostring = native.show_game,
+}
+
+local function not_a_number()
+  error("a move is not a number; `move.to` is its cell, and `game:name(move)` its name", 0)
+end
+
+local move = {
+  __metatable = false,
+  __name = "move",
+  __index = native.move_field,
+  __tostring = native.show_move,
+  __lt = native.move_before,
+  __le = function(a, b)
+    return not native.move_before(b, a)
+  end,
+  __concat = function(a, b)
+    return (type(a) == "userdata" and tostring(a) or a) .. (type(b) == "userdata" and tostring(b) or b)
+  end,
+  __add = not_a_number,
+  __sub = not_a_number,
+  __mul = not_a_number,
+  __div = not_a_number,
+  __idiv = not_a_number,
+  __mod = not_a_number,
+}
+
+-- For the prompt: a table's contents are more use there than its identity.
+local function inspect(value, depth)
+  if type(value) == "string" then
+    return string.format("%q", value)
+  elseif type(value) ~= "table" or getmetatable(value) ~= nil then
+    return env.tostring(value)
+  elseif depth == 3 then
+    return "{...}"
+  end
+  local parts = {}
+  for key, item in env.pairs(value) do
+    if #parts == 100 then
+      parts[101] = "..."
+      break
+    end
+    local label = type(key) == "string" and key or "[" .. inspect(key, 3) .. "]"
+    parts[#parts + 1] = (key == #parts + 1 and "" or label .. " = ") .. inspect(item, depth + 1)
+  end
+  return #parts == 0 and "{}" or "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+local function evaluate(chunk, first_game)
+  if first_game then
+    env.game = first_game
+  end
+  local results = table.pack(chunk())
+  for place = 1, results.n do
+    results[place] = type(results[place]) == "string" and results[place] or inspect(results[place], 0)
+  end
+  return results.n > 0 and table.concat(results, "\t") or nil
+end
+
+return env, game, move, evaluate

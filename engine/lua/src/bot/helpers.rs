@@ -1,0 +1,92 @@
+//! Native help for a script: playouts, and the built-in bots. `--no-helpers` takes it away.
+
+use std::collections::btree_map::Entry;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use noughts_core::text;
+use noughts_sdk::{FaultKind, Report, Search, Supervisor};
+
+use super::Helpers;
+use super::copy::GameCopy;
+use super::game::Call;
+use super::host::BotHost;
+use crate::board::HasBoard;
+use crate::vm::{Answer, Opaque};
+
+/// Each may hold a search table, outside the script's own memory.
+const MOST_KEPT: usize = 4;
+
+fn helpers<'a>(call: &Call<'a>) -> Result<&'a Helpers, String> {
+    let refused = || format!("`game:{}` is not allowed under `--no-helpers`", call.name);
+    call.host().env.helpers.as_ref().ok_or_else(refused)
+}
+
+pub(super) fn allowed(call: &Call) -> Answer {
+    GameCopy::of(call)?;
+    call.give(call.host().env.helpers.is_some())
+}
+
+pub(super) fn playouts(call: &Call) -> Answer {
+    let (host, board, count) = (call.host(), BotHost::board(call)?, call.arg(2));
+    helpers(call)?;
+    let wanted = count.integer().filter(|&count| count > 0);
+    let wanted = wanted.ok_or_else(|| format!("the number of playouts is 1 or more, not {count}"))?;
+    let (seat, mut game) = (board.seat(call.arg(3))?, GameCopy::of(call)?);
+    let (mut rng, mut total, mut played) = (host.rng.borrow_mut(), 0, 0);
+    let go_on = || !host.time_is_up(call.search());
+    while played < wanted && (played % 16 != 15 || go_on()) {
+        let Some(winners) = host.ruled(game.position.playout(&mut rng, go_on))? else { break };
+        total += i64::from(winners.score(seat));
+        played += 1;
+    }
+    call.push(total as f64 / played.max(1) as f64);
+    call.give(played)
+}
+
+/// A part of the script's own time.
+struct Share<'a> {
+    whole: &'a dyn Supervisor,
+    /// Seconds of the whole that are not the helper's.
+    held_back: f64,
+    nodes: AtomicU64,
+}
+
+impl Supervisor for Share<'_> {
+    fn time_left(&self) -> f64 {
+        (self.whole.time_left() - self.held_back).max(0.0)
+    }
+
+    fn report(&self, report: Report) {
+        self.nodes.fetch_max(report.nodes, Ordering::Relaxed);
+    }
+}
+
+pub(super) fn ask(call: &Call) -> Answer {
+    let (host, game, given) = (call.host(), GameCopy::of(call)?, call.arg(2));
+    let make = &helpers(call)?.bot;
+    let player = given.text();
+    let player = player.ok_or_else(|| format!("`game:ask` takes a bot, such as \"mcts\", not {given}"))?;
+    let search = call.search().ok_or("`game:ask` works only inside `choose`")?;
+    game.position.turn().ok_or("`game:ask` has no move to give: the game is over")?;
+    let failed = |fault: noughts_sdk::Fault| match fault.kind() {
+        FaultKind::Rules => host.ruled::<String>(Err(fault)).unwrap_or_else(|message| message),
+        _ => format!("asking {} failed: {fault}", text::quoted(&player)),
+    };
+    let mut kept = host.helpers.borrow_mut();
+    if kept.len() == MOST_KEPT && !kept.contains_key(&*player) {
+        kept.pop_first();
+    }
+    let helper = match kept.entry(player.to_string()) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => new.insert(make(&player, game.position.game()).map_err(failed)?),
+    };
+    let left = search.time_left().min(f64::MAX);
+    let held_back = helper.seconds.map_or(0.0, |seconds| (left - seconds).max(0.0));
+    let share = Share { whole: search.supervisor, held_back, nodes: AtomicU64::new(0) };
+    let nodes = [helper.nodes, host.nodes_left(Some(search))].into_iter().flatten().min();
+    let seed = host.rng.borrow_mut().next_u64();
+    let part = Search { seed, nodes: nodes.map(|nodes| nodes.max(1)), supervisor: &share, ..*search };
+    let mv = helper.thinker.choose(&game.position, &part).map_err(failed)?;
+    host.nodes.set(host.nodes.get() + share.nodes.into_inner());
+    call.give(Opaque(mv))
+}

@@ -1,0 +1,79 @@
+//! The Rust half of `api.lua`.
+
+use noughts_sdk::Rng;
+
+use super::game::{self, Call};
+use super::host::BotHost;
+use super::moves;
+use crate::board::{self, HasBoard};
+use crate::sandbox;
+use crate::vm::{self, Answer, Crash, Native, Ordinal, Prelude, Ref, Value, Vm};
+
+const MEMORY: usize = 256 << 20;
+
+static API: Prelude = Prelude::new(include_str!("api.lua"));
+
+static PRIVATE: &[Native<BotHost>] = &[
+    Native("clock", |call| call.give(vm::cpu_seconds())),
+    Native("kilobytes", |call| call.give(call.memory() as f64 / 1024.0)),
+    // It only finds the cell, and has the method's name so that its errors do.
+    Native("lines_through", |call| call.give(Ordinal(BotHost::board(call)?.cell_given(call)?))),
+    Native("move_before", moves::before),
+    Native("move_field", moves::field),
+    Native("random", random),
+    Native("randomseed", randomseed),
+    Native("show_game", game::show),
+    Native("show_move", moves::show),
+    Native("watch_coroutine", watch_coroutine),
+];
+
+/// An interpreter with a bot's API and no script yet, and the prompt's `evaluate`.
+pub(super) fn interpreter(host: BotHost) -> Result<(Vm<BotHost>, Ref), Crash> {
+    let vm = Vm::new(host, MEMORY);
+    let evaluate = sandbox::install(&vm, &API, PRIVATE, [board::methods(), game::METHODS], |api| {
+        let (Value::Table(game), Value::Table(mv), Value::Function(evaluate)) =
+            (api.arg(2), api.arg(3), api.arg(4))
+        else {
+            return None;
+        };
+        api.set_object_metatable(game);
+        api.set_move_metatable(mv);
+        Some(evaluate.keep())
+    })?;
+    Ok((vm, evaluate))
+}
+
+fn random(call: &Call) -> Answer {
+    let bits = call.host().rng.borrow_mut().next_u64();
+    let bound = |place| {
+        let value = call.arg(place);
+        value.integer().ok_or_else(|| format!("`math.random` takes whole numbers, not {value}"))
+    };
+    let (low, high) = match call.count() {
+        0 => return call.give((bits >> 11) as f64 / (1u64 << 53) as f64),
+        1 => (1, bound(1)?),
+        _ => (bound(1)?, bound(2)?),
+    };
+    if call.count() == 1 && high == 0 {
+        return call.give(bits as i64);
+    }
+    if low > high {
+        return Err(format!("`math.random` has no number from {low} to {high} to pick"));
+    }
+    let offset = (u128::from(bits) * (u128::from(high.abs_diff(low)) + 1)) >> 64;
+    call.give(low.wrapping_add(offset as i64))
+}
+
+/// With no seed, Lua's own would take one from the clock.
+fn randomseed(call: &Call) -> Answer {
+    if let Some(seed) = call.arg(1).number() {
+        call.host().rng.replace(Rng(seed.to_bits()));
+    }
+    Ok(())
+}
+
+fn watch_coroutine(call: &Call) -> Answer {
+    let (Value::Function(made) | Value::Other(made)) = call.arg(1) else { return Ok(()) };
+    call.watch_coroutine(made);
+    call.give(made)
+}

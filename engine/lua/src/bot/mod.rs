@@ -1,0 +1,77 @@
+//! A Lua bot as a strategy plugin.
+
+mod budget;
+mod copy;
+mod game;
+mod helpers;
+mod host;
+mod library;
+mod moves;
+mod player;
+mod repl;
+mod threats;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use noughts_core::{Notation, Script};
+use noughts_sdk::{Game, Manifest, Plugin, Result, Thinker};
+use player::Loaded;
+pub use repl::{Repl, Reply};
+
+use crate::sandbox::Sources;
+
+/// What a bot's script gets from the program around it.
+#[derive(Clone)]
+pub struct BotEnv {
+    pub notation: Notation,
+    /// For `math.random` while the script loads. Each move has a seed of its own.
+    pub seed: u64,
+    /// `None` under `--no-helpers`.
+    pub helpers: Option<Helpers>,
+    /// For output while the script loads.
+    pub print: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+#[derive(Clone)]
+pub struct Helpers {
+    /// The stock modules, by the name that `require` takes.
+    pub library: Arc<BTreeMap<String, String>>,
+    pub bot: HelperFactory,
+}
+
+/// Makes a built-in bot from its PLAYER text, such as `mcts:nodes=500`.
+pub type HelperFactory = Arc<dyn Fn(&str, &Game) -> Result<Helper> + Send + Sync>;
+
+/// A built-in bot, with the budget that its text asks for. The script's own budget caps that.
+pub struct Helper {
+    pub thinker: Thinker,
+    pub nodes: Option<u64>,
+    pub seconds: Option<f64>,
+}
+
+thread_local! {
+    /// A plugin goes between threads and an interpreter cannot. So the one that ran the script for
+    /// its manifest waits here for the plugin's first thinker.
+    static WAITING: RefCell<Option<Loaded>> = const { RefCell::new(None) };
+}
+
+/// Runs a bot's top level. The first thinker that this thread creates goes on from there, and any
+/// other loads the script afresh.
+pub fn bot(script: &Script, env: BotEnv) -> Result<Plugin> {
+    let sources = sources(script.clone(), &env);
+    let loaded = Loaded::new(&sources, &env)?;
+    let options = loaded.options().to_vec();
+    let manifest = Manifest { options, ..Manifest::new(sources.stem(), sources.about()) };
+    WAITING.set(Some(loaded));
+    Ok(Plugin::strategy(manifest, move |setup| {
+        let waiting = WAITING.with_borrow_mut(|slot| slot.take_if(|loaded| loaded.is_of(&sources)));
+        waiting.map_or_else(|| Loaded::new(&sources, &env), Ok)?.seat(setup)
+    }))
+}
+
+fn sources(script: Script, env: &BotEnv) -> Sources {
+    let library = env.helpers.as_ref().map(|helpers| helpers.library.clone());
+    Sources { script: Arc::new(script), library }
+}

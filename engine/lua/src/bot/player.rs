@@ -1,0 +1,148 @@
+//! A bot's script, from its top level to each of its moves.
+
+use std::sync::Arc;
+
+use noughts_core::text;
+use noughts_sdk::{Fault, Move, OptionSpec, Position, Report, Result, Search, Strategy, StrategySetup};
+
+use super::copy::GameCopy;
+use super::game::{self, Call};
+use super::host::BotHost;
+use super::{BotEnv, library, moves};
+use crate::declaration::{self, Callback};
+use crate::sandbox::Sources;
+use crate::vm::{Ref, Value, Vm};
+
+const SHAPE: &str = "`return { choose = function(game) ... end }`";
+/// The host takes these for itself, for every bot.
+const RESERVED_OPTIONS: [&str; 4] = ["name", "time", "nodes", "threads"];
+
+/// A script whose top level has run.
+pub(super) struct Loaded {
+    vm: Vm<BotHost>,
+    declared: Declared,
+}
+
+struct Declared {
+    choose: Callback,
+    refuse: Option<Callback>,
+    start: Option<Callback>,
+    options: Vec<OptionSpec>,
+}
+
+pub(super) struct Player {
+    loaded: Loaded,
+    options: Ref,
+}
+
+impl Loaded {
+    pub fn new(sources: &Sources, env: &BotEnv) -> Result<Self> {
+        let load = || {
+            let (vm, _) = library::interpreter(BotHost::new(sources.clone(), env.clone()))?;
+            let declared = vm.call(|call| sources.push_script(call), |top| declared(top.arg(1)))?;
+            Ok(Self { vm, declared })
+        };
+        load().map_err(|crash| sources.fault(&crash))
+    }
+
+    pub fn options(&self) -> &[OptionSpec] {
+        &self.declared.options
+    }
+
+    pub fn is_of(&self, sources: &Sources) -> bool {
+        Arc::ptr_eq(&self.vm.host().sources.script, &sources.script)
+    }
+
+    /// Lets the script refuse the game, and then get ready for it.
+    pub fn seat(self, setup: &StrategySetup) -> Result<Player> {
+        let keep = |call: &Call| {
+            call.push_chunk("=options", "return ...")?;
+            call.give(&setup.options)
+        };
+        let options = self.vm.call(keep, |kept| Ok(declaration::table("", kept.arg(1), "")?.0.keep()));
+        let player = Player { options: self.vm.host().conclude(options)?, loaded: self };
+        let Loaded { vm, declared } = &player.loaded;
+        let start = vm.host().seat_at(Position::start(&setup.game)?);
+        if let Some(refuse) = &declared.refuse {
+            let reason = player.call(refuse, start, |results| match results.arg(1) {
+                Value::Nil | Value::Bool(false) => Ok(None),
+                reason => declaration::string("the reason that `refuse` returns", reason).map(Some),
+            })?;
+            if let Some(reason) = reason {
+                return Err(Fault::refused(text::printable(&reason)));
+            }
+        }
+        if let Some(prepare) = &declared.start {
+            player.call(prepare, start, |_| Ok(()))?;
+        }
+        Ok(player)
+    }
+}
+
+fn declared(returned: Value) -> std::result::Result<Declared, String> {
+    let table = match returned {
+        Value::Table(table) => table,
+        Value::Nil => return Err(format!("the script returns nothing; end it with {SHAPE}")),
+        other => return Err(format!("the script returns {other}; end it with {SHAPE}")),
+    };
+    let (mut choose, mut refuse, mut start, mut options) = (None, None, None, Vec::new());
+    let mut others = Vec::new();
+    // A bot may keep functions and data of its own in its table.
+    table.each_pair(|key, value| {
+        match &*key.text().unwrap_or_default() {
+            "choose" => choose = Some(declaration::callback("choose", value)?),
+            "refuse" => refuse = Some(declaration::callback("refuse", value)?),
+            "start" => start = Some(declaration::callback("start", value)?),
+            "options" => options = declaration::options(value)?,
+            other => others.push(other.to_owned()),
+        }
+        Ok(())
+    })?;
+    if let Some(option) = options.iter().find(|option| RESERVED_OPTIONS.contains(&&*option.name)) {
+        return Err(format!("every bot already has the option `{}`; call yours something else", option.name));
+    }
+    let choose = choose.ok_or_else(|| {
+        match text::nearest("choose", others.iter().map(String::as_str)).first() {
+            Some(near) => format!("the script's table has {}; did you mean `choose`?", text::quoted(near)),
+            None => format!("the script's table has no `choose`; a bot ends with {SHAPE}"),
+        }
+    })?;
+    Ok(Declared { choose, refuse, start, options })
+}
+
+impl Player {
+    /// Calls one of the script's functions with a new copy of the game, and the options.
+    fn call<T>(
+        &self,
+        callback: &Callback,
+        position: &Position,
+        read: impl FnOnce(&Call) -> std::result::Result<T, String>,
+    ) -> Result<T> {
+        let prepare = |call: &Call| {
+            call.push(callback.function);
+            GameCopy::push(call, position);
+            call.give(self.options)
+        };
+        let vm = &self.loaded.vm;
+        vm.host().conclude(vm.call(prepare, read).map_err(|crash| crash.or_at(callback.origin.as_ref())))
+    }
+}
+
+impl Strategy for Player {
+    fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+        let Loaded { vm, declared } = &self.loaded;
+        let host = vm.host();
+        host.begin_turn(search.seed);
+        let read = |results: &Call| match results.arg(1) {
+            Value::Move(mv) if host.ruled(position.moves())?.contains(&mv) => Ok(mv),
+            Value::Move(mv) => Err(format!("`choose` returned {}", game::illegal(host, position, mv)?)),
+            _ if results.count() == 0 => {
+                Err("`choose` returned no move; every way through it must end in `return move`".into())
+            }
+            other => Err(format!("`choose` returned {}", moves::not_a_move(host, other))),
+        };
+        let mv = vm.during(search, || self.call(&declared.choose, position, read))?;
+        search.report(Report { best: Some(mv), nodes: host.nodes.get(), ..host.report.get() });
+        Ok(mv)
+    }
+}

@@ -1,0 +1,101 @@
+//! Turns a crash into a message that teaches. Its first line stands alone.
+
+use std::fmt::Write;
+
+use noughts_core::text;
+
+use crate::sandbox::{Sources, withheld};
+use crate::vm::{Crash, Frame};
+
+const MOST_FRAMES: usize = 8;
+const LONGEST_SOURCE_LINE: usize = 160;
+
+pub fn explain(sources: &Sources, crash: &Crash) -> String {
+    let (named, message) = without_place(sources, &crash.message);
+    let place = named.as_ref().or(crash.frames.first());
+    let source = place.and_then(|place| source_line(sources, place));
+    let mut out = match place {
+        Some(Frame { file, line, .. }) => format!("{file}:{line}: {message}"),
+        None => format!("{}: {message}", sources.script.name),
+    };
+    if let Some(hint) = hint(message, source.unwrap_or_default()) {
+        let _ = write!(out, "; {hint}");
+    }
+    if let Some((place, source)) = place.zip(source) {
+        let source: String = source.chars().take(LONGEST_SOURCE_LINE).collect();
+        let _ = write!(out, "\n{:>5} | {source}", place.line);
+    }
+    if crash.frames.len() > 1 {
+        out.push_str("\ntraceback:");
+        let mut runs = crash.frames.chunk_by(|a, b| a == b);
+        for run in runs.by_ref().take(MOST_FRAMES) {
+            let Frame { file, line, function } = &run[0];
+            let function = function.as_ref().map(|name| format!(" in `{name}`")).unwrap_or_default();
+            let again = if run.len() > 1 { ", again and again" } else { "" };
+            let _ = write!(out, "\n  {file}:{line}{function}{again}");
+        }
+        if runs.next().is_some() {
+            out.push_str("\n  ...");
+        }
+    }
+    text::printable_lines(&out).into_owned()
+}
+
+/// Takes off the `FILE:LINE: ` that Lua puts first, and gives the innermost that is the user's.
+fn without_place<'a>(sources: &Sources, mut message: &'a str) -> (Option<Frame>, &'a str) {
+    let mut place = None;
+    while let Some((head, rest)) = message.split_once(": ")
+        && let Some((short, line)) = head.rsplit_once(':')
+    {
+        // Lua cuts the start off a long name, and our own stripped code has neither name nor line.
+        let is_named = |file: &String| match short.strip_prefix("...") {
+            Some(end) => file.ends_with(end),
+            None => file == short,
+        };
+        match (sources.files().map(|(file, _)| file).find(is_named), line.parse()) {
+            (Some(file), Ok(line)) => place = Some(Frame { file, line, function: None }),
+            _ if short == "?" => {}
+            _ => break,
+        }
+        message = rest;
+    }
+    (place, message)
+}
+
+fn source_line<'a>(sources: &'a Sources, place: &Frame) -> Option<&'a str> {
+    let (_, text) = sources.files().find(|(file, _)| *file == place.file)?;
+    text.lines().nth(place.line.checked_sub(1)?).map(str::trim_end)
+}
+
+/// What a beginner probably meant, for errors in Lua's own words.
+fn hint(message: &str, source: &str) -> Option<String> {
+    let named = |kind: &str| message.split_once(&format!("({kind} '"))?.1.split('\'').next();
+    if let Some(why) = named("global").and_then(withheld) {
+        return Some(why.to_owned());
+    }
+    if let Some(field) = named("field") {
+        if source.contains(&format!("os.{field}")) {
+            return Some(match field {
+                "time" => "`math.random` is already seeded, and `game:time_left()` tells the time",
+                _ => "of `os`, a bot gets only `os.clock`",
+            }.to_owned());
+        }
+        if message.contains("a function value") {
+            return Some(format!("if `{field}` is a method, call it, as in `game:{field}()`"));
+        }
+    }
+    let hint = if message.contains("stack overflow") {
+        "a function calls itself without end"
+    } else if message.contains("near '!'") {
+        "Lua writes `!=` as `~=`, and `!` as `not`"
+    } else if message.contains("near '+'") && source.contains("+=") {
+        "Lua has no `+=`: write `n = n + 1`"
+    } else if message.contains("'then' expected near '='") {
+        "compare with `==`"
+    } else if message.contains("function arguments expected") {
+        "a method needs its brackets, as in `game:moves()`"
+    } else {
+        return None;
+    };
+    Some(hint.to_owned())
+}

@@ -1,0 +1,90 @@
+//! A script's moves as numbers, whose meaning is the same in every position and interpreter.
+
+use noughts_core::text;
+use noughts_sdk::{Cell, Mark, Move, Seat};
+
+use super::spec::Spec;
+use crate::declaration;
+use crate::vm::{Ordinal, Push, Record, Value};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Parts {
+    pub to: Option<Cell>,
+    pub mark: Option<Mark>,
+    /// An index into the declared `words`.
+    pub word: Option<usize>,
+    pub from: Option<Cell>,
+}
+
+impl Spec {
+    /// How many values each part can have, counting its absence, from the least significant.
+    fn radixes(&self) -> [u64; 4] {
+        let cells = self.info.shape.cells();
+        [cells, self.info.marks.len(), self.facts.words.len(), cells].map(|count| count as u64 + 1)
+    }
+
+    /// A cell, a word, or a table of parts.
+    #[inline]
+    pub fn move_given(&self, value: Value) -> Result<Move, String> {
+        let cell = |value: Value| value.ordinal("a move's cell", self.info.shape.cells());
+        let mut parts = Parts::default();
+        match value {
+            Value::Integer(_) | Value::Number(_) => parts.to = Some(cell(value)?),
+            Value::Text(_) => parts.word = Some(self.word_given(value)?),
+            Value::Table(table) => {
+                declaration::fields("a move", table, &["to", "mark", "from", "word"], |name, value| {
+                    match name {
+                        "to" => parts.to = Some(cell(value)?),
+                        "mark" => parts.mark = Some(self.mark_given(value)?),
+                        "from" => parts.from = Some(cell(value)?),
+                        _ => parts.word = Some(self.word_given(value)?),
+                    }
+                    Ok(())
+                })?;
+            }
+            other => {
+                return Err(format!("a move is a cell, a word or a table such as `{{ to = cell }}`, not {other}"));
+            }
+        }
+        if parts.to.is_none() && (parts.word.is_none() || parts.mark.or(parts.from).is_some()) {
+            return Err("a move needs a cell to go `to`, unless it is a word alone".into());
+        }
+        let digits = [parts.to, parts.mark, parts.word, parts.from].into_iter().zip(self.radixes());
+        let number = digits.rev().fold(0u64, |number, (part, radix)| {
+            number.saturating_mul(radix).saturating_add(part.map_or(0, |part| part as u64 + 1))
+        });
+        Move::try_from(number).ok().filter(|&mv| mv != Move::MAX).ok_or_else(|| {
+            "this game has too many cells, marks and words to number its moves; use fewer".into()
+        })
+    }
+
+    fn word_given(&self, value: Value) -> Result<usize, String> {
+        let word = declaration::string("a move's word", value)?;
+        self.facts.words.iter().position(|known| *known == word).ok_or_else(|| {
+            format!("the word {} is not declared; add it to `words = {{ ... }}`", text::quoted(&word))
+        })
+    }
+
+    /// `None` for a number that is no move of this game.
+    #[inline]
+    pub fn parts(&self, mv: Move) -> Option<Parts> {
+        let mut rest = u64::from(mv);
+        let [to, mark, word, from] = self.radixes().map(|radix| {
+            let digit = rest % radix;
+            rest /= radix;
+            (digit as usize).checked_sub(1)
+        });
+        (rest == 0).then_some(Parts { to, mark, word, from })
+    }
+
+    /// The table that `play` and `outcome` get.
+    pub fn move_table(&self, parts: Parts, mover: Seat) -> impl Push {
+        Record(move |fields| {
+            fields.set("seat", Ordinal(mover));
+            parts.to.inspect(|&to| fields.set("to", Ordinal(to)));
+            parts.from.inspect(|&from| fields.set("from", Ordinal(from)));
+            parts.mark.inspect(|&mark| fields.set("mark", self.info.marks[mark].as_str()));
+            parts.word.inspect(|&word| fields.set("word", self.facts.words[word].as_str()));
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! One game of a rules script: its board, its lines, and where things are in its state.
+
+use std::ops::Range;
+
+use noughts_core::text;
+use noughts_sdk::{Cell, Info, Lines, MAX_MOVES, Mark, Seat, Seats, Shape, Standing};
+
+use super::declared::{Facts, Initial};
+use crate::vm::Value;
+
+// The key is the winners, the turn, the variables and the cells. After it come the last move,
+// its mover, and the seat that would be next, from which the winning line is found again.
+const WINNERS: usize = 0;
+const TURN: usize = 8;
+const VARIABLES: usize = 10;
+const OVER: u8 = u8::MAX;
+
+pub(super) struct Spec {
+    pub facts: Facts,
+    pub info: Info,
+    pub lines: Option<Lines>,
+    /// By cell.
+    pub blocked: Vec<bool>,
+    pub variables: Vec<Variable>,
+    cells_at: usize,
+}
+
+pub(super) struct Variable {
+    pub name: String,
+    pub is_list: bool,
+    pub slots: Range<usize>,
+}
+
+impl Spec {
+    pub fn new(facts: Facts, seats: usize, about: &str) -> Result<Self, String> {
+        let size = facts.size.as_ref().ok_or("the rules need a `size`, such as `size = { 3, 3 }`")?;
+        let shape = Shape::new(size).map_err(|fault| fault.to_string())?;
+        let listed = facts.lines.iter().flatten().flatten().chain(&facts.blocked);
+        if let Some(cell) = listed.max().filter(|&&cell| cell >= shape.cells()) {
+            return Err(format!("there is no cell {}: the board has {}", cell + 1, shape.cells()));
+        }
+        let mut blocked = vec![false; shape.cells()];
+        facts.blocked.iter().for_each(|&cell| blocked[cell] = true);
+        let mut slots = 0;
+        let place = |(name, initial): &(String, Initial)| {
+            let first = slots;
+            slots += initial.values().len();
+            Variable { name: name.clone(), is_list: matches!(initial, Initial::List(_)), slots: first..slots }
+        };
+        let variables = facts.variables.iter().map(place).collect();
+        let cells_at = VARIABLES + 4 * slots;
+        let key_size = cells_at + 2 * shape.cells();
+        let mut info = Info::new(shape, seats, key_size + 6, facts.summary.as_deref().unwrap_or(about));
+        if let Some(marks) = &facts.marks {
+            (info.marks, info.seats_own_marks) = (marks.clone(), false);
+        }
+        let choices = info.marks.len() + facts.words.len() + 1;
+        info.max_moves = facts.most_legal_moves.unwrap_or((shape.cells() * choices).clamp(1024, MAX_MOVES));
+        (info.key_size, info.marks_fall, info.repeats) = (key_size, facts.gravity, facts.repeats != Some(false));
+        let lines = lines(&facts, &shape, &blocked)?;
+        Ok(Self { facts, info, lines, blocked, variables, cells_at })
+    }
+
+    pub fn write_start(&self, state: &mut [u8]) {
+        let values = self.facts.variables.iter().flat_map(|(_, initial)| initial.values());
+        values.enumerate().for_each(|(slot, &value)| self.set_integer(state, slot, value));
+    }
+
+    /// A mark as it is written or, where each seat has its own, a seat.
+    pub fn mark_given(&self, value: Value) -> Result<Mark, String> {
+        let marks = &self.info.marks;
+        let found = match (value, value.integer()) {
+            (Value::Text(text), _) => marks.iter().position(|mark| mark.as_bytes() == text),
+            (_, Some(_)) if self.info.seats_own_marks => return value.ordinal("a seat", self.info.seats),
+            (_, Some(number)) => marks.iter().position(|mark| mark.parse() == Ok(number)),
+            _ => None,
+        };
+        found.ok_or_else(|| {
+            let known = text::listed(marks.iter().take(12).map(|mark| format!("\"{mark}\"")), "or");
+            format!("a mark in this game is {known}, not {value}; `marks` can declare others")
+        })
+    }
+
+    #[inline]
+    pub fn mark(&self, state: &[u8], cell: Cell) -> Option<Mark> {
+        usize::from(u16::from_le_bytes(read(state, self.cells_at + 2 * cell))).checked_sub(1)
+    }
+
+    #[inline]
+    pub fn set_mark(&self, state: &mut [u8], cell: Cell, mark: Option<Mark>) {
+        write(state, self.cells_at + 2 * cell, mark.map_or(0, |mark| mark as u16 + 1).to_le_bytes());
+    }
+
+    pub fn mark_count(&self, state: &[u8]) -> usize {
+        let cells = state[self.cells_at..self.info.key_size].as_chunks::<2>().0;
+        cells.iter().filter(|&&cell| cell != [0, 0]).count()
+    }
+
+    #[inline]
+    pub fn integer(&self, state: &[u8], slot: usize) -> i32 {
+        i32::from_le_bytes(read(state, VARIABLES + 4 * slot))
+    }
+
+    #[inline]
+    pub fn set_integer(&self, state: &mut [u8], slot: usize, value: i32) {
+        write(state, VARIABLES + 4 * slot, value.to_le_bytes());
+    }
+
+    #[inline]
+    pub fn standing(&self, state: &[u8]) -> Standing {
+        match state[TURN] {
+            OVER => Standing::Over(Seats(u64::from_le_bytes(read(state, WINNERS)))),
+            seat => Standing::Turn(seat.into()),
+        }
+    }
+
+    /// The seat to move or, at the end, the one that would have been.
+    #[inline]
+    pub fn turn(&self, state: &[u8]) -> Seat {
+        if state[TURN] == OVER { state[self.info.key_size + 5] } else { state[TURN] }.into()
+    }
+
+    pub fn set_turn(&self, state: &mut [u8], seat: Seat) {
+        state[TURN] = seat as u8;
+    }
+
+    pub fn end(&self, state: &mut [u8], winners: Seats, last_move: u32, mover: Seat) {
+        write(state, self.info.key_size, last_move.to_le_bytes());
+        write(state, self.info.key_size + 4, [mover as u8, state[TURN]]);
+        write(state, WINNERS, winners.0.to_le_bytes());
+        state[TURN] = OVER;
+    }
+
+    /// The move that ended the game, and its mover.
+    pub fn last_move(&self, state: &[u8]) -> (u32, Seat) {
+        (u32::from_le_bytes(read(state, self.info.key_size)), state[self.info.key_size + 4].into())
+    }
+}
+
+impl Initial {
+    fn values(&self) -> &[i32] {
+        match self {
+            Self::Integer(integer) => std::slice::from_ref(integer),
+            Self::List(list) => list,
+        }
+    }
+}
+
+#[inline]
+fn read<const N: usize>(state: &[u8], at: usize) -> [u8; N] {
+    std::array::from_fn(|byte| state[at + byte])
+}
+
+#[inline]
+fn write<const N: usize>(state: &mut [u8], at: usize, bytes: [u8; N]) {
+    state[at..at + N].copy_from_slice(&bytes);
+}
+
+fn lines(facts: &Facts, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>, String> {
+    let length = match (facts.line, &facts.lines) {
+        (Some(_), Some(_)) => return Err("give `line` or `lines`, not both".into()),
+        (None, Some(listed)) if listed.iter().any(Vec::is_empty) => {
+            return Err("each of `lines` needs at least one cell".into());
+        }
+        (None, listed) => return Ok(listed.as_ref().map(|listed| listed.iter().cloned().collect())),
+        (Some(length), None) => length,
+    };
+    let straight = Lines::straight(shape, length, facts.wrap)
+        .ok_or_else(|| format!("this board has too many lines of {length}; make it smaller"))?;
+    let (columns, rows) = shape.board();
+    let board_of = |cell: u32| cell as Cell / (columns * rows);
+    let counts = |line: &&[u32]| {
+        let strays = |&cell: &u32| facts.within_boards && board_of(cell) != board_of(line[0]);
+        !line.iter().any(|cell| blocked[*cell as Cell] || strays(cell))
+    };
+    let lines: Lines = straight.iter().filter(counts).map(|line| line.iter().map(|&cell| cell as Cell)).collect();
+    match lines.is_empty() {
+        true => Err(format!("a `line` of {length} fits nowhere on this board")),
+        false => Ok(Some(lines)),
+    }
+}

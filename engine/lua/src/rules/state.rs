@@ -1,0 +1,188 @@
+//! The methods and variables of the rules' `state`.
+
+use std::cell::RefMut;
+
+use noughts_core::text;
+use noughts_sdk::{Cell, Mark};
+
+use super::declared::integer;
+use super::host::RulesHost;
+use super::spec::{Spec, Variable};
+use crate::board::{self, HasBoard};
+use crate::declaration;
+use crate::vm::{Answer, List, Native, Nil, Ordinal, Value};
+
+pub(super) type Call<'a> = crate::vm::Call<'a, RulesHost>;
+
+pub(super) static METHODS: &[Native<RulesHost>] = &[
+    Native("find_line", find_line),
+    Native("free", free),
+    Native("free_cells", free_cells),
+    Native("full", |call| call.give(each_free_cell(call)?.next().is_none())),
+    Native("mark", mark),
+    Native("owner", owner),
+    Native("place", place),
+    Native("remove", remove),
+    Native("turn", turn),
+];
+
+pub(super) static PRIVATE: &[Native<RulesHost>] = &[
+    Native("get_item", get_item),
+    Native("get_variable", get_variable),
+    Native("set_item", set_item),
+    Native("set_variable", set_variable),
+    Native("upvalue", upvalue),
+];
+
+pub(super) fn method_names<'a>() -> impl Iterator<Item = &'a str> {
+    METHODS.iter().chain(board::methods()).map(|method| method.0)
+}
+
+fn writable<'a>(call: &Call<'a>) -> Result<RefMut<'a, Vec<u8>>, String> {
+    match call.host().running.get() {
+        "start" | "play" => Ok(call.host().bytes.borrow_mut()),
+        other => Err(format!("`{other}` may only look at the state; change it in `play`")),
+    }
+}
+
+fn turn(call: &Call) -> Answer {
+    RulesHost::board(call)?;
+    call.give(Ordinal(call.host().spec()?.turn(&call.host().bytes.borrow())))
+}
+
+fn content<'a>(call: &Call<'a>) -> Result<(&'a Spec, Cell, Option<Mark>), String> {
+    let (cell, spec) = (RulesHost::board(call)?.cell_given(call)?, call.host().spec()?);
+    Ok((spec, cell, spec.mark(&call.host().bytes.borrow(), cell)))
+}
+
+fn mark(call: &Call) -> Answer {
+    let (spec, _, mark) = content(call)?;
+    call.give(mark.map(|mark| spec.info.marks[mark].as_str()))
+}
+
+fn owner(call: &Call) -> Answer {
+    let (spec, _, mark) = content(call)?;
+    call.give(mark.filter(|_| spec.info.seats_own_marks).map(Ordinal))
+}
+
+fn free(call: &Call) -> Answer {
+    let (spec, cell, mark) = content(call)?;
+    call.give(mark.is_none() && !spec.blocked[cell])
+}
+
+fn each_free_cell<'a>(call: &Call<'a>) -> Result<impl Iterator<Item = Cell> + use<'a>, String> {
+    let cells = 0..RulesHost::board(call)?.shape.cells();
+    let (spec, bytes) = (call.host().spec()?, call.host().bytes.borrow());
+    Ok(cells.filter(move |&cell| !spec.blocked[cell] && spec.mark(&bytes, cell).is_none()))
+}
+
+fn free_cells(call: &Call) -> Answer {
+    // Knowing the length spares Lua from growing the list.
+    call.give(List(each_free_cell(call)?.map(Ordinal).collect::<Vec<_>>()))
+}
+
+fn place(call: &Call) -> Answer {
+    let (cell, spec) = (RulesHost::board(call)?.cell(call.arg(2))?, call.host().spec()?);
+    let mut bytes = writable(call)?;
+    let mark = match call.arg(3) {
+        Value::Nil if spec.info.seats_own_marks => spec.turn(&bytes),
+        Value::Nil if spec.info.marks.len() == 1 => 0,
+        Value::Nil => return Err("these marks belong to no seat, so say which: `state:place(cell, mark)`".into()),
+        mark => spec.mark_given(mark)?,
+    };
+    if spec.blocked[cell] {
+        return Err(format!("cell {} is blocked, so it cannot hold a mark", cell + 1));
+    }
+    spec.set_mark(&mut bytes, cell, Some(mark));
+    Ok(())
+}
+
+fn remove(call: &Call) -> Answer {
+    let (spec, cell, _) = content(call)?;
+    spec.set_mark(&mut writable(call)?, cell, None);
+    Ok(())
+}
+
+/// The cells of every line, through a cell or anywhere, whose marks are all alike.
+fn find_line(call: &Call) -> Answer {
+    let (board, spec, bytes) = (RulesHost::board(call)?, call.host().spec()?, call.host().bytes.borrow());
+    let Some(lines) = RulesHost::lines(call)? else { return call.give(Nil) };
+    let mut found = Vec::new();
+    let mut try_line = |line: &[u32]| {
+        let first = spec.mark(&bytes, line[0] as Cell);
+        if first.is_some() && line[1..].iter().all(|&cell| spec.mark(&bytes, cell as Cell) == first) {
+            found.extend_from_slice(line);
+        }
+    };
+    if call.count() == 1 {
+        lines.iter().for_each(try_line);
+    } else {
+        let through = lines.through(board.cell_given(call)?);
+        through.iter().for_each(|&line| try_line(lines.get(line as usize)));
+    }
+    found.sort_unstable();
+    found.dedup();
+    call.give((!found.is_empty()).then(|| board::cells(&found)))
+}
+
+fn variable<'a>(spec: &'a Spec, name: Value) -> Result<&'a Variable, String> {
+    let Some(name) = name.text() else {
+        return Err("the state is not a list; use `state:mark(cell)` and `state:place(cell)`".into());
+    };
+    spec.variables.iter().find(|variable| variable.name == name).ok_or_else(|| {
+        let variables = spec.variables.iter().map(|variable| variable.name.as_str());
+        let advice = match text::nearest(&name, variables.chain(method_names())).first() {
+            Some(&"turn") if name == "turn" => "`play` returns the seat that moves next".to_owned(),
+            Some(near) if *near != name => format!("did you mean `{near}`?"),
+            _ => "declare it under `variables`".to_owned(),
+        };
+        format!("the state has no method or variable {}; {advice}", text::quoted(&name))
+    })
+}
+
+fn get_variable(call: &Call) -> Answer {
+    let spec = call.host().spec()?;
+    let slot = variable(spec, call.arg(2))?.slots.start;
+    call.give(i64::from(spec.integer(&call.host().bytes.borrow(), slot)))
+}
+
+fn set_variable(call: &Call) -> Answer {
+    let (spec, value) = (call.host().spec()?, call.arg(3));
+    let Variable { name, is_list, slots } = variable(spec, call.arg(2))?;
+    if !is_list {
+        spec.set_integer(&mut writable(call)?, slots.start, integer(name, value)?);
+        return Ok(());
+    }
+    let items = declaration::list(&format!("`{name}`"), value, "{ 0, 0 }", |item| integer(name, item))?;
+    if items.len() != slots.len() {
+        return Err(format!("the list `{name}` takes a plain table of {} numbers", slots.len()));
+    }
+    let mut bytes = writable(call)?;
+    slots.clone().zip(items).for_each(|(slot, item)| spec.set_integer(&mut bytes, slot, item));
+    Ok(())
+}
+
+/// Past either end it is nil, as in any list, which is how `ipairs` stops.
+fn get_item(call: &Call) -> Answer {
+    let (spec, place) = (call.host().spec()?, call.arg(2));
+    let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
+    let place = place.integer().ok_or_else(|| format!("a place in `{name}` is a whole number, not {place}"))?;
+    let slot = usize::try_from(place.saturating_sub(1)).ok().and_then(|index| slots.clone().nth(index));
+    call.give(slot.map(|slot| i64::from(spec.integer(&call.host().bytes.borrow(), slot))))
+}
+
+fn set_item(call: &Call) -> Answer {
+    let spec = call.host().spec()?;
+    let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
+    let index = call.arg(2).ordinal("a place in it", slots.len());
+    let index = index.map_err(|why| format!("the list `{name}` has a fixed length: {why}"))?;
+    spec.set_integer(&mut writable(call)?, slots.start + index, integer(name, call.arg(3))?);
+    Ok(())
+}
+
+fn upvalue(call: &Call) -> Answer {
+    if let (Value::Function(function), Some(place)) = (call.arg(1), call.arg(2).integer()) {
+        call.push_upvalue(function, place as usize);
+    }
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! What every script gets: the safe part of Lua's library, `print` and `require`.
+
+mod globals;
+mod natives;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use globals::withheld;
+use noughts_core::{Script, text};
+use noughts_sdk::{Fault, Result};
+
+use crate::explain::explain;
+use crate::vm::{Answer, Call, Crash, Host, Native, Prelude, Pulse, Record, Vm};
+
+static SANDBOX: Prelude = Prelude::new(include_str!("sandbox.lua"));
+
+/// Stock modules, by the name that `require` takes.
+pub type Library = Arc<BTreeMap<String, String>>;
+
+pub trait Sandboxed: Host {
+    fn sources(&self) -> &Sources;
+
+    fn print(call: &Call<Self>, line: &str);
+}
+
+/// All the Lua that one script can reach.
+#[derive(Clone)]
+pub struct Sources {
+    pub script: Arc<Script>,
+    /// `None` under `--no-helpers`.
+    pub library: Option<Library>,
+}
+
+impl Sources {
+    /// The script's name without its folder and ending.
+    pub fn stem(&self) -> &str {
+        let file = self.folder().rsplit(['/', '\\']).next();
+        file.filter(|file| !file.is_empty()).unwrap_or("script")
+    }
+
+    /// Where the script's own modules are.
+    fn folder(&self) -> &str {
+        let name = &self.script.name;
+        name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("lua")).map_or(name, |(stem, _)| stem)
+    }
+
+    /// The script's first comment, which says what it is.
+    pub fn about(&self) -> &str {
+        let comments = self.script.text.lines().filter_map(|line| line.trim().strip_prefix("--"));
+        let mut comments = comments.map(|line| line.trim_start_matches(['-', '[']).trim());
+        comments.find(|line| !line.is_empty() && !line.starts_with('@')).unwrap_or("")
+    }
+
+    fn module_file(&self, module: &str) -> String {
+        format!("{}/{}.lua", self.folder(), module.replace('.', "/"))
+    }
+
+    /// The user's own files, each with its text.
+    pub fn files(&self) -> impl Iterator<Item = (String, &str)> {
+        let modules = self.script.modules.iter();
+        std::iter::once((self.script.name.clone(), self.script.text.as_str()))
+            .chain(modules.map(|(module, text)| (self.module_file(module), text.as_str())))
+    }
+
+    /// Pushes the script's top level, as a function.
+    pub fn push_script<H: Host>(&self, call: &Call<H>) -> Answer {
+        push_file(call, &self.script.name, &self.script.text)
+    }
+
+    fn push_module<H: Host>(&self, call: &Call<H>, name: &str) -> Answer {
+        let (own, dotted) = (&self.script.modules, name.replace('/', "."));
+        let within = dotted.strip_prefix(self.stem()).and_then(|rest| rest.strip_prefix('.'));
+        let found = own.get_key_value(&dotted).or_else(|| own.get_key_value(within?));
+        if let Some((module, text)) = found {
+            return push_file(call, &self.module_file(module), text);
+        }
+        let (name, folder) = (text::quoted(name), self.folder());
+        let Some(library) = &self.library else {
+            return Err(format!(
+                "there is no module {name} in the folder `{folder}/`, and `--no-helpers` leaves out the stock library"
+            ));
+        };
+        if let Some(text) = library.get(&dotted) {
+            return call.push_chunk(&format!("={dotted}"), text);
+        }
+        let near = text::nearest(&dotted, own.keys().chain(library.keys()).map(String::as_str));
+        let hint = near.first().map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        Err(format!("there is no module {name} in the folder `{folder}/` or the stock library{hint}"))
+    }
+
+    pub fn fault(&self, crash: &Crash) -> Fault {
+        Fault::failed(explain(self, crash))
+    }
+}
+
+fn push_file<H: Host>(call: &Call<H>, file: &str, text: &str) -> Answer {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.starts_with('\x1b') {
+        return Err(format!("{file}:1: this is compiled bytecode; a script must be Lua source"));
+    }
+    match text.starts_with("#!") {
+        true => call.push_chunk(&format!("@{file}"), &format!("--{text}")),
+        false => call.push_chunk(&format!("@{file}"), text),
+    }
+}
+
+/// Runs `api` with the sandbox's builder, the private natives and the methods that scripts call.
+/// Its first result becomes the script's globals, and `read` takes the rest.
+pub fn install<H: Sandboxed, T>(
+    vm: &Vm<H>,
+    api: &Prelude,
+    private: &'static [Native<H>],
+    methods: [&'static [Native<H>]; 2],
+    read: impl FnOnce(&Call<H>) -> Option<T>,
+) -> std::result::Result<T, Crash> {
+    let push_all = |call: &Call<H>, lists: [&'static [Native<H>]; 2]| {
+        let natives = lists.into_iter().flatten();
+        call.push(Record(|fields| natives.for_each(|native| fields.set(native.0, native))));
+    };
+    let prepare = |call: &Call<H>| {
+        call.push(api);
+        call.push(&SANDBOX);
+        push_all(call, [natives::all(), private]);
+        push_all(call, methods);
+        Ok(())
+    };
+    vm.call(prepare, |results| {
+        let crate::vm::Value::Table(globals) = results.arg(1) else { unreachable!() };
+        results.set_globals(globals);
+        read(results).ok_or_else(|| "the script's API could not be set up".to_owned())
+    })
+}
+
+/// Compiles a script and its own modules, and runs none of them.
+pub fn check_syntax(script: &Script) -> Result<()> {
+    struct Compiler;
+    impl Host for Compiler {
+        type Object = ();
+
+        fn overdue(&self, _: &Pulse) -> Option<String> {
+            None
+        }
+    }
+    let sources = Sources { script: Arc::new(script.clone()), library: None };
+    let compile = |call: &Call<Compiler>| {
+        call.push_chunk("=nothing", "")?;
+        sources.files().try_for_each(|(file, text)| push_file(call, &file, text))
+    };
+    Vm::new(Compiler, usize::MAX).call(compile, |_| Ok(())).map_err(|crash| sources.fault(&crash))
+}

@@ -1,0 +1,191 @@
+-- Builds the globals that every script sees, from a list of what is allowed. Whatever would
+-- depend on an address or the clock is replaced, so that a seed always gives the same game.
+local native = ...
+
+local raw_next, raw_tostring, raw_format, raw_sort = next, tostring, string.format, table.sort
+local keys_after, concat, pack, unpack, move = native.keys_after, table.concat, table.pack, table.unpack, table.move
+
+local env = {
+  _VERSION = _VERSION,
+  assert = assert,
+  error = error,
+  getmetatable = getmetatable,
+  ipairs = ipairs,
+  math = math,
+  rawequal = rawequal,
+  rawget = rawget,
+  rawlen = rawlen,
+  select = select,
+  string = string,
+  table = table,
+  tonumber = tonumber,
+  type = type,
+  utf8 = utf8,
+}
+env._G = env
+string.dump = nil
+
+local function metafield(value, name)
+  local metatable = getmetatable(value)
+  return type(metatable) == "table" and rawget(metatable, name) or nil
+end
+
+local function expect_table(name, value)
+  if type(value) ~= "table" then
+    local hint = type(value) == "function" and "; is a call's `()` missing?" or ""
+    error("`" .. name .. "` needs a table, but got " .. type(value) .. hint, 0)
+  end
+end
+
+-- A finalizer would run when the collector pleases, and where no time limit can reach it.
+function env.setmetatable(t, metatable)
+  if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then
+    error("scripts cannot have finalizers (`__gc`)", 0)
+  end
+  return setmetatable(t, metatable)
+end
+
+function env.pairs(t)
+  local custom = metafield(t, "__pairs")
+  if custom then
+    return custom(t)
+  end
+  expect_table("pairs", t)
+  if native.is_plain_list(t) then
+    return raw_next, t, nil
+  end
+  local keys, place = keys_after(t), 0
+  return function()
+    while true do
+      place = place + 1
+      local key = keys[place]
+      if key == nil then
+        return nil
+      end
+      local value = rawget(t, key)
+      if value ~= nil then
+        return key, value
+      end
+    end
+  end, t, nil
+end
+
+-- The keys still to come in each table that `next` is part of the way through.
+local walks = setmetatable({}, { __mode = "k" })
+
+function env.next(t, key)
+  expect_table("next", t)
+  if key == nil then
+    walks[t] = nil
+    key = native.first_key(t)
+  else
+    local walk = walks[t]
+    if not (walk and rawequal(walk.keys[walk.place], key)) then
+      walk = { keys = keys_after(t, key), place = 0 }
+      walks[t] = walk
+    end
+    repeat
+      walk.place = walk.place + 1
+      key = walk.keys[walk.place]
+    until key == nil or rawget(t, key) ~= nil
+  end
+  if key == nil then
+    walks[t] = nil
+    return nil
+  end
+  return key, rawget(t, key)
+end
+
+local has_address = { table = true, ["function"] = true, thread = true }
+
+local function show(value)
+  if has_address[type(value)] and not metafield(value, "__tostring") then
+    return raw_format("%s: 0x%08x", type(value), native.identity(value))
+  end
+  return raw_tostring(value)
+end
+env.tostring = show
+
+function string.format(pattern, ...)
+  if type(pattern) == "string" and native.formats_address(pattern) then
+    error("`%p` would show an address, which changes from run to run; use `%s`", 0)
+  end
+  for place = 1, select("#", ...) do
+    if has_address[type((select(place, ...)))] then
+      local values = pack(...)
+      for later = place, values.n do
+        if has_address[type(values[later])] then
+          values[later] = show(values[later])
+        end
+      end
+      return raw_format(pattern, unpack(values, 1, values.n))
+    end
+  end
+  return raw_format(pattern, ...)
+end
+
+function env.print(...)
+  local values = pack(...)
+  for place = 1, values.n do
+    values[place] = show(values[place])
+  end
+  native.print(concat(values, "\t"))
+end
+
+local function ascending(a, b)
+  return a < b
+end
+
+-- Past 100 items, Lua's own sort may take its pivots from the clock. This is a merge sort.
+function table.sort(list, before)
+  expect_table("table.sort", list)
+  local count = #list
+  if count <= 100 then
+    return raw_sort(list, before)
+  end
+  before = before or ascending
+  local from, to, width = move(list, 1, count, 1, {}), {}, 1
+  while width < count do
+    for start = 1, count, 2 * width do
+      local left, right, middle, last = start, start + width, start + width, start + 2 * width - 1
+      last = last < count and last or count
+      for place = start, last do
+        if left < middle and (right > last or not before(from[right], from[left])) then
+          to[place], left = from[left], left + 1
+        else
+          to[place], right = from[right], right + 1
+        end
+      end
+    end
+    from, to, width = to, from, 2 * width
+  end
+  move(from, 1, count, 1, list)
+end
+
+local modules, loading = {}, {}
+
+function env.require(name)
+  if modules[name] == nil then
+    local chunk = native.compile_module(name)
+    if loading[name] then
+      error("the module `" .. name .. "` requires itself, or failed to load before", 0)
+    end
+    loading[name] = true
+    local module = chunk(name)
+    modules[name] = module == nil or module
+  end
+  return modules[name]
+end
+
+local may_be_nil = {}
+local guard = {
+  __metatable = false,
+  __index = function(_, name)
+    if type(name) == "string" and not may_be_nil[name] then
+      native.check_unset_global(name, env)
+      may_be_nil[name] = true
+    end
+  end,
+}
+
+return setmetatable(env, guard), guard, modules
