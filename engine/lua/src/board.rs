@@ -47,7 +47,9 @@ impl Board<'_> {
     #[inline]
     pub fn cell(&self, value: Value) -> Result<Cell, String> {
         match value {
-            Value::Move(_) => Err("a move is not a cell; the cell that it goes to is `move.to`".into()),
+            Value::Move(_) => {
+                Err("a move is not a cell; the cell that it goes to is `move.to`".into())
+            }
             _ => value.ordinal("a cell", self.shape.cells()),
         }
     }
@@ -64,9 +66,14 @@ impl Board<'_> {
             return self.cell(call.arg(2));
         }
         self.at_coordinates(call)?.ok_or_else(|| {
-            let given: Vec<_> = (2..=call.count()).map(|place| call.arg(place).to_string()).collect();
+            let given: Vec<_> =
+                (2..=call.count()).map(|place| call.arg(place).to_string()).collect();
             let size: Vec<_> = self.shape.sizes().iter().map(usize::to_string).collect();
-            format!("{} is off the {} board; coordinates count from 1", given.join(","), size.join("x"))
+            format!(
+                "{} is off the {} board; coordinates count from 1",
+                given.join(","),
+                size.join("x")
+            )
         })
     }
 
@@ -78,7 +85,9 @@ impl Board<'_> {
         let mut coords = [0; MAX_AXES];
         for (axis, coord) in coords[..axes].iter_mut().enumerate() {
             let value = call.arg(axis + 2);
-            let number = value.integer().ok_or_else(|| format!("a coordinate is a whole number, not {value}"))?;
+            let number = value
+                .integer()
+                .ok_or_else(|| format!("a coordinate is a whole number, not {value}"))?;
             *coord = usize::try_from(number.saturating_sub(1)).unwrap_or(usize::MAX);
         }
         Ok(self.shape.cell(&coords))
@@ -102,7 +111,8 @@ fn coords<H: HasBoard>(call: &Call<H>) -> Answer {
 fn directions<H: HasBoard>(call: &Call<H>) -> Answer {
     let shape = H::board(call)?.shape;
     let both_ways = shape.directions().into_iter().flat_map(|one| [one, opposite(one)]);
-    let steps = |direction: Direction| direction.into_iter().take(shape.sizes().len()).map(i64::from);
+    let steps =
+        |direction: Direction| direction.into_iter().take(shape.sizes().len()).map(i64::from);
     call.give(List(both_ways.map(|direction| List(steps(direction)))))
 }
 
@@ -116,7 +126,10 @@ fn step<H: HasBoard>(call: &Call<H>) -> Answer {
     let times = if call.arg(4).is_nil() { 1 } else { whole(call.arg(4))? };
     let (direction, mut axis) = (declaration::table("a direction", call.arg(3), "{ 1, 0 }")?, 0);
     if direction.length() != sizes.len() {
-        return Err(format!("a direction on this board has {} steps, one for each axis", sizes.len()));
+        return Err(format!(
+            "a direction on this board has {} steps, one for each axis",
+            sizes.len()
+        ));
     }
     direction.each_item(|step| {
         let moved = coords[axis] as i64 + whole(step)? * times;
@@ -136,7 +149,9 @@ fn lines<H: HasBoard>(call: &Call<H>) -> Answer {
 fn lines_through<H: HasBoard>(call: &Call<H>) -> Answer {
     let cell = H::board(call)?.cell_given(call)?;
     let lines = H::lines(call)?.into_iter();
-    call.give(List(lines.flat_map(|lines| {
-        lines.through(cell).iter().map(|&line| cells(lines.get(line as usize)))
-    })))
+    call.give(List(
+        lines.flat_map(|lines| {
+            lines.through(cell).iter().map(|&line| cells(lines.get(line as usize)))
+        }),
+    ))
 }

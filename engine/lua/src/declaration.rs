@@ -83,8 +83,13 @@ pub fn options(value: Value) -> Result<Vec<OptionSpec>, String> {
             return Err(format!("a script can have at most {MOST_OPTIONS} options"));
         }
         let name = string("the name of an option", name)?;
-        if name.is_empty() || name.contains(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)) {
-            return Err(format!("the option {} needs a name of letters, digits, `_` or `-`", text::quoted(&name)));
+        if name.is_empty()
+            || name.contains(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c))
+        {
+            return Err(format!(
+                "the option {} needs a name of letters, digits, `_` or `-`",
+                text::quoted(&name)
+            ));
         }
         option(&name, declared).map(|spec| specs.push(spec))
     })?;
@@ -100,7 +105,8 @@ fn option(name: &str, declared: Value) -> Result<OptionSpec, String> {
     };
     let (mut default, mut help, mut min, mut max) = (None, String::new(), None, None);
     fields(&what, details, &["default", "help", "min", "max"], |field, value| {
-        let bound = || value.number().ok_or_else(|| format!("`{field}` must be a number, not {value}"));
+        let bound =
+            || value.number().ok_or_else(|| format!("`{field}` must be a number, not {value}"));
         match field {
             "default" => default = Some(default_of(&what, value)?),
             "help" => help = string("`help`", value)?,
@@ -109,7 +115,8 @@ fn option(name: &str, declared: Value) -> Result<OptionSpec, String> {
         }
         Ok(())
     })?;
-    let default = default.ok_or_else(|| format!("{what} needs a `default`, which gives its type"))?;
+    let default =
+        default.ok_or_else(|| format!("{what} needs a `default`, which gives its type"))?;
     let range = min.unwrap_or(f64::NEG_INFINITY)..=max.unwrap_or(f64::INFINITY);
     let fits = match &default {
         sdk::Value::Integer(integer) => range.contains(&(*integer as f64)),
@@ -126,7 +133,9 @@ fn option(name: &str, declared: Value) -> Result<OptionSpec, String> {
 
 fn default_of(what: &str, value: Value) -> Result<sdk::Value, String> {
     let wrong = |value: Value| {
-        format!("the default of {what} must be a boolean, a number, text or a list of whole numbers, not {value}")
+        format!(
+            "the default of {what} must be a boolean, a number, text or a list of whole numbers, not {value}"
+        )
     };
     Ok(match value {
         Value::Bool(flag) => sdk::Value::Bool(flag),
@@ -150,7 +159,9 @@ impl Push for &Options {
                     sdk::Value::Number(number) => fields.set(name, *number),
                     sdk::Value::Text(text) => fields.set(name, text.as_str()),
                     sdk::Value::Integers(list) => fields.set(name, List(list.iter().copied())),
-                    sdk::Value::Cells(list) => fields.set(name, List(list.iter().map(String::as_str))),
+                    sdk::Value::Cells(list) => {
+                        fields.set(name, List(list.iter().map(String::as_str)))
+                    }
                 }
             }
         })

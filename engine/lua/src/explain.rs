@@ -30,7 +30,8 @@ pub fn explain(sources: &Sources, crash: &Crash) -> String {
         let mut runs = crash.frames.chunk_by(|a, b| a == b);
         for run in runs.by_ref().take(MOST_FRAMES) {
             let Frame { file, line, function } = &run[0];
-            let function = function.as_ref().map(|name| format!(" in `{name}`")).unwrap_or_default();
+            let function =
+                function.as_ref().map(|name| format!(" in `{name}`")).unwrap_or_default();
             let again = if run.len() > 1 { ", again and again" } else { "" };
             let _ = write!(out, "\n  {file}:{line}{function}{again}");
         }
@@ -75,10 +76,15 @@ fn hint(message: &str, source: &str) -> Option<String> {
     }
     if let Some(field) = named("field") {
         if source.contains(&format!("os.{field}")) {
-            return Some(match field {
-                "time" => "`math.random` is already seeded, and `game:time_left()` tells the time",
-                _ => "of `os`, a bot gets only `os.clock`",
-            }.to_owned());
+            return Some(
+                match field {
+                    "time" => {
+                        "`math.random` is already seeded, and `game:time_left()` tells the time"
+                    }
+                    _ => "of `os`, a bot gets only `os.clock`",
+                }
+                .to_owned(),
+            );
         }
         if message.contains("a function value") {
             return Some(format!("if `{field}` is a method, call it, as in `game:{field}()`"));

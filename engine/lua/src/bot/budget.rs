@@ -11,7 +11,9 @@ use crate::vm::{Answer, Value};
 
 pub(super) fn time_left(call: &Call) -> Answer {
     GameCopy::of(call)?;
-    call.give(call.search().map_or(Budget::LOADING.as_secs_f64(), |search| search.time_left().max(0.0)))
+    call.give(
+        call.search().map_or(Budget::LOADING.as_secs_f64(), |search| search.time_left().max(0.0)),
+    )
 }
 
 pub(super) fn nodes_left(call: &Call) -> Answer {

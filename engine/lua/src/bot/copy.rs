@@ -37,13 +37,24 @@ impl GameCopy {
         let mut charge = call.charge();
         charge.raise_to(fixed_size);
         let (legal, earlier_starts, position) = (Vec::new(), Vec::new(), position.clone());
-        Self { position, legal, start: 0, earlier_starts, view: None, fixed_size, step_size, charge }
+        Self {
+            position,
+            legal,
+            start: 0,
+            earlier_starts,
+            view: None,
+            fixed_size,
+            step_size,
+            charge,
+        }
     }
 
     /// The game that a method was called on.
     #[inline]
     pub fn of<'a>(call: &'a Call<BotHost>) -> std::result::Result<RefMut<'a, Self>, String> {
-        call.object().map(RefCell::borrow_mut).ok_or_else(|| board::missing_colon("game", call.name))
+        call.object()
+            .map(RefCell::borrow_mut)
+            .ok_or_else(|| board::missing_colon("game", call.name))
     }
 
     pub fn duplicate(&self, call: &Call<BotHost>) -> Self {
@@ -98,6 +109,7 @@ impl GameCopy {
 
     #[inline]
     fn account(&mut self) {
-        self.charge.raise_to(self.fixed_size + self.legal.len() * 4 + self.depth() * self.step_size);
+        self.charge
+            .raise_to(self.fixed_size + self.legal.len() * 4 + self.depth() * self.step_size);
     }
 }

@@ -92,7 +92,8 @@ fn name(call: &Call) -> Answer {
 
 fn parse(call: &Call) -> Answer {
     let (host, game, given) = (call.host(), GameCopy::of(call)?, call.arg(2));
-    let text = given.text().ok_or_else(|| format!("`game:parse` takes a move's name, not {given}"))?;
+    let text =
+        given.text().ok_or_else(|| format!("`game:parse` takes a move's name, not {given}"))?;
     match host.ruled(host.env.notation.parse(&game.position, &text))? {
         Ok(mv) => call.give(Opaque(mv)),
         Err(why) => {

@@ -30,7 +30,8 @@ pub(super) fn playouts(call: &Call) -> Answer {
     let (host, board, count) = (call.host(), BotHost::board(call)?, call.arg(2));
     helpers(call)?;
     let wanted = count.integer().filter(|&count| count > 0);
-    let wanted = wanted.ok_or_else(|| format!("the number of playouts is 1 or more, not {count}"))?;
+    let wanted =
+        wanted.ok_or_else(|| format!("the number of playouts is 1 or more, not {count}"))?;
     let (seat, mut game) = (board.seat(call.arg(3))?, GameCopy::of(call)?);
     let (mut rng, mut total, mut played) = (host.rng.borrow_mut(), 0, 0);
     let go_on = || !host.time_is_up(call.search());
@@ -65,7 +66,8 @@ pub(super) fn ask(call: &Call) -> Answer {
     let (host, game, given) = (call.host(), GameCopy::of(call)?, call.arg(2));
     let make = &helpers(call)?.bot;
     let player = given.text();
-    let player = player.ok_or_else(|| format!("`game:ask` takes a bot, such as \"mcts\", not {given}"))?;
+    let player =
+        player.ok_or_else(|| format!("`game:ask` takes a bot, such as \"mcts\", not {given}"))?;
     let search = call.search().ok_or("`game:ask` works only inside `choose`")?;
     game.position.turn().ok_or("`game:ask` has no move to give: the game is over")?;
     let failed = |fault: noughts_sdk::Fault| match fault.kind() {
@@ -85,7 +87,8 @@ pub(super) fn ask(call: &Call) -> Answer {
     let share = Share { whole: search.supervisor, held_back, nodes: AtomicU64::new(0) };
     let nodes = [helper.nodes, host.nodes_left(Some(search))].into_iter().flatten().min();
     let seed = host.rng.borrow_mut().next_u64();
-    let part = Search { seed, nodes: nodes.map(|nodes| nodes.max(1)), supervisor: &share, ..*search };
+    let part =
+        Search { seed, nodes: nodes.map(|nodes| nodes.max(1)), supervisor: &share, ..*search };
     let mv = helper.thinker.choose(&game.position, &part).map_err(failed)?;
     host.nodes.set(host.nodes.get() + share.nodes.into_inner());
     call.give(Opaque(mv))

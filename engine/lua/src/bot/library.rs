@@ -30,16 +30,17 @@ static PRIVATE: &[Native<BotHost>] = &[
 /// An interpreter with a bot's API and no script yet, and the prompt's `evaluate`.
 pub(super) fn interpreter(host: BotHost) -> Result<(Vm<BotHost>, Ref), Crash> {
     let vm = Vm::new(host, MEMORY);
-    let evaluate = sandbox::install(&vm, &API, PRIVATE, [board::methods(), game::METHODS], |api| {
-        let (Value::Table(game), Value::Table(mv), Value::Function(evaluate)) =
-            (api.arg(2), api.arg(3), api.arg(4))
-        else {
-            return None;
-        };
-        api.set_object_metatable(game);
-        api.set_move_metatable(mv);
-        Some(evaluate.keep())
-    })?;
+    let evaluate =
+        sandbox::install(&vm, &API, PRIVATE, [board::methods(), game::METHODS], |api| {
+            let (Value::Table(game), Value::Table(mv), Value::Function(evaluate)) =
+                (api.arg(2), api.arg(3), api.arg(4))
+            else {
+                return None;
+            };
+            api.set_object_metatable(game);
+            api.set_move_metatable(mv);
+            Some(evaluate.keep())
+        })?;
     Ok((vm, evaluate))
 }
 

@@ -59,7 +59,9 @@ pub(super) fn field(call: &Call) -> Answer {
     match call.arg(2) {
         Value::Text(b"to") => call.give(parts.to.map(Ordinal)),
         Value::Text(b"from") => call.give(parts.from.map(Ordinal)),
-        Value::Text(b"mark") => call.give(parts.mark.map(|mark| position.game().marks()[mark].as_str())),
+        Value::Text(b"mark") => {
+            call.give(parts.mark.map(|mark| position.game().marks()[mark].as_str()))
+        }
         Value::Text(b"word") => call.give(parts.word.as_deref()),
         other => Err(declaration::unknown_field("a move", other, &["to", "from", "mark", "word"])),
     }

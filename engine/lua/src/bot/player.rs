@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use noughts_core::text;
-use noughts_sdk::{Fault, Move, OptionSpec, Position, Report, Result, Search, Strategy, StrategySetup};
+use noughts_sdk::{
+    Fault, Move, OptionSpec, Position, Report, Result, Search, Strategy, StrategySetup,
+};
 
 use super::copy::GameCopy;
 use super::game::{self, Call};
@@ -59,7 +61,8 @@ impl Loaded {
             call.push_chunk("=options", "return ...")?;
             call.give(&setup.options)
         };
-        let options = self.vm.call(keep, |kept| Ok(declaration::table("", kept.arg(1), "")?.0.keep()));
+        let options =
+            self.vm.call(keep, |kept| Ok(declaration::table("", kept.arg(1), "")?.0.keep()));
         let player = Player { options: self.vm.host().conclude(options)?, loaded: self };
         let Loaded { vm, declared } = &player.loaded;
         let start = vm.host().seat_at(Position::start(&setup.game)?);
@@ -99,11 +102,16 @@ fn declared(returned: Value) -> std::result::Result<Declared, String> {
         Ok(())
     })?;
     if let Some(option) = options.iter().find(|option| RESERVED_OPTIONS.contains(&&*option.name)) {
-        return Err(format!("every bot already has the option `{}`; call yours something else", option.name));
+        return Err(format!(
+            "every bot already has the option `{}`; call yours something else",
+            option.name
+        ));
     }
     let choose = choose.ok_or_else(|| {
         match text::nearest("choose", others.iter().map(String::as_str)).first() {
-            Some(near) => format!("the script's table has {}; did you mean `choose`?", text::quoted(near)),
+            Some(near) => {
+                format!("the script's table has {}; did you mean `choose`?", text::quoted(near))
+            }
             None => format!("the script's table has no `choose`; a bot ends with {SHAPE}"),
         }
     })?;
@@ -124,7 +132,8 @@ impl Player {
             call.give(self.options)
         };
         let vm = &self.loaded.vm;
-        vm.host().conclude(vm.call(prepare, read).map_err(|crash| crash.or_at(callback.origin.as_ref())))
+        vm.host()
+            .conclude(vm.call(prepare, read).map_err(|crash| crash.or_at(callback.origin.as_ref())))
     }
 }
 
@@ -135,9 +144,12 @@ impl Strategy for Player {
         host.begin_turn(search.seed);
         let read = |results: &Call| match results.arg(1) {
             Value::Move(mv) if host.ruled(position.moves())?.contains(&mv) => Ok(mv),
-            Value::Move(mv) => Err(format!("`choose` returned {}", game::illegal(host, position, mv)?)),
+            Value::Move(mv) => {
+                Err(format!("`choose` returned {}", game::illegal(host, position, mv)?))
+            }
             _ if results.count() == 0 => {
-                Err("`choose` returned no move; every way through it must end in `return move`".into())
+                Err("`choose` returned no move; every way through it must end in `return move`"
+                    .into())
             }
             other => Err(format!("`choose` returned {}", moves::not_a_move(host, other))),
         };

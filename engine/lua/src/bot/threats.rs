@@ -42,7 +42,9 @@ fn completions(position: &Position, seat: Seat, rule: Positional) -> Result<Vec<
     let may_complete = |cell: Cell| {
         lines.is_none_or(|lines| {
             let mut through = lines.through(cell).iter().map(|&line| lines.get(line as usize));
-            through.any(|line| line.iter().all(|&other| other as Cell == cell || is_own(other as Cell)))
+            through.any(|line| {
+                line.iter().all(|&other| other as Cell == cell || is_own(other as Cell))
+            })
         })
     };
     let completes = |cell: Cell| {
@@ -64,7 +66,11 @@ fn completions(position: &Position, seat: Seat, rule: Positional) -> Result<Vec<
 
 /// Other rules have no way to skip a turn. So these are the moves that the seat could win with
 /// after one move or another of the mover's, with any turns in between played quietly.
-fn wins_next_turn(position: &mut Position, seat: Seat, go_on: impl Fn() -> bool) -> Result<Vec<Move>> {
+fn wins_next_turn(
+    position: &mut Position,
+    seat: Seat,
+    go_on: impl Fn() -> bool,
+) -> Result<Vec<Move>> {
     let (length, mut wins) = (position.history().len(), Vec::new());
     for mv in position.moves()?.into_iter().take_while(|_| go_on()) {
         position.play(mv)?;

@@ -9,9 +9,28 @@ use crate::vm::{Answer, Table, Value};
 
 /// The first three say what can be set up, so `setup` cannot give them.
 const FIELDS: [&str; 22] = [
-    "players", "options", "setup", "summary", "size", "marks", "words", "line", "wrap",
-    "within_boards", "lines", "blocked", "gravity", "variables", "repeats", "most_legal_moves",
-    "start", "moves", "play", "outcome", "status", "closed",
+    "players",
+    "options",
+    "setup",
+    "summary",
+    "size",
+    "marks",
+    "words",
+    "line",
+    "wrap",
+    "within_boards",
+    "lines",
+    "blocked",
+    "gravity",
+    "variables",
+    "repeats",
+    "most_legal_moves",
+    "start",
+    "moves",
+    "play",
+    "outcome",
+    "status",
+    "closed",
 ];
 const MOST_INTEGERS: usize = 65_536;
 
@@ -67,7 +86,9 @@ impl Declared {
     fn set(&mut self, name: &str, value: Value) -> Answer {
         let (facts, what) = (&mut self.facts, &format!("`{name}`"));
         let count = |value: Value, what: &str, most| Ok(value.ordinal(what, most)? + 1);
-        let cells = |value: Value| list(what, value, "{ 1, 2, 3 }", |cell| cell.ordinal("a cell", MAX_CELLS));
+        let cells = |value: Value| {
+            list(what, value, "{ 1, 2, 3 }", |cell| cell.ordinal("a cell", MAX_CELLS))
+        };
         match name {
             "players" => self.players = Some(players(value)?),
             "options" => self.options = declaration::options(value)?,
@@ -77,7 +98,9 @@ impl Declared {
                 facts.size = Some(list(what, value, "{ 3, 3 }", axis)?);
             }
             "marks" => facts.marks = Some(list(what, value, r#"{ "X", "O" }"#, mark)?),
-            "words" => facts.words = list(what, value, r#"{ "pass" }"#, |word| string("a word", word))?,
+            "words" => {
+                facts.words = list(what, value, r#"{ "pass" }"#, |word| string("a word", word))?
+            }
             "line" => facts.line = Some(count(value, what, MAX_CELLS)?),
             "wrap" => facts.wrap = flag(name, value)?,
             "within_boards" => facts.within_boards = flag(name, value)?,
@@ -118,9 +141,10 @@ fn players(value: Value) -> Result<RangeInclusive<usize>, String> {
 }
 
 pub(super) fn integer(name: &str, value: Value) -> Result<i32, String> {
-    value.integer().and_then(|integer| i32::try_from(integer).ok()).ok_or_else(|| {
-        format!("the variable `{name}` holds whole numbers of 32 bits, not {value}")
-    })
+    value
+        .integer()
+        .and_then(|integer| i32::try_from(integer).ok())
+        .ok_or_else(|| format!("the variable `{name}` holds whole numbers of 32 bits, not {value}"))
 }
 
 fn variables(value: Value) -> Result<Vec<(String, Initial)>, String> {
@@ -137,7 +161,9 @@ fn variables(value: Value) -> Result<Vec<(String, Initial)>, String> {
         }
         let initial = match value {
             Value::Table(items) if items.length() == 0 => {
-                return Err(format!("the list `{name}` is empty; a list keeps the length that it starts with"));
+                return Err(format!(
+                    "the list `{name}` is empty; a list keeps the length that it starts with"
+                ));
             }
             Value::Table(_) => Initial::List(list(&name, value, "", |item| integer(&name, item))?),
             _ => Initial::Integer(integer(&name, value)?),

@@ -57,10 +57,13 @@ impl Host for RulesHost {
     fn overdue(&self, pulse: &Pulse) -> Option<String> {
         let (what, allowed) = match self.running.get() {
             "" => ("loading".to_owned(), Budget::LOADING.as_secs_f64()),
-            name => (format!("`{name}`"), if pulse.nested { PATIENCE_UNDER_A_BOT } else { PATIENCE }),
+            name => {
+                (format!("`{name}`"), if pulse.nested { PATIENCE_UNDER_A_BOT } else { PATIENCE })
+            }
         };
-        (pulse.spent > allowed)
-            .then(|| format!("{what} was still running on this line after {allowed} s; is a loop endless?"))
+        (pulse.spent > allowed).then(|| {
+            format!("{what} was still running on this line after {allowed} s; is a loop endless?")
+        })
     }
 
     #[inline]
@@ -86,13 +89,17 @@ impl Sandboxed for RulesHost {
 impl HasBoard for RulesHost {
     #[inline]
     fn board<'a>(call: &Call<'a, Self>) -> Result<Board<'a>, String> {
-        let Value::Table(_) = call.arg(1) else { return Err(board::missing_colon("state", call.name)) };
+        let Value::Table(_) = call.arg(1) else {
+            return Err(board::missing_colon("state", call.name));
+        };
         let Spec { info, facts, .. } = call.host().spec()?;
         Ok(Board { shape: &info.shape, seats: info.seats, wrap: facts.wrap })
     }
 
     fn lines<'a>(call: &Call<'a, Self>) -> Result<Option<&'a Lines>, String> {
-        let missing = || format!("`state:{}` needs the rules to declare a `line`, such as `line = 3`", call.name);
+        let missing = || {
+            format!("`state:{}` needs the rules to declare a `line`, such as `line = 3`", call.name)
+        };
         call.host().spec()?.lines.as_ref().map(Some).ok_or_else(missing)
     }
 }

@@ -52,10 +52,13 @@ impl Interpreter {
         let prepare = |call: &Call| {
             call.push(seal);
             let lists = spec.variables.iter().filter(|variable| variable.is_list);
-            call.push(Record(|fields| lists.for_each(|list| fields.set(&list.name, list.slots.len()))));
+            call.push(Record(|fields| {
+                lists.for_each(|list| fields.set(&list.name, list.slots.len()))
+            }));
             tables.into_iter().try_for_each(|table| call.give(table))
         };
-        let audit_cost = vm.call(prepare, |size| Ok(size.arg(1).integer().unwrap_or(0) as usize))?;
+        let audit_cost =
+            vm.call(prepare, |size| Ok(size.arg(1).integer().unwrap_or(0) as usize))?;
         Ok(Self {
             vm,
             spec,
@@ -104,7 +107,9 @@ impl Interpreter {
         self.look_at(state);
         let next = self.call("play", &self.play, Some((parts, mover)), |returned| {
             if !spec.info.repeats && spec.mark_count(&bytes.borrow()) <= spec.mark_count(state) {
-                return Err("with `repeats = false`, every move must leave more marks on the board".into());
+                return Err(
+                    "with `repeats = false`, every move must leave more marks on the board".into(),
+                );
             }
             match returned {
                 Value::Nil => Ok((mover + 1) % seats),
@@ -125,12 +130,14 @@ impl Interpreter {
         }
         self.look_at(state);
         if let Some(closed) = &self.closed {
-            let cells = self.call("closed", closed, None, |cells| self.cells("what `closed` returns", cells))?;
+            let cells = self
+                .call("closed", closed, None, |cells| self.cells("what `closed` returns", cells))?;
             cells.into_iter().for_each(|cell| view.cells[cell].closed = true);
         }
         if let Standing::Over(_) = spec.standing(state) {
             let (mv, mover) = spec.last_move(state);
-            let line = self.ending(self.parts(mv)?, mover)?.into_iter().flat_map(|ending| ending.line);
+            let line =
+                self.ending(self.parts(mv)?, mover)?.into_iter().flat_map(|ending| ending.line);
             line.for_each(|cell| view.cells[cell].winning = true);
         } else if let Some(status) = &self.status {
             view.status = self.call("status", status, None, |text| match text {
@@ -161,23 +168,33 @@ impl Interpreter {
                     "loser" => results.push(Seats::all(seats).without(seat(value)?)),
                     "winners" => {
                         let winners = declaration::list("`winners`", value, "{ 1, 3 }", seat)?;
-                        results.push(Seats(winners.into_iter().fold(0, |all, seat| all | 1 << seat)));
+                        results
+                            .push(Seats(winners.into_iter().fold(0, |all, seat| all | 1 << seat)));
                     }
-                    "draw" => results.extend(declaration::flag(name, value)?.then_some(Seats::NOBODY)),
+                    "draw" => {
+                        results.extend(declaration::flag(name, value)?.then_some(Seats::NOBODY))
+                    }
                     _ => line = self.cells("`line`", value)?,
                 }
                 Ok(())
             })?;
             match results[..] {
                 [winners] => Ok(Some(Ending { winners, line })),
-                _ => Err("an outcome has exactly one of `winner`, `loser`, `winners` and `draw = true`".into()),
+                _ => Err(
+                    "an outcome has exactly one of `winner`, `loser`, `winners` and `draw = true`"
+                        .into(),
+                ),
             }
         })
     }
 
     fn cells(&self, what: &str, value: Value) -> std::result::Result<Vec<usize>, String> {
         let cell = |cell: Value| cell.ordinal("a cell", self.spec.info.shape.cells());
-        if value.is_nil() { Ok(Vec::new()) } else { declaration::list(what, value, "{ 1, 2, 3 }", cell) }
+        if value.is_nil() {
+            Ok(Vec::new())
+        } else {
+            declaration::list(what, value, "{ 1, 2, 3 }", cell)
+        }
     }
 
     #[inline]

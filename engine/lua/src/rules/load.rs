@@ -28,14 +28,15 @@ impl Loading {
     pub fn top_level(sources: &Sources) -> Result<Self, Crash> {
         let vm = Vm::new(RulesHost::new(sources.clone()), MEMORY);
         let methods = [board::methods(), state::METHODS];
-        let [state, seal, audit] = sandbox::install(&vm, &API, state::PRIVATE, methods, |api| {
-            match (api.arg(2), api.arg(3), api.arg(4)) {
-                (Value::Table(state), Value::Function(seal), Value::Function(audit)) => {
-                    Some([state.0.keep(), seal.keep(), audit.keep()])
+        let [state, seal, audit] =
+            sandbox::install(&vm, &API, state::PRIVATE, methods, |api| {
+                match (api.arg(2), api.arg(3), api.arg(4)) {
+                    (Value::Table(state), Value::Function(seal), Value::Function(audit)) => {
+                        Some([state.0.keep(), seal.keep(), audit.keep()])
+                    }
+                    _ => None,
                 }
-                _ => None,
-            }
-        })?;
+            })?;
         let mut declared = Declared::default();
         let read = |returned: &Call| match returned.arg(1) {
             Value::Table(table) => declared.read_top_level(table).map(|()| table.0.keep()),
@@ -58,7 +59,8 @@ impl Loading {
             (Value::Nil, Value::Nil) => Ok(None),
             (Value::Nil, reason) => declaration::string("the reason after nil", reason).map(Some),
             (facts, _) => {
-                let table = declaration::table("what `setup` returns", facts, "{ size = { 3, 3 } }")?;
+                let table =
+                    declaration::table("what `setup` returns", facts, "{ size = { 3, 3 } }")?;
                 self.tables.push(table.0.keep());
                 self.declared.read_setup(table).map(|()| None)
             }

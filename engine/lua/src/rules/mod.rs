@@ -28,7 +28,8 @@ use crate::vm::Crash;
 /// Runs a rules script's top level, for its options and seats. `library` has the stock modules, by
 /// the name that `require` takes.
 pub fn rules(script: &Script, library: &BTreeMap<String, String>) -> Result<Plugin> {
-    let sources = Sources { script: Arc::new(script.clone()), library: Some(Arc::new(library.clone())) };
+    let sources =
+        Sources { script: Arc::new(script.clone()), library: Some(Arc::new(library.clone())) };
     let declared = Loading::top_level(&sources).map_err(|crash| sources.fault(&crash))?.declared;
     let manifest = Manifest {
         options: declared.options,
@@ -60,21 +61,28 @@ fn create(sources: &Sources, setup: &Setup) -> Result<Blueprint<Scripted>> {
     let spec = Spec::new(loading.declared.facts.clone(), setup.seats, sources.about());
     let spec = Arc::new(spec.map_err(|why| fault(why.into()))?);
     let first = Rc::new(Interpreter::new(loading, spec.clone()).map_err(fault)?);
-    let recipe = Arc::new(Recipe { sources: sources.clone(), options: setup.options.clone(), spec: spec.clone() });
+    let recipe = Arc::new(Recipe {
+        sources: sources.clone(),
+        options: setup.options.clone(),
+        spec: spec.clone(),
+    });
     share(&recipe, first);
-    Ok(Blueprint::per_thread(spec.info.clone(), move || open(&recipe)).with_lines(move || spec.lines.clone()))
+    Ok(Blueprint::per_thread(spec.info.clone(), move || open(&recipe))
+        .with_lines(move || spec.lines.clone()))
 }
 
 fn share(recipe: &Arc<Recipe>, interpreter: Rc<Interpreter>) {
     INTERPRETERS.with_borrow_mut(|shared| {
-        shared.retain(|(recipe, interpreter)| recipe.strong_count() > 0 && !interpreter.spoilt.get());
+        shared
+            .retain(|(recipe, interpreter)| recipe.strong_count() > 0 && !interpreter.spoilt.get());
         shared.push((Arc::downgrade(recipe), interpreter));
     });
 }
 
 fn open(recipe: &Arc<Recipe>) -> Result<Scripted> {
     let usable = |(known, interpreter): &(Weak<Recipe>, Rc<Interpreter>)| {
-        (known.as_ptr() == Arc::as_ptr(recipe) && !interpreter.spoilt.get()).then(|| interpreter.clone())
+        (known.as_ptr() == Arc::as_ptr(recipe) && !interpreter.spoilt.get())
+            .then(|| interpreter.clone())
     };
     if let Some(interpreter) = INTERPRETERS.with_borrow(|shared| shared.iter().find_map(usable)) {
         return Ok(Scripted(interpreter));
@@ -83,7 +91,9 @@ fn open(recipe: &Arc<Recipe>) -> Result<Scripted> {
         let mut loading = Loading::top_level(&recipe.sources)?;
         loading.set_up(&recipe.options, recipe.spec.info.seats)?;
         if loading.declared.facts != recipe.spec.facts {
-            return Err("the script declared another game when it was loaded again".to_owned().into());
+            return Err("the script declared another game when it was loaded again"
+                .to_owned()
+                .into());
         }
         Interpreter::new(loading, recipe.spec.clone())
     };
@@ -117,6 +127,11 @@ impl Rules for Scripted {
 
     fn describe(&mut self, mv: Move) -> Result<MoveParts> {
         let moves::Parts { to, mark, word, from } = self.0.parts(mv)?;
-        Ok(MoveParts { from, to, mark, word: word.map(|word| self.0.spec.facts.words[word].clone()) })
+        Ok(MoveParts {
+            from,
+            to,
+            mark,
+            word: word.map(|word| self.0.spec.facts.words[word].clone()),
+        })
     }
 }

@@ -32,18 +32,25 @@ impl Spec {
             Value::Integer(_) | Value::Number(_) => parts.to = Some(cell(value)?),
             Value::Text(_) => parts.word = Some(self.word_given(value)?),
             Value::Table(table) => {
-                declaration::fields("a move", table, &["to", "mark", "from", "word"], |name, value| {
-                    match name {
-                        "to" => parts.to = Some(cell(value)?),
-                        "mark" => parts.mark = Some(self.mark_given(value)?),
-                        "from" => parts.from = Some(cell(value)?),
-                        _ => parts.word = Some(self.word_given(value)?),
-                    }
-                    Ok(())
-                })?;
+                declaration::fields(
+                    "a move",
+                    table,
+                    &["to", "mark", "from", "word"],
+                    |name, value| {
+                        match name {
+                            "to" => parts.to = Some(cell(value)?),
+                            "mark" => parts.mark = Some(self.mark_given(value)?),
+                            "from" => parts.from = Some(cell(value)?),
+                            _ => parts.word = Some(self.word_given(value)?),
+                        }
+                        Ok(())
+                    },
+                )?;
             }
             other => {
-                return Err(format!("a move is a cell, a word or a table such as `{{ to = cell }}`, not {other}"));
+                return Err(format!(
+                    "a move is a cell, a word or a table such as `{{ to = cell }}`, not {other}"
+                ));
             }
         }
         if parts.to.is_none() && (parts.word.is_none() || parts.mark.or(parts.from).is_some()) {
@@ -61,7 +68,10 @@ impl Spec {
     fn word_given(&self, value: Value) -> Result<usize, String> {
         let word = declaration::string("a move's word", value)?;
         self.facts.words.iter().position(|known| *known == word).ok_or_else(|| {
-            format!("the word {} is not declared; add it to `words = {{ ... }}`", text::quoted(&word))
+            format!(
+                "the word {} is not declared; add it to `words = {{ ... }}`",
+                text::quoted(&word)
+            )
         })
     }
 

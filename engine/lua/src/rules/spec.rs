@@ -33,7 +33,8 @@ pub(super) struct Variable {
 
 impl Spec {
     pub fn new(facts: Facts, seats: usize, about: &str) -> Result<Self, String> {
-        let size = facts.size.as_ref().ok_or("the rules need a `size`, such as `size = { 3, 3 }`")?;
+        let size =
+            facts.size.as_ref().ok_or("the rules need a `size`, such as `size = { 3, 3 }`")?;
         let shape = Shape::new(size).map_err(|fault| fault.to_string())?;
         let listed = facts.lines.iter().flatten().flatten().chain(&facts.blocked);
         if let Some(cell) = listed.max().filter(|&&cell| cell >= shape.cells()) {
@@ -45,18 +46,25 @@ impl Spec {
         let place = |(name, initial): &(String, Initial)| {
             let first = slots;
             slots += initial.values().len();
-            Variable { name: name.clone(), is_list: matches!(initial, Initial::List(_)), slots: first..slots }
+            Variable {
+                name: name.clone(),
+                is_list: matches!(initial, Initial::List(_)),
+                slots: first..slots,
+            }
         };
         let variables = facts.variables.iter().map(place).collect();
         let cells_at = VARIABLES + 4 * slots;
         let key_size = cells_at + 2 * shape.cells();
-        let mut info = Info::new(shape, seats, key_size + 6, facts.summary.as_deref().unwrap_or(about));
+        let mut info =
+            Info::new(shape, seats, key_size + 6, facts.summary.as_deref().unwrap_or(about));
         if let Some(marks) = &facts.marks {
             (info.marks, info.seats_own_marks) = (marks.clone(), false);
         }
         let choices = info.marks.len() + facts.words.len() + 1;
-        info.max_moves = facts.most_legal_moves.unwrap_or((shape.cells() * choices).clamp(1024, MAX_MOVES));
-        (info.key_size, info.marks_fall, info.repeats) = (key_size, facts.gravity, facts.repeats != Some(false));
+        info.max_moves =
+            facts.most_legal_moves.unwrap_or((shape.cells() * choices).clamp(1024, MAX_MOVES));
+        (info.key_size, info.marks_fall, info.repeats) =
+            (key_size, facts.gravity, facts.repeats != Some(false));
         let lines = lines(&facts, &shape, &blocked)?;
         Ok(Self { facts, info, lines, blocked, variables, cells_at })
     }
@@ -71,7 +79,9 @@ impl Spec {
         let marks = &self.info.marks;
         let found = match (value, value.integer()) {
             (Value::Text(text), _) => marks.iter().position(|mark| mark.as_bytes() == text),
-            (_, Some(_)) if self.info.seats_own_marks => return value.ordinal("a seat", self.info.seats),
+            (_, Some(_)) if self.info.seats_own_marks => {
+                return value.ordinal("a seat", self.info.seats);
+            }
             (_, Some(number)) => marks.iter().position(|mark| mark.parse() == Ok(number)),
             _ => None,
         };
@@ -88,7 +98,11 @@ impl Spec {
 
     #[inline]
     pub fn set_mark(&self, state: &mut [u8], cell: Cell, mark: Option<Mark>) {
-        write(state, self.cells_at + 2 * cell, mark.map_or(0, |mark| mark as u16 + 1).to_le_bytes());
+        write(
+            state,
+            self.cells_at + 2 * cell,
+            mark.map_or(0, |mark| mark as u16 + 1).to_le_bytes(),
+        );
     }
 
     pub fn mark_count(&self, state: &[u8]) -> usize {
@@ -162,7 +176,9 @@ fn lines(facts: &Facts, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>
         (None, Some(listed)) if listed.iter().any(Vec::is_empty) => {
             return Err("each of `lines` needs at least one cell".into());
         }
-        (None, listed) => return Ok(listed.as_ref().map(|listed| listed.iter().cloned().collect())),
+        (None, listed) => {
+            return Ok(listed.as_ref().map(|listed| listed.iter().cloned().collect()));
+        }
         (Some(length), None) => length,
     };
     let straight = Lines::straight(shape, length, facts.wrap)
@@ -173,7 +189,8 @@ fn lines(facts: &Facts, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>
         let strays = |&cell: &u32| facts.within_boards && board_of(cell) != board_of(line[0]);
         !line.iter().any(|cell| blocked[*cell as Cell] || strays(cell))
     };
-    let lines: Lines = straight.iter().filter(counts).map(|line| line.iter().map(|&cell| cell as Cell)).collect();
+    let lines: Lines =
+        straight.iter().filter(counts).map(|line| line.iter().map(|&cell| cell as Cell)).collect();
     match lines.is_empty() {
         true => Err(format!("a `line` of {length} fits nowhere on this board")),
         false => Ok(Some(lines)),

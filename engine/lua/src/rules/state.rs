@@ -87,7 +87,11 @@ fn place(call: &Call) -> Answer {
     let mark = match call.arg(3) {
         Value::Nil if spec.info.seats_own_marks => spec.turn(&bytes),
         Value::Nil if spec.info.marks.len() == 1 => 0,
-        Value::Nil => return Err("these marks belong to no seat, so say which: `state:place(cell, mark)`".into()),
+        Value::Nil => {
+            return Err(
+                "these marks belong to no seat, so say which: `state:place(cell, mark)`".into()
+            );
+        }
         mark => spec.mark_given(mark)?,
     };
     if spec.blocked[cell] {
@@ -105,12 +109,14 @@ fn remove(call: &Call) -> Answer {
 
 /// The cells of every line, through a cell or anywhere, whose marks are all alike.
 fn find_line(call: &Call) -> Answer {
-    let (board, spec, bytes) = (RulesHost::board(call)?, call.host().spec()?, call.host().bytes.borrow());
+    let (board, spec, bytes) =
+        (RulesHost::board(call)?, call.host().spec()?, call.host().bytes.borrow());
     let Some(lines) = RulesHost::lines(call)? else { return call.give(Nil) };
     let mut found = Vec::new();
     let mut try_line = |line: &[u32]| {
         let first = spec.mark(&bytes, line[0] as Cell);
-        if first.is_some() && line[1..].iter().all(|&cell| spec.mark(&bytes, cell as Cell) == first) {
+        if first.is_some() && line[1..].iter().all(|&cell| spec.mark(&bytes, cell as Cell) == first)
+        {
             found.extend_from_slice(line);
         }
     };
@@ -127,7 +133,9 @@ fn find_line(call: &Call) -> Answer {
 
 fn variable<'a>(spec: &'a Spec, name: Value) -> Result<&'a Variable, String> {
     let Some(name) = name.text() else {
-        return Err("the state is not a list; use `state:mark(cell)` and `state:place(cell)`".into());
+        return Err(
+            "the state is not a list; use `state:mark(cell)` and `state:place(cell)`".into()
+        );
     };
     spec.variables.iter().find(|variable| variable.name == name).ok_or_else(|| {
         let variables = spec.variables.iter().map(|variable| variable.name.as_str());
@@ -153,7 +161,8 @@ fn set_variable(call: &Call) -> Answer {
         spec.set_integer(&mut writable(call)?, slots.start, integer(name, value)?);
         return Ok(());
     }
-    let items = declaration::list(&format!("`{name}`"), value, "{ 0, 0 }", |item| integer(name, item))?;
+    let items =
+        declaration::list(&format!("`{name}`"), value, "{ 0, 0 }", |item| integer(name, item))?;
     if items.len() != slots.len() {
         return Err(format!("the list `{name}` takes a plain table of {} numbers", slots.len()));
     }
@@ -166,8 +175,11 @@ fn set_variable(call: &Call) -> Answer {
 fn get_item(call: &Call) -> Answer {
     let (spec, place) = (call.host().spec()?, call.arg(2));
     let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
-    let place = place.integer().ok_or_else(|| format!("a place in `{name}` is a whole number, not {place}"))?;
-    let slot = usize::try_from(place.saturating_sub(1)).ok().and_then(|index| slots.clone().nth(index));
+    let place = place
+        .integer()
+        .ok_or_else(|| format!("a place in `{name}` is a whole number, not {place}"))?;
+    let slot =
+        usize::try_from(place.saturating_sub(1)).ok().and_then(|index| slots.clone().nth(index));
     call.give(slot.map(|slot| i64::from(spec.integer(&call.host().bytes.borrow(), slot))))
 }
 

@@ -38,7 +38,9 @@ pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> 
     let known = locals.map(|at| code[at]).chain(globals.iter().map(String::as_str));
     let known = known.chain(["true", "false", "nil"]).filter(|&known| known != name);
     let advice = match text::nearest(name, known).first() {
-        _ if is_local => ": a local of that name is seen only after its `local`, inside its own block".to_owned(),
+        _ if is_local => {
+            ": a local of that name is seen only after its `local`, inside its own block".to_owned()
+        }
         Some(near) => format!("; did you mean `{near}`?"),
         None => "; check its spelling, or give it a value first".to_owned(),
     };
@@ -96,7 +98,12 @@ fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
             2 + long_bracket(comment).or(comment.find('\n')).unwrap_or(comment.len())
         } else if first == '"' || first == '\'' {
             let mut escaped = true;
-            let closes = |c| !std::mem::replace(&mut escaped, false) && { escaped = c == '\\'; c == first };
+            let closes = |c| {
+                !std::mem::replace(&mut escaped, false) && {
+                    escaped = c == '\\';
+                    c == first
+                }
+            };
             rest.find(closes).map_or(rest.len(), |at| at + 1)
         } else if is_word(first) {
             rest.find(|c| !is_word(c)).unwrap_or(rest.len())

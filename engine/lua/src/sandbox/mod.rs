@@ -42,7 +42,9 @@ impl Sources {
     /// Where the script's own modules are.
     fn folder(&self) -> &str {
         let name = &self.script.name;
-        name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("lua")).map_or(name, |(stem, _)| stem)
+        name.rsplit_once('.')
+            .filter(|(_, end)| end.eq_ignore_ascii_case("lua"))
+            .map_or(name, |(stem, _)| stem)
     }
 
     /// The script's first comment, which says what it is.
@@ -86,7 +88,9 @@ impl Sources {
         }
         let near = text::nearest(&dotted, own.keys().chain(library.keys()).map(String::as_str));
         let hint = near.first().map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-        Err(format!("there is no module {name} in the folder `{folder}/` or the stock library{hint}"))
+        Err(format!(
+            "there is no module {name} in the folder `{folder}/` or the stock library{hint}"
+        ))
     }
 
     pub fn fault(&self, crash: &Crash) -> Fault {

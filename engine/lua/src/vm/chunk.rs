@@ -70,7 +70,8 @@ pub(super) unsafe fn load(
         {
             return Ok(());
         }
-        let error = Value::at(state, ffi::lua_gettop(state)).text().unwrap_or_default().into_owned();
+        let error =
+            Value::at(state, ffi::lua_gettop(state)).text().unwrap_or_default().into_owned();
         ffi::lua_pop(state, 1);
         Err(error)
     }

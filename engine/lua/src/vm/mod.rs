@@ -206,7 +206,9 @@ impl<H: Host> Vm<H> {
                     Value::Text(text) if text == OUT_OF_MEMORY.as_bytes() => {
                         format!("it used more than its {} MB of memory", self.core.heap.limit >> 20)
                     }
-                    Value::Text(text) => String::from_utf8_lossy(&text[..text.len().min(1500)]).into(),
+                    Value::Text(text) => {
+                        String::from_utf8_lossy(&text[..text.len().min(1500)]).into()
+                    }
                     other => format!("it called `error` with {other}"),
                 },
             };

@@ -210,7 +210,17 @@ mod platform {
         }
     }
 
+    thread_local! {
+        /// Setting a hook visits every frame, which in deep recursion takes longer than a tick. So
+        /// the script gets several times as long before the next.
+        static RESTING_UNTIL: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) };
+    }
+
     extern "C" fn set_hooks(_: libc::c_int) {
+        let began = cpu_seconds();
+        if began < RESTING_UNTIL.get() {
+            return;
+        }
         let mut next = INNERMOST.with(|innermost| innermost.load(Ordering::Acquire));
         // SAFETY: each link lives in a frame of this thread that has not yet returned.
         unsafe {
@@ -219,6 +229,7 @@ mod platform {
                 next = running.outer;
             }
         }
+        RESTING_UNTIL.set(began + 5.0 * (cpu_seconds() - began));
     }
 
     /// Of this thread, so that a busy machine makes no script late.

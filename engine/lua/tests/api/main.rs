@@ -1,0 +1,8 @@
+//! The two Lua APIs, through the plugin interface.
+
+mod bot_api;
+mod mistakes;
+mod rules_api;
+mod sandbox;
+mod stock;
+mod support;
