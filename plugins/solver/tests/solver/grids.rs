@@ -2,7 +2,7 @@
 
 use noughts_sdk::{Position, Proof, Rng, Search};
 
-use crate::support::{Grid, Oracle, analyse, play_on, solver, unlimited};
+use crate::support::{Grid, Oracle, analyse, play_on, play_soundly, rounds, solver, unlimited};
 
 fn random_grid(rng: &mut Rng) -> Grid {
     let size: Vec<i64> = match rng.below(10) {
@@ -25,10 +25,9 @@ fn random_grid(rng: &mut Rng) -> Grid {
     }
 }
 
-/// `NOUGHTS_SOLVER_VARIANTS` asks for a longer run.
 #[test]
 fn random_variants_agree_with_minimax() {
-    let variants = std::env::var("NOUGHTS_SOLVER_VARIANTS").map_or(1000, |n| n.parse().unwrap());
+    let variants = rounds(2000);
     let (mut rng, mut seen, mut checked) = (Rng(variants), [0; 3], 0);
     while checked < variants {
         let grid = random_grid(&mut rng);
@@ -37,7 +36,11 @@ fn random_variants_agree_with_minimax() {
         let is_free = |cell: &&noughts_sdk::CellView| cell.mark.is_none() && !cell.blocked;
         let mut free = position.view().unwrap().cells.iter().filter(is_free).count();
         let target = if grid.flags.contains(&"gravity") && grid.size.len() == 2 { 11 } else { 8 };
-        while free > target && play_on(&mut position, &mut rng) {
+        // Careless play nearly always leaves a win in one, which tests little.
+        while free > target
+            && (free < 40 && play_soundly(&mut position, &mut rng)
+                || play_on(&mut position, &mut rng))
+        {
             free -= 1;
         }
         if free > target {

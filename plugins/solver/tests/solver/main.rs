@@ -3,5 +3,6 @@
 mod budgets;
 mod grids;
 mod mazes;
+mod shortcuts;
 mod support;
 mod threats;

@@ -5,7 +5,7 @@ use noughts_sdk::{
     Rules, Search, Seats, Shape, Standing, State, View,
 };
 
-use crate::support::{Oracle, analyse, play_on, solver, unlimited};
+use crate::support::{Oracle, analyse, play_on, rounds, solver, unlimited};
 
 /// Each room's standing and exits. A state is a room, and then a byte that is no part of the key.
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ impl Maze {
 #[test]
 fn values_follow_the_history_and_the_move_limit() {
     let (mut rng, mut seen) = (Rng(7), [0; 3]);
-    for round in 0..1500 {
+    for round in 0..rounds(1500) {
         let repeats = round % 3 != 0;
         let maze = Maze::random(&mut rng, repeats);
         let move_limit = 1 + rng.below(12);

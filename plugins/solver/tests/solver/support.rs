@@ -69,6 +69,33 @@ pub fn play_on(position: &mut Position, rng: &mut Rng) -> bool {
     false
 }
 
+/// Plays a random move after which the game goes on, and cannot be won at once.
+pub fn play_soundly(position: &mut Position, rng: &mut Rng) -> bool {
+    let mut moves = position.moves().unwrap();
+    while !moves.is_empty() {
+        position.play(moves.swap_remove(rng.below(moves.len()))).unwrap();
+        let replies = position.moves().unwrap();
+        if !replies.is_empty() && !replies.into_iter().any(|reply| wins_at_once(position, reply)) {
+            return true;
+        }
+        position.undo();
+    }
+    false
+}
+
+pub fn wins_at_once(position: &mut Position, mv: Move) -> bool {
+    let mover = position.turn().unwrap();
+    position.play(mv).unwrap();
+    let won = position.outcome().is_some_and(|outcome| outcome.winners.contains(mover));
+    position.undo();
+    won
+}
+
+/// `NOUGHTS_SOLVER_ROUNDS=20` makes the random tests twenty times as long.
+pub fn rounds(usual: u64) -> u64 {
+    usual * std::env::var("NOUGHTS_SOLVER_ROUNDS").map_or(1, |times| times.parse().unwrap())
+}
+
 /// Minimax. It remembers values only where they cannot depend on the path.
 #[derive(Default)]
 pub struct Oracle(HashMap<(Vec<u8>, usize), i32>);

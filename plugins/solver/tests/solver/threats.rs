@@ -3,14 +3,7 @@
 use noughts_sdk::{Move, Position, Rng, Search, Seats};
 use noughts_solver::Solver;
 
-use crate::support::{Grid, play_on, unlimited};
-
-fn wins_at_once(position: &mut Position, mv: Move) -> bool {
-    position.play(mv).unwrap();
-    let won = position.outcome().is_some_and(|outcome| !outcome.winners.is_empty());
-    position.undo();
-    won
-}
+use crate::support::{Grid, play_on, unlimited, wins_at_once};
 
 /// Each threat must be real: any reply but the one given loses at once, and none wins.
 fn replay(mut position: Position, moves: &[Move], rng: &mut Rng) {
