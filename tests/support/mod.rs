@@ -55,12 +55,21 @@ impl Sandbox {
 
     pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
         let mut command = self.command(arguments);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         std::thread::spawn(move || stdin.write_all(&input));
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// The one JSON value that a successful command prints with `--json`.
@@ -114,5 +123,7 @@ pub fn assert_has(text: &str, parts: &[&str]) {
 /// A stock plugin's shared library, which cargo builds beside the test's own executable.
 pub fn stock_library(name: &str) -> PathBuf {
     use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-    std::env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}noughts_{name}{DLL_SUFFIX}"))
+    std::env::current_exe()
+        .unwrap()
+        .with_file_name(format!("{DLL_PREFIX}noughts_{name}{DLL_SUFFIX}"))
 }

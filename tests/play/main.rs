@@ -1,0 +1,9 @@
+//! The commands, the plain and JSON games and the configuration, through the real binary.
+
+mod commands;
+mod configuration;
+mod docs;
+mod json_game;
+mod plain_game;
+#[path = "../support/mod.rs"]
+mod support;
