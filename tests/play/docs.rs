@@ -8,7 +8,7 @@ fn run_examples(page: &str) {
     let (sandbox, text) =
         (Sandbox::new(), std::fs::read_to_string(format!("{REPOSITORY}/{page}")).unwrap());
     sandbox.write(
-        "target/release/deps/libnoughts_mcts.so",
+        "target/release/libnoughts_mcts.so",
         std::fs::read(stock_library("mcts")).unwrap(),
     );
     let mut commands = 0;
