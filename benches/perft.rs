@@ -29,13 +29,25 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 fn main() -> noughts_sdk::Result<()> {
-    for (name, size, line, gravity, depth) in [("3x3", vec![3, 3], 3, false, 9), ("connect4", vec![7, 6], 4, true, 9), ("4d", vec![4; 4], 4, false, 3)] {
-        let options = Options::default().with("size", Value::Integers(size)).with("line", Value::Integer(line)).with("gravity", Value::Bool(gravity));
-        let mut position = Position::start(&noughts_grid::plugin().create_game(2, &options, None, &|_, _| Ok(0))?)?;
+    for (name, size, line, gravity, depth) in [
+        ("3x3", vec![3, 3], 3, false, 9),
+        ("connect4", vec![7, 6], 4, true, 9),
+        ("4d", vec![4; 4], 4, false, 3),
+    ] {
+        let options = Options::default()
+            .with("size", Value::Integers(size))
+            .with("line", Value::Integer(line))
+            .with("gravity", Value::Bool(gravity));
+        let mut position =
+            Position::start(
+                &noughts_grid::plugin().create_game(2, &options, None, &|_, _| Ok(0))?,
+            )?;
         let (before, started) = (ALLOCATIONS.load(Ordering::Relaxed), Instant::now());
         let sequences: u64 = noughts_lab::perft(&mut position, depth)?.iter().sum();
         let (time, allocations) = (started.elapsed(), ALLOCATIONS.load(Ordering::Relaxed) - before);
-        println!("{name:8} depth {depth}: {sequences} sequences in {time:.1?}, {allocations} allocations");
+        println!(
+            "{name:8} depth {depth}: {sequences} sequences in {time:.1?}, {allocations} allocations"
+        );
     }
     Ok(())
 }

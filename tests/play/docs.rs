@@ -7,10 +7,8 @@ use crate::support::{REPOSITORY, Sandbox, assert_has, stock_library};
 fn run_examples(page: &str) {
     let (sandbox, text) =
         (Sandbox::new(), std::fs::read_to_string(format!("{REPOSITORY}/{page}")).unwrap());
-    sandbox.write(
-        "target/release/libnoughts_mcts.so",
-        std::fs::read(stock_library("mcts")).unwrap(),
-    );
+    sandbox
+        .write("target/release/libnoughts_mcts.so", std::fs::read(stock_library("mcts")).unwrap());
     let mut commands = 0;
     for (language, body) in
         text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
