@@ -48,7 +48,7 @@ fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     logging::init(cli.verbose);
-    noughts_host::lua_pending::on_stalled_rules(|message| {
+    noughts_lua::on_stalled_rules(|message| {
         commands::play::screen::restore();
         std::process::exit(report(&Error::faulty(message)).into())
     });

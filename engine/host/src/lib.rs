@@ -6,7 +6,6 @@ mod files;
 mod home;
 #[allow(unsafe_code)]
 mod library;
-pub mod lua_pending;
 mod options;
 #[allow(unsafe_code)]
 mod platform;

@@ -163,9 +163,7 @@ impl Catalogue {
 
     fn rules_plugin(&self, source: &RulesSource) -> Result<Plugin> {
         match source {
-            RulesSource::Script(script) => {
-                Ok(crate::lua_pending::rules(script, self.lua_library())?)
-            }
+            RulesSource::Script(script) => Ok(noughts_lua::rules(script, self.lua_library())?),
             RulesSource::Plugin(name) => match self.plugin(name) {
                 Some((plugin, _)) if plugin.is_rules() => Ok(plugin.clone()),
                 _ => {

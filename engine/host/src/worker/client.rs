@@ -120,7 +120,7 @@ impl Entrant for WorkerEntrant {
             return Reload::Unchanged;
         }
         match files::read_script(path)
-            .and_then(|script| Ok(crate::lua_pending::check_syntax(&script).map(|()| script)?))
+            .and_then(|script| Ok(noughts_lua::check_syntax(&script).map(|()| script)?))
         {
             Ok(script) => {
                 Arc::make_mut(&mut lock(&self.order)).code = Code::Script(script);

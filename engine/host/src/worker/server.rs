@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::lua_pending::{BotEnv, Helper, Helpers};
 use noughts_core::{Bot, Error, Failure, Variant, Watcher};
+use noughts_lua::{BotEnv, Helper, Helpers};
 use noughts_sdk::{Fault, Game, Move, Position, Report};
 
 use super::protocol::{BotOrder, Code, Reply, Request};
@@ -19,7 +19,7 @@ static PARENT: OnceLock<Mutex<File>> = OnceLock::new();
 pub fn serve(stock: &Stock) -> std::io::Result<()> {
     let (requests, replies) = platform::claim_standard_streams()?;
     PARENT.get_or_init(|| Mutex::new(replies));
-    crate::lua_pending::on_stalled_rules(|message| {
+    noughts_lua::on_stalled_rules(|message| {
         send(&Reply::Failed(Failure::Rules(message.to_owned())));
         std::process::exit(1)
     });
@@ -89,7 +89,7 @@ impl Session {
             Code::Script(script) => {
                 let helpers = order.helpers.then(|| self.catalogue.lua_helpers());
                 let print = Arc::new(|text: &str| send(&Reply::Print(text.to_owned())));
-                crate::lua_pending::bot(
+                noughts_lua::bot(
                     script,
                     BotEnv { notation: self.variant.notation.clone(), seed, helpers, print },
                 )?
