@@ -7,6 +7,7 @@ mod home;
 #[allow(unsafe_code)]
 mod library;
 mod options;
+mod outside;
 #[allow(unsafe_code)]
 mod platform;
 mod player;

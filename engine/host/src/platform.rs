@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::OnceLock;
 use std::sync::mpsc::{Sender, channel};
@@ -48,7 +49,8 @@ pub(crate) fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     result.recv().map_err(|_| io::Error::other("the system has no thread to spare"))?
 }
 
-/// Ends a child that has not been waited for, with whatever it started.
+/// Ends a child, with whatever it started. Once it has been waited for, this must follow at once:
+/// its number is free again as soon as its group is empty.
 pub(crate) fn kill_group(child: &Child) {
     let _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
 }
@@ -84,12 +86,21 @@ pub(crate) fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(pipe, true)?)
 }
 
-/// Waits until one of the pipes can be read or written, or for `timeout`.
+/// How much of what was written to a pipe has not been read, where the platform tells it.
+pub(crate) fn unread_bytes(pipe: impl AsFd) -> Option<u64> {
+    rustix::io::ioctl_fionread(pipe).ok().filter(|_| cfg!(target_os = "linux"))
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+/// Waits until one of the pipes can be read or written, and says so, or for `timeout`.
 pub(crate) fn wait_for_pipes(
     readable: &[BorrowedFd],
     writable: Option<BorrowedFd>,
     timeout: Duration,
-) {
+) -> bool {
     let wanted = readable
         .iter()
         .map(|&pipe| (pipe, PollFlags::IN))
@@ -97,7 +108,8 @@ pub(crate) fn wait_for_pipes(
     let mut pipes: Vec<_> =
         wanted.map(|(pipe, flags)| PollFd::from_borrowed_fd(pipe, flags)).collect();
     // An interrupted wait is only a short one.
-    let _ = rustix::event::poll(&mut pipes, Timespec::try_from(timeout).ok().as_ref());
+    rustix::event::poll(&mut pipes, Timespec::try_from(timeout).ok().as_ref())
+        .is_ok_and(|ready| ready > 0)
 }
 
 /// Takes standard input and output for a protocol. Whatever a plugin prints then goes to standard

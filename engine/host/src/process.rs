@@ -5,7 +5,7 @@ use std::os::fd::AsFd;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use noughts_core::Watcher;
+use noughts_core::{Unwatched, Watcher};
 
 use crate::{Timer, Timing, platform};
 
@@ -15,6 +15,8 @@ const MAX_OUTPUT_BYTES: usize = 64 << 10;
 const LAST_WORDS_BYTES: usize = 2000;
 /// How often a wait looks at the clock and at whether its answer is still wanted.
 const POLL: Duration = Duration::from_millis(10);
+/// For what no pipe signals: that the child has read its input, or has exited.
+const BRIEF_POLL: Duration = Duration::from_millis(1);
 
 /// Why no line came.
 pub(crate) enum Silence {
@@ -86,9 +88,12 @@ impl Process {
     ) -> Result<String, Silence> {
         let mut searched = 0;
         loop {
-            if let Some(end) = self.received[searched..].iter().position(|&byte| byte == b'\n') {
+            if let Some(end) = self.received[searched..].iter().position(ends_line) {
                 let line: Vec<_> = self.received.drain(..=searched + end).collect();
-                return Ok(String::from_utf8_lossy(&line).trim().to_owned());
+                if line.len() > 1 {
+                    return Ok(String::from_utf8_lossy(&line).trim().to_owned());
+                }
+                continue;
             }
             searched = self.received.len();
             if searched > MAX_LINE_BYTES {
@@ -99,17 +104,67 @@ impl Process {
             }
             // Judged before the last look at the pipe, so that our own delay is never the child's.
             let late = timer.is_past(grace);
-            self.wait(if late { Duration::ZERO } else { POLL });
-            self.flush();
-            self.read_errors(watcher);
-            if read_some(&mut self.output, &mut self.received).is_none() {
-                return Err(Silence::Gone(self.post_mortem(watcher)));
+            if !self.exchange(if late { Duration::ZERO } else { POLL }, watcher) {
+                if self.received.is_empty() {
+                    return Err(Silence::Gone(self.post_mortem(watcher)));
+                }
+                self.received.push(b'\n');
             } else if watcher.cancelled() {
                 return Err(Silence::Cancelled);
-            } else if late && !self.received[searched..].contains(&b'\n') {
+            } else if late && !self.received.trim_ascii_start().iter().any(ends_line) {
                 return Err(Silence::Late);
             }
         }
+    }
+
+    /// Waits until the child has read all that it was sent, and says whether the platform can tell.
+    /// What it writes meanwhile, or its death after that, is left for [`Process::receive`].
+    pub(crate) fn await_reading(
+        &mut self,
+        timer: &Timer,
+        grace: Duration,
+        watcher: &dyn Watcher,
+    ) -> Result<bool, Silence> {
+        loop {
+            let late = timer.is_past(grace);
+            match self.input.as_ref().map_or(Some(0), platform::unread_bytes) {
+                None => return Ok(false),
+                Some(0) if self.unsent.is_empty() => return Ok(true),
+                _ if self.received.len() > MAX_LINE_BYTES => return Ok(true),
+                _ if watcher.cancelled() => return Err(Silence::Cancelled),
+                _ if late => return Err(Silence::Late),
+                _ if self.exchange(BRIEF_POLL, watcher) => {}
+                _ if self.received.is_empty() => {
+                    return Err(Silence::Gone(self.post_mortem(watcher)));
+                }
+                _ => return Ok(true),
+            }
+        }
+    }
+
+    /// Closes the child's input, and gives it this long to exit by itself.
+    pub(crate) fn dismiss(&mut self, patience: Duration) {
+        let deadline = Instant::now() + patience;
+        while self.is_running() && Instant::now() < deadline {
+            if self.unsent.is_empty() {
+                self.input = None;
+            }
+            self.received.clear();
+            if !self.exchange(BRIEF_POLL, &Unwatched) {
+                std::thread::sleep(BRIEF_POLL);
+            }
+        }
+    }
+
+    /// Writes and reads what the pipes allow, after a wait of at most `timeout`. Says whether more can come.
+    fn exchange(&mut self, timeout: Duration, watcher: &dyn Watcher) -> bool {
+        let before = self.received.len();
+        // Something that it started may hold its pipes open after its death.
+        let is_alive = self.wait(timeout) || self.is_running();
+        self.flush();
+        self.read_errors(watcher);
+        read_some(&mut self.output, &mut self.received).is_some()
+            && (is_alive || self.received.len() > before)
     }
 
     /// Passes on a line that the child printed, within its allowance.
@@ -127,11 +182,14 @@ impl Process {
     }
 
     pub(crate) fn is_running(&mut self) -> bool {
-        self.reaped = self.reaped || !matches!(self.child.try_wait(), Ok(None));
+        if !self.reaped && !matches!(self.child.try_wait(), Ok(None)) {
+            self.reaped = true;
+            platform::kill_group(&self.child);
+        }
         !self.reaped
     }
 
-    fn wait(&self, timeout: Duration) {
+    fn wait(&self, timeout: Duration) -> bool {
         let readable: Vec<_> = std::iter::once(self.output.as_fd())
             .chain(self.errors.as_ref().map(AsFd::as_fd))
             .collect();
@@ -139,7 +197,7 @@ impl Process {
             &readable,
             self.input.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd),
             timeout,
-        );
+        )
     }
 
     fn flush(&mut self) {
@@ -198,6 +256,11 @@ impl Drop for Process {
             let _ = self.child.wait();
         }
     }
+}
+
+/// A line may end in LF, CR or both. Empty ones are passed over.
+fn ends_line(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 /// Adds what a pipe has ready. `None` once it has closed.

@@ -20,21 +20,18 @@ pub struct Limits {
 impl Limits {
     pub const MAX_SECONDS: f64 = 1e7;
     pub const MAX_THREADS: usize = 1024;
-    pub(super) const KEYS: [&str; 3] = ["time", "nodes", "threads"];
+    pub(crate) const KEYS: [&str; 3] = ["time", "nodes", "threads"];
+
+    pub(crate) fn seconds_in(field: &Field) -> Result<f64> {
+        let seconds =
+            field.item.number().filter(|&seconds| seconds > 0.0 && seconds <= Self::MAX_SECONDS);
+        seconds.ok_or_else(|| field.must_be("a number of seconds above 0, such as 0.5"))
+    }
 
     /// Says whether the field is one of ours.
     pub(super) fn take(&mut self, field: &Field) -> Result<bool> {
         match field.key.to_lowercase().as_str() {
-            "time" => {
-                let seconds = field
-                    .item
-                    .number()
-                    .filter(|&seconds| seconds > 0.0 && seconds <= Self::MAX_SECONDS);
-                self.seconds =
-                    Some(seconds.ok_or_else(|| {
-                        field.must_be("a number of seconds above 0, such as 0.5")
-                    })?);
-            }
+            "time" => self.seconds = Some(Self::seconds_in(field)?),
             "nodes" => self.nodes = Some(field.count(1, u64::MAX)?),
             "threads" => self.threads = Some(field.count(1, Self::MAX_THREADS as u64)? as usize),
             _ => return Ok(false),
@@ -54,6 +51,8 @@ pub struct Conditions {
     pub reloads: bool,
     /// In bytes, where the default will not do.
     pub memory: Option<usize>,
+    /// A limit from outside, which not even the PLAYER text beats.
+    pub most_seconds: Option<f64>,
 }
 
 impl BotSpec {
@@ -64,11 +63,9 @@ impl BotSpec {
         let told = self.typed_limits.threads.or(conditions.flags.threads).is_some();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Budget {
-            seconds: seconds.unwrap_or(if nodes.is_some() {
-                SECONDS_WITH_NODES_ALONE
-            } else {
-                DEFAULT_SECONDS
-            }),
+            seconds: seconds
+                .unwrap_or(if nodes.is_some() { SECONDS_WITH_NODES_ALONE } else { DEFAULT_SECONDS })
+                .min(conditions.most_seconds.unwrap_or(f64::INFINITY)),
             nodes,
             threads: if repeatable && !told { 1 } else { threads.unwrap_or_else(cores) },
             memory: conditions.memory.unwrap_or(DEFAULT_MEMORY),

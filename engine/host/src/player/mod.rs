@@ -32,6 +32,7 @@ impl Catalogue {
             Brain::Strategy { plugin, origin: Origin::BuiltIn } => {
                 Arc::new(built_in::BuiltIn::new(bot, plugin, variant, budget)?)
             }
+            Brain::Outside(outside) => outside.entrant(bot, variant, conditions)?,
             Brain::Strategy { .. } | Brain::Script { .. } => {
                 Arc::new(WorkerEntrant::new(self, bot, variant, conditions)?)
             }

@@ -9,6 +9,7 @@ use noughts_sdk::{Manifest, Options, Plugin};
 use super::Limits;
 use crate::catalogue::{BOT_SCRIPTS, BOTS, File, unknown_name};
 use crate::document::{self, Field, Item};
+use crate::outside::{Outside, Protocol};
 use crate::{Catalogue, Listing, Origin, files, options};
 
 const FILE_KEYS: [&str; 7] = ["name", "about", "strategy", "time", "nodes", "threads", "options"];
@@ -37,6 +38,7 @@ pub struct BotSpec {
 pub(crate) enum Brain {
     Strategy { plugin: Plugin, origin: Origin },
     Script { script: Script, origin: Origin },
+    Outside(Outside),
 }
 
 impl Catalogue {
@@ -51,7 +53,11 @@ impl Catalogue {
         if nickname.is_some() || head.eq_ignore_ascii_case("human") {
             return human(nickname, &fields);
         }
-        Ok(PlayerSpec::Bot(Box::new(self.find_bot(head)?.configured(text.trim(), head, fields)?)))
+        let bot = self.find_bot(head)?.configured(text.trim(), head, fields)?;
+        if let Brain::Outside(outside) = &bot.brain {
+            outside.check(&bot)?;
+        }
+        Ok(PlayerSpec::Bot(Box::new(bot)))
     }
 
     /// A bot that runs a built-in strategy. The text is a script's, so it can never name a file.
@@ -114,6 +120,9 @@ impl Catalogue {
             ));
         } else if is_bot_file(path) {
             return self.read_bot(&File::at(path));
+        } else if let Some(protocol) = Protocol::named(head) {
+            let brain = Brain::Outside(Outside { protocol, folder: None });
+            return Ok(BotSpec::new(protocol.name().to_owned(), Origin::BuiltIn, brain));
         }
         // A library that the user loaded takes the place of a stock file too.
         let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
@@ -145,6 +154,11 @@ impl Catalogue {
             None if Path::new(head).exists() => {
                 format!("{head}: a bot's file is a .lua script, a .toml file or a shared library")
             }
+            None if let Some((kind, command)) = head.split_once(':')
+                && Protocol::named(kind).is_some() =>
+            {
+                format!("a program is written as \"{kind}:command={command}\"")
+            }
             None if head.contains('/') => format!("{head}: there is no such file; check the path"),
             None if head.contains(':') => format!(
                 "{} is no player; options are written as in `mcts:nodes=1000,name=small`",
@@ -154,7 +168,7 @@ impl Catalogue {
                 return unknown_name(
                     "player",
                     head,
-                    shelved.chain(self.plugin_names(false)).chain(["human"]),
+                    shelved.chain(self.plugin_names(false)).chain(["human", "exec", "gomocup"]),
                 );
             }
         })
@@ -215,6 +229,10 @@ impl Catalogue {
         } else if files::is_library(Path::new(name)) {
             self.check_trusted(file, "a library")
                 .and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
+        } else if let Some(protocol) = Protocol::named(name) {
+            let folder = std::path::absolute(&file.path).ok().map(|path| path.with_file_name(""));
+            self.check_trusted(file, "a command")
+                .map(|()| Brain::Outside(Outside { protocol, folder }))
         } else {
             let plugin = self.plugin(name).filter(|(plugin, _)| !plugin.is_rules());
             let brain = plugin.map(|(plugin, origin)| Brain::Strategy {
@@ -240,6 +258,7 @@ impl BotSpec {
     fn new(name: String, origin: Origin, brain: Brain) -> Self {
         let about = match &brain {
             Brain::Strategy { plugin, .. } => plugin.manifest().about.clone(),
+            Brain::Outside(outside) => outside.protocol.about().to_owned(),
             Brain::Script { script, .. } => {
                 let comment = script.text.lines().next().filter(|line| line.starts_with("--"));
                 comment.unwrap_or_default().trim_start_matches('-').trim().to_owned()

@@ -35,6 +35,7 @@ impl BotSpec {
         let code = match &self.brain {
             Brain::Strategy { plugin, origin } => json!([plugin.manifest().name, code_of(origin)?]),
             Brain::Script { script, .. } => json!([script.text, script.modules]),
+            Brain::Outside(outside) => outside.code(self)?,
         };
         let options: BTreeMap<_, _> =
             self.options.iter().map(|field| (field.key.to_lowercase(), &field.item)).collect();

@@ -42,6 +42,7 @@ impl WorkerEntrant {
                 bot.checked_options(plugin.manifest())?;
                 (Code::Library(origin.path().unwrap_or(Path::new("")).to_owned()), None)
             }
+            Brain::Outside(_) => unreachable!("a program is its own process"),
         };
         let rules_library = match &variant.recipe.rules {
             RulesSource::Plugin(name) => {

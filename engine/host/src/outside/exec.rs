@@ -1,0 +1,170 @@
+//! A program that reads the events of `--ui json`, and answers with `move` commands.
+//!
+//! It is sent only its own `turn` events, so one that answers every turn is right, and so is one
+//! that compares each turn's `seat` with that of `started`.
+
+use std::sync::Arc;
+
+use noughts_core::text::quoted;
+use noughts_core::{
+    Answer, Bot, Conclusion, Entrant, Event, Failure, Frame, Played, Player, Seating, Table, Turn,
+    Watcher, json, seeds,
+};
+use noughts_sdk::{Move, Position, Report};
+use serde_json::{Value, json};
+
+use super::Terms;
+use super::conversation::{Conversation, Heard, Stage};
+
+const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
+
+pub(super) struct ExecEntrant(pub(super) Arc<Terms>);
+
+impl Entrant for ExecEntrant {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
+        let Terms { variant, budget, .. } = &*self.0;
+        let mut table = Table::anonymous(variant, Vec::new());
+        table
+            .players
+            .iter_mut()
+            .zip(seating.names)
+            .for_each(|(Player { name, .. }, own)| name.clone_from(own));
+        let known = Position::start(&variant.game)?;
+        let mut bot = ExecBot {
+            talk: Conversation::open(&self.0, None)?,
+            known,
+            seed: seating.seed,
+            loading: None,
+        };
+        let terms = json!({"seat": seating.seat + 1, "time": budget.seconds, "nodes": budget.nodes, "threads": budget.threads});
+        bot.tell(&Event::Started(Arc::new(table)), terms);
+        bot.loading = Some(bot.talk.await_reading(0.0, seating.watcher)?.unwrap_or(0.0));
+        Ok(Box::new(bot))
+    }
+}
+
+struct ExecBot {
+    talk: Conversation,
+    /// The game as the program has been told it.
+    known: Position,
+    seed: u64,
+    /// The seconds that loading has taken, until it ends with the reading of the first turn.
+    loading: Option<f64>,
+}
+
+impl ExecBot {
+    fn tell(&mut self, event: &Event, further_fields: Value) {
+        let Some(Value::Object(mut fields)) = json::event(&self.talk.terms.variant, event) else {
+            return;
+        };
+        if let Value::Object(further) = further_fields {
+            fields.extend(further);
+        }
+        self.talk.send(&Value::from(fields).to_string());
+    }
+
+    /// Sends the `undone` and `moved` events that lead to this history.
+    fn catch_up(&mut self, history: &[Move]) -> Result<(), Failure> {
+        let shared = self
+            .known
+            .history()
+            .iter()
+            .zip(history)
+            .take_while(|(known, actual)| known == actual)
+            .count();
+        let count = self.known.history().len() - shared;
+        if count > 0 {
+            for _ in 0..count {
+                self.known.undo();
+            }
+            self.tell(&Event::Undone { count }, Value::Null);
+        }
+        for &mv in &history[shared..] {
+            let (seat, parts) = (self.known.turn().unwrap_or_default(), self.known.describe(mv)?);
+            let name = self.talk.terms.variant.notation.name(&parts);
+            self.known.play(mv)?;
+            self.tell(
+                &Event::Moved { played: Played { seat, mv, parts, name }, answer: None },
+                Value::Null,
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Bot for ExecBot {
+    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure> {
+        let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
+        self.catch_up(position.history())?;
+        let turn = Turn {
+            id: 0,
+            seat: position.turn().unwrap_or_default(),
+            frame: Frame::of(position)?,
+            history: Vec::new(),
+        };
+        // Every language's JSON holds 32 bits exactly.
+        let seed = seeds::for_move(self.seed, position.history().len()) as u32;
+        self.tell(&Event::Turn(Arc::new(turn)), json!({"seed": seed}));
+        let still_loading = match self.loading.take() {
+            Some(taken) if self.talk.await_reading(taken, watcher)?.is_none() => {
+                self.talk.terms.program.loading
+            }
+            _ => 0.0,
+        };
+        let timer = self.talk.timer_with(Stage::Moving, still_loading);
+        let variant = Arc::clone(&self.talk.terms.variant);
+        let parse = |name: &str| variant.notation.parse(position, name);
+        let (mv, report) = self.talk.listen(Stage::Moving, &timer, watcher, |line| {
+            if line.starts_with('{') {
+                let (name, report) = read_command(line).map_err(Failure::forfeit)?;
+                let illegal = |why| {
+                    Failure::forfeit(format!("it played the illegal move {}: {why}", quoted(&name)))
+                };
+                Ok(Heard::Answer((parse(&name)?.map_err(illegal)?, report)))
+            } else if line.len() < EXAMPLE.len() && parse(line.trim_matches('"'))?.is_ok() {
+                Err(Failure::forfeit(format!(
+                    "it wrote {}, a move without its command; write a line such as {EXAMPLE}",
+                    quoted(line)
+                )))
+            } else {
+                Ok(Heard::Stray)
+            }
+        })?;
+        Ok(Answer { mv, report, time: timer.used() })
+    }
+
+    fn end(&mut self, position: &Position, conclusion: &Conclusion) {
+        if let (Ok(()), Ok(frame)) =
+            (self.catch_up(position.history()), Frame::concluded(position, conclusion.clone()))
+        {
+            self.tell(
+                &Event::Ended { conclusion: conclusion.clone(), frame: Arc::new(frame) },
+                Value::Null,
+            );
+        }
+    }
+}
+
+/// The name of the move, and whatever the program says of its search.
+fn read_command(line: &str) -> Result<(String, Report), String> {
+    let wrong = |why: &str| {
+        format!("it wrote {}, which {why}; write a line such as {EXAMPLE}", quoted(line))
+    };
+    let object: Value =
+        serde_json::from_str(line).map_err(|error| wrong(&format!("is not JSON ({error})")))?;
+    let text = |key| object[key].as_str().ok_or_else(|| wrong(&format!("has no string `{key}`")));
+    match text("command")?.trim().to_lowercase().as_str() {
+        "move" => {
+            let depth = object["depth"].as_u64().and_then(|depth| depth.try_into().ok());
+            let report = Report {
+                best: None,
+                nodes: object["nodes"].as_u64().unwrap_or(0),
+                depth,
+                score: object["score"].as_f64(),
+            };
+            Ok((text("move")?.to_owned(), report))
+        }
+        "resign" | "quit" => Err("it resigned".to_owned()),
+        _ => Err(wrong("is no command for a bot")),
+    }
+}
