@@ -63,6 +63,12 @@ impl Shard {
     }
 }
 
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
 impl Tournament {
     pub const MAX_GAMES: u64 = 1_000_000_000;
     pub const MAX_COMPETITORS: usize = 2000;

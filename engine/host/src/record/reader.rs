@@ -23,9 +23,10 @@ pub struct RecordedGame {
     pub game: GameRecord,
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every entry is a game")]
 pub enum Entry {
     Game(RecordedGame),
+    /// A game that was copied without its variant's line. It can be counted, but not replayed.
+    Stray(GameRecord),
     Tournament(Box<Tournament>),
 }
 
@@ -67,10 +68,7 @@ impl RecordReader {
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
         while let Some(line) = self.next_line(false)? {
             match line {
-                Line::Game(game) => {
-                    let recipe = self.recipe_of(&game)?;
-                    return Ok(Some(Entry::Game(RecordedGame { line: self.line, recipe, game })));
-                }
+                Line::Game(game) => return self.with_recipe(game).map(Some),
                 Line::Heading(Heading::Arena(tournament)) => {
                     return Ok(Some(Entry::Tournament(Box::new(tournament))));
                 }
@@ -91,10 +89,15 @@ impl RecordReader {
         ))
     }
 
-    /// Reads to the end as quickly as it can, to learn the variants and that we may add to it.
-    pub(super) fn skim(&mut self) -> Result<()> {
-        while self.next_line(true)?.is_some() {}
-        Ok(())
+    /// Reads to the end, quickly, since it does not look into games.
+    pub fn tournaments(&mut self) -> Result<Vec<Tournament>> {
+        let mut runs = Vec::new();
+        while let Some(line) = self.next_line(true)? {
+            if let Line::Heading(Heading::Arena(run)) = line {
+                runs.push(run);
+            }
+        }
+        Ok(runs)
     }
 
     fn next_line(&mut self, skimming: bool) -> Result<Option<Line>> {
@@ -135,20 +138,20 @@ impl RecordReader {
         Ok(Some(line))
     }
 
-    fn recipe_of(&self, game: &GameRecord) -> Result<Arc<Recipe>> {
+    fn with_recipe(&self, game: GameRecord) -> Result<Entry> {
         let named = game.variant.as_ref().map(|id| self.recipes.get(id));
-        let why = match named.unwrap_or(self.latest_recipe.as_ref()) {
-            Some(recipe) if recipe.seats == game.players.len() => return Ok(Arc::clone(recipe)),
-            Some(recipe) => format!(
+        let Some(recipe) = named.unwrap_or(self.latest_recipe.as_ref()).cloned() else {
+            return Ok(Entry::Stray(game));
+        };
+        if recipe.seats != game.players.len() {
+            let why = format!(
                 "this game has {} players and its variant {}; mend it or remove it",
                 game.players.len(),
                 recipe.seats
-            ),
-            None => format!(
-                "no line before this game gives its variant; when you copy games, also copy the lines that begin `{HEADING_START}`"
-            ),
-        };
-        Err(self.here(Error::bad_input(why)))
+            );
+            return Err(self.here(Error::bad_input(why)));
+        }
+        Ok(Entry::Game(RecordedGame { line: self.line, recipe, game }))
     }
 
     fn here(&self, error: Error) -> Error {
@@ -163,6 +166,12 @@ impl Iterator for RecordReader {
         loop {
             match self.next_entry().transpose()? {
                 Ok(Entry::Game(game)) => return Some(Ok(game)),
+                Ok(Entry::Stray(_)) => {
+                    let why = format!(
+                        "no line before this game gives its variant; when you copy games, also copy the lines that begin `{HEADING_START}`"
+                    );
+                    return Some(Err(self.here(Error::bad_input(why))));
+                }
                 Ok(Entry::Tournament(_)) => {}
                 Err(error) => return Some(Err(error)),
             }

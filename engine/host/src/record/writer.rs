@@ -42,7 +42,8 @@ impl RecordWriter {
         };
         if regular {
             let mut reader = RecordReader::open(path)?;
-            reader.skim()?;
+            // Only the whole file can tell that no newer release has added to it.
+            reader.tournaments()?;
             writer.encoding = reader.encoding;
             writer.write("")?;
             writer.variants = reader.recipes.into_keys().collect();

@@ -1,0 +1,189 @@
+mod field;
+mod progress;
+mod resume;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+use std::time::SystemTime;
+
+use noughts_core::record::{Settings, Shard, Tournament};
+use noughts_core::{Error, Result, Variant};
+use noughts_host::Catalogue;
+use noughts_host::record::fingerprint;
+use noughts_lab::arena::{Arena, Roster, Schedule, Standings, Tally, watch_for_interrupt};
+
+use self::field::Field;
+use self::progress::Progress;
+use self::resume::Earlier;
+use super::report::{OutputFlags, Summary, counted};
+use crate::flags::{BotFlags, GameFlags};
+use crate::output;
+
+const EXAMPLES: &str = "\
+Examples:
+  noughts arena connect4 easy medium hard --nodes 2000 --openings 2
+  noughts arena 3x3 class/*.lua --against random --against best --no-helpers --csv grades.csv
+  noughts arena connect4 new.lua old.lua --openings 4 --sprt 0,20 --games 5000
+  noughts arena mygame.toml mcts:nodes=1000 --games 1000      how fair is this game?";
+
+/// As shells report a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+const MAX_ELO: f64 = 1000.0;
+
+/// A tournament between bots
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A name from `noughts list`, or a TOML file
+    variant: String,
+
+    /// The entrants. Every two make a pairing, and one alone plays itself
+    #[arg(required = true, value_name = "BOT")]
+    entrants: Vec<String>,
+
+    /// A fixed opponent; repeat it for more. Each entrant then meets only these
+    #[arg(long, value_name = "BOT")]
+    against: Vec<String>,
+
+    /// Games for each pairing, rounded up to a whole rotation of seats
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=Tournament::MAX_GAMES))]
+    games: u64,
+
+    /// Start from N random moves, each opening played from every seat
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    openings: usize,
+
+    /// Games at once [default: the number of cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+
+    /// The record file. The same command again goes on where it stopped
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Play only share I of N, counted from 1. `noughts report` merges the shares' files
+    #[arg(long, value_name = "I/N", requires = "seed", value_parser = shard)]
+    shard: Option<Shard>,
+
+    /// For two bots: stop once it is known whether the first is ELO0 or ELO1 above the second
+    #[arg(long, value_name = "ELO0,ELO1", conflicts_with = "shard", allow_hyphen_values = true, value_parser = hypotheses)]
+    sprt: Option<(f64, f64)>,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    bots: BotFlags,
+
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+    let variant = args.game.variant(catalogue, &args.variant)?;
+    let earlier = Earlier::read(args.out.as_deref())?;
+    let field = Field::gather(&args, catalogue, &variant, &earlier.roster())?;
+    let tournament = args.tournament(catalogue, &variant, &field, &earlier)?;
+    let schedule = Schedule::new(&tournament);
+    let arena = Arena { variant: &variant, schedule: &schedule, entrants: &field.entrants };
+    arena.check_openings()?;
+    args.output.check(args.out.as_slice())?;
+    let mut tally = Tally::default();
+    let mut file = earlier.resume(&variant.recipe, &tournament, &schedule, &mut tally)?;
+
+    let jobs = args
+        .jobs
+        .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let (interrupted, progress) =
+        (watch_for_interrupt(), Progress::new(&tournament, schedule.missing(&tally)));
+    let faults = arena.play(&mut tally, jobs, &interrupted, |game, tally| {
+        progress.advance(tally);
+        file.as_mut().map_or(Ok(()), |file| file.append(&variant.recipe, game))
+    })?;
+    drop(progress);
+
+    let summary = Summary {
+        variant: Some(&variant.recipe.name),
+        runs: vec![&tournament],
+        standings: Standings::new(&tally, &Roster::of([&tournament]), variant.game.seats()),
+        sprt: tally.sprt(&tournament),
+        shard: tournament.shard,
+        missing_games: schedule.missing(&tally),
+        missing_shards: Vec::new(),
+    };
+    if interrupted.load(Ordering::Relaxed) {
+        args.output.print(&summary)?;
+        output::note(match args.out {
+            Some(_) => "Stopped. The same command goes on from here.",
+            None => "Stopped. With `--out FILE`, a tournament can go on where it stopped.",
+        });
+        return Ok(INTERRUPTED.into());
+    }
+    args.output.deliver(&summary)?;
+    faults.map_or(Ok(ExitCode::SUCCESS), |faults| {
+        Err(faults.first.at(format!(
+            "the rules failed, which leaves {} with no result",
+            counted(faults.count, "game")
+        )))
+    })
+}
+
+impl Args {
+    fn tournament(
+        &self,
+        catalogue: &Catalogue,
+        variant: &Variant,
+        field: &Field,
+        earlier: &Earlier,
+    ) -> Result<Tournament> {
+        if self.sprt.is_some() && field.competitors.len() != 2 {
+            let count = field.competitors.len();
+            return Err(Error::bad_input(format!(
+                "`--sprt` tests one bot against another; give two bots, not {count}"
+            )));
+        }
+        let settings = Settings {
+            rules: catalogue.rules_fingerprint(&variant.recipe)?,
+            seats: variant.game.seats(),
+            openings: self.openings,
+            time: self.bots.time,
+            nodes: self.bots.nodes,
+            threads: self.bots.threads,
+            helpers: !self.bots.no_helpers,
+        };
+        let seed = self.bots.seed.or(earlier.seed()).unwrap_or_else(|| self.bots.seed_or_random());
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let (entrants, against) = field.competitors.split_at(self.entrants.len());
+        Ok(Tournament {
+            id: fingerprint(&(&settings, seed)),
+            started: now.max(earlier.last_started().saturating_add(1)),
+            seed,
+            settings,
+            games: self.games,
+            entrants: entrants.to_vec(),
+            against: against.to_vec(),
+            shard: self.shard,
+            sprt: self.sprt,
+        })
+    }
+}
+
+fn shard(text: &str) -> Result<Shard> {
+    let read = |(index, count): (&str, &str)| {
+        Some(Shard { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+    };
+    text.split_once('/').and_then(read).filter(|shard| shard.is_valid()).ok_or_else(|| {
+        Error::bad_input(format!("give a share and the number of shares, as in 2/8; shares count from 1, and there may be {}", Shard::MAX_COUNT))
+    })
+}
+
+fn hypotheses(text: &str) -> Result<(f64, f64)> {
+    let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ELO);
+    let both = text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high)));
+    both.filter(|(low, high)| low < high).ok_or_else(|| {
+        Error::bad_input(format!(
+            "give two Elo differences within {MAX_ELO} of 0, the lower first, as in 0,10"
+        ))
+    })
+}

@@ -1,0 +1,227 @@
+//! The standings for people.
+
+use std::ops::Range;
+
+use noughts_core::text::{listed, printable};
+use noughts_lab::arena::{Results, Standing, Standings};
+use noughts_lab::stats::{Sprt, SprtState};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Summary, charts, counted};
+use crate::output;
+
+/// With more opponents than this, the cross table numbers its columns and shows only scores.
+const MAX_NAMED_COLUMNS: usize = 5;
+const COLUMNS_PER_BLOCK: usize = 10;
+const MAX_REASONS_SHOWN: usize = 3;
+
+pub fn summary(summary: &Summary) -> String {
+    let standings = &summary.standings;
+    let mut sections = vec![heading(summary)];
+    if standings.games == 0 {
+        sections.push("There are not enough games for standings.".to_owned());
+    } else {
+        let mut order: Vec<_> = (0..standings.players.len()).collect();
+        let score =
+            |&place: &usize| standings.players[place].performance.results.score().unwrap_or(-1.0);
+        order.sort_by(|first, second| score(second).total_cmp(&score(first)));
+        let ranked: Vec<_> = order.iter().map(|&place| &standings.players[place]).collect();
+        if let [only] = ranked[..] {
+            let pace = only
+                .performance
+                .seconds_per_move()
+                .map(|seconds| format!(", at {} a move", duration(seconds)));
+            sections.push(format!(
+                "{} plays itself{}.",
+                printable(&only.name),
+                pace.unwrap_or_default()
+            ));
+            sections.push(charts::fairness(standings));
+        } else {
+            sections.extend([
+                results(&ranked),
+                charts::ratings(&ranked),
+                cross_table(standings, &order),
+            ]);
+        }
+        sections.extend(forfeits(&ranked));
+        sections.push(remarks(summary).join("\n"));
+    }
+    sections.join("\n\n")
+}
+
+fn heading(Summary { variant, runs, standings, shard, .. }: &Summary) -> String {
+    let mut parts =
+        vec![counted(standings.games, "game"), counted(standings.distinct, "distinct game")];
+    parts.extend(
+        (!runs.is_empty()).then(|| {
+            format!("seed {}", listed(runs.iter().map(|run| run.seed.to_string()), "and"))
+        }),
+    );
+    parts.extend(shard.map(|shard| format!("share {shard}")));
+    variant.map(|name| format!("{}: ", printable(name))).unwrap_or_default() + &parts.join(", ")
+}
+
+fn results(ranked: &[&Standing]) -> String {
+    let titles =
+        ["", "player", "games", "wins", "draws", "losses", "forfeits", "score", "time/move"];
+    let mut rows = vec![titles.map(String::from).to_vec()];
+    for (rank, Standing { name, performance, .. }) in (1..).zip(ranked) {
+        let results = performance.results;
+        let mut row = vec![format!("{rank}"), name.clone()];
+        row.extend(
+            [results.games(), results.wins, results.draws, results.losses, performance.forfeits]
+                .map(|count| count.to_string()),
+        );
+        row.extend(
+            [results.score().map(percent), performance.seconds_per_move().map(duration)]
+                .map(Option::unwrap_or_default),
+        );
+        rows.push(row);
+    }
+    table(rows, 2..titles.len())
+}
+
+/// `order` has the players' places, the best first.
+fn cross_table(standings: &Standings, order: &[usize]) -> String {
+    let (players, opponents) = (&standings.players, standings.opponents());
+    let ranked = || (1..).zip(order.iter().copied());
+    let columns: Vec<(usize, usize)> =
+        ranked().filter(|(_, place)| opponents.contains(place)).collect();
+    let named = columns.len() <= MAX_NAMED_COLUMNS;
+    let cell = |results: &Results| match named {
+        true => format!("{}-{}-{}", results.wins, results.draws, results.losses),
+        false => format!("{:.0}", results.score().unwrap_or_default() * 100.0),
+    };
+    let block = |columns: &[(usize, usize)]| {
+        let title = |&(rank, place): &(usize, usize)| {
+            if named { players[place].name.clone() } else { rank.to_string() }
+        };
+        let mut rows = vec![
+            [String::new(), String::new()]
+                .into_iter()
+                .chain(columns.iter().map(title))
+                .collect::<Vec<_>>(),
+        ];
+        for (rank, place) in ranked().filter(|&(_, place)| !players[place].is_opponent) {
+            let cells = columns.iter().map(|(_, other)| {
+                players[place].against.get(other).map_or_else(|| "·".to_owned(), cell)
+            });
+            rows.push(
+                [rank.to_string(), players[place].name.clone()].into_iter().chain(cells).collect(),
+            );
+        }
+        table(rows, 2..columns.len() + 2)
+    };
+    let blocks: Vec<_> = columns.chunks(COLUMNS_PER_BLOCK).map(block).collect();
+    format!(
+        "Each row against each column, {}\n{}",
+        if named { "as wins-draws-losses" } else { "in percent" },
+        blocks.join("\n\n")
+    )
+}
+
+fn forfeits(ranked: &[&Standing]) -> Option<String> {
+    let mut lines = Vec::new();
+    for Standing { name, performance, .. } in ranked {
+        let (name, mut unexplained) = (printable(name), performance.forfeits);
+        for (index, (reason, forfeit)) in
+            performance.reasons().into_iter().take(MAX_REASONS_SHOWN).enumerate()
+        {
+            lines.push(format!("  {name}, {}: {reason}", counted(forfeit.count, "game")));
+            let command = forfeit
+                .example
+                .1
+                .lines()
+                .last()
+                .filter(|line| index == 0 && line.starts_with("To see it again"));
+            lines.extend(command.map(|line| format!("    {line}")));
+            unexplained -= forfeit.count;
+        }
+        lines.extend(
+            (unexplained > 0)
+                .then(|| format!("  {name}, {}: other reasons", counted(unexplained, "game"))),
+        );
+    }
+    (!lines.is_empty()).then(|| format!("Forfeits\n{}", lines.join("\n")))
+}
+
+fn remarks(Summary { standings, sprt, runs, .. }: &Summary) -> Vec<String> {
+    let (wins, seats) = (&standings.wins_by_seat, standings.wins_by_seat.len());
+    let mut lines = Vec::from_iter(standings.first_seat_score().map(|score| {
+        let by_seat = listed(wins.iter().map(u64::to_string), "and");
+        let (score, even, draws) =
+            (percent(score), percent(1.0 / seats as f64), counted(standings.draws, "draw"));
+        format!(
+            "The first seat scores {score} (even is {even}). Wins by seat: {by_seat}, with {draws}."
+        )
+    }));
+    if let [first, second] = &standings.players[..] {
+        let likelihood = |los| {
+            format!(
+                "The likelihood that {} is stronger than {} is {}.",
+                printable(&first.name),
+                printable(&second.name),
+                percent(los)
+            )
+        };
+        lines.extend(first.rating.los.map(likelihood));
+    }
+    lines.extend(sprt.map(verdict));
+    if standings.distinct * 2 <= standings.games && standings.distinct < standings.games {
+        let openings = runs.last().map_or(0, |run| run.settings.openings);
+        lines.push(format!(
+            "Only {} among {}, and a repeat shows nothing new. To vary them, use `--openings {}`.",
+            counted(standings.distinct, "distinct game"),
+            standings.games,
+            openings.saturating_add(2)
+        ));
+    }
+    if standings.outdated > 0 {
+        lines.push(format!(
+            "Left out: {} of bots that have changed since.",
+            counted(standings.outdated, "game")
+        ));
+    }
+    lines
+}
+
+fn verdict(SprtState { test: Sprt { elo0, elo1 }, llr, verdict }: SprtState) -> String {
+    let answer = match verdict {
+        Some(true) => {
+            format!("H1 accepted: the first bot's lead is {elo1} Elo or more, rather than {elo0}")
+        }
+        Some(false) => {
+            format!("H0 accepted: the first bot's lead is {elo0} Elo or less, rather than {elo1}")
+        }
+        None if llr.abs() >= Sprt::bound() => {
+            "not decided, for want of whole rounds that differ".to_owned()
+        }
+        None => "not decided; raise `--games` to go on".to_owned(),
+    };
+    format!("SPRT: {answer} (LLR {llr:.2}, bounds ±{:.2}).", Sprt::bound())
+}
+
+/// As [`output::columns`], with the `numbers` set to the right.
+pub fn table(mut rows: Vec<Vec<String>>, numbers: Range<usize>) -> String {
+    for column in numbers {
+        let widest = rows.iter().map(|row| printable(&row[column]).width()).max().unwrap_or(0);
+        for row in &mut rows {
+            let padding = " ".repeat(widest - printable(&row[column]).width());
+            row[column].insert_str(0, &padding);
+        }
+    }
+    output::columns(&rows)
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        1.0.. => format!("{seconds:.2} s"),
+        1e-3.. => format!("{:.1} ms", seconds * 1e3),
+        _ => format!("{:.1} µs", seconds * 1e6),
+    }
+}

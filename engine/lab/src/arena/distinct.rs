@@ -1,0 +1,70 @@
+//! Counts different games exactly, in little more than eight bytes for each.
+
+#[derive(Default)]
+pub(super) struct Distinct {
+    sorted: Vec<u64>,
+    /// Not yet among `sorted`, but perhaps here more than once.
+    fresh: Vec<u64>,
+}
+
+impl Distinct {
+    pub(super) fn insert(&mut self, hash: u64) {
+        self.fresh.push(hash);
+        if self.fresh.len() > self.sorted.len() / 8 {
+            self.merge();
+        }
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        (self.sorted.len() + self.unseen().len()) as u64
+    }
+
+    /// Quicker than counting, when there are many.
+    pub(super) fn exceeds(&self, count: u64) -> bool {
+        self.sorted.len() as u64 > count || self.count() > count
+    }
+
+    fn unseen(&self) -> Vec<u64> {
+        let mut unseen = self.fresh.clone();
+        unseen.sort_unstable();
+        unseen.dedup();
+        unseen.retain(|hash| self.sorted.binary_search(hash).is_err());
+        unseen
+    }
+
+    /// In place, from the end.
+    fn merge(&mut self) {
+        let (mut unseen, mut old) = (self.unseen(), self.sorted.len());
+        self.fresh.clear();
+        self.sorted.resize(old + unseen.len(), 0);
+        while let Some(&hash) = unseen.last() {
+            let place = old + unseen.len() - 1;
+            if old > 0 && self.sorted[old - 1] > hash {
+                old -= 1;
+                self.sorted[place] = self.sorted[old];
+            } else {
+                self.sorted[place] = hash;
+                unseen.pop();
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_set() {
+        let (mut distinct, mut set, mut rng) =
+            (Distinct::default(), HashSet::new(), noughts_sdk::Rng(7));
+        for _ in 0..2000 {
+            let hash = rng.below(1000) as u64;
+            distinct.insert(hash);
+            set.insert(hash);
+            assert_eq!(distinct.count(), set.len() as u64);
+        }
+    }
+}

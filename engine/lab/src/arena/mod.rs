@@ -1,0 +1,21 @@
+//! Tournaments: which games to play, playing them, and what their results add up to.
+
+mod distinct;
+mod game;
+mod heat;
+mod interrupt;
+mod outcomes;
+mod roster;
+mod runner;
+mod schedule;
+mod standings;
+mod tally;
+
+pub use game::Absent;
+pub use heat::{Forfeit, Performance, Results};
+pub use interrupt::watch_for_interrupt;
+pub use roster::Roster;
+pub use runner::{Arena, Faults};
+pub use schedule::Schedule;
+pub use standings::{Standing, Standings};
+pub use tally::Tally;
