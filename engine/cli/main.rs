@@ -50,7 +50,7 @@ fn main() -> ExitCode {
     logging::init(cli.verbose);
     noughts_lua::on_stalled_rules(|message| {
         commands::play::screen::restore();
-        std::process::exit(report(&Error::faulty(message)).into())
+        std::process::exit(report(&commands::play::with_game_so_far(Error::faulty(message))).into())
     });
     run(cli).unwrap_or_else(|error| report(&error).into())
 }

@@ -209,3 +209,18 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!(output.status.code(), Some(0), "{}", String::from_utf8_lossy(&output.stderr));
     }
 }
+
+#[test]
+fn completions_and_the_manual_page_cover_the_commands() {
+    let sandbox = Sandbox::new();
+    sandbox.write("noughts.bash", sandbox.run("completions bash").succeeds().stdout);
+    let complete = "source noughts.bash; COMP_WORDS=(noughts play --res); COMP_CWORD=2; _noughts noughts --res play; echo $COMPREPLY";
+    let output = std::process::Command::new("bash")
+        .args(["-c", complete])
+        .current_dir(sandbox.path())
+        .output()
+        .unwrap();
+    assert_eq!(output.stdout, b"--resume\n");
+    sandbox.run("manual").succeeds().prints(&[".TH noughts 1", "NOUGHTS PERFT", "\\-\\-resume"]);
+    sandbox.run("--version").succeeds().prints(&[env!("CARGO_PKG_VERSION")]);
+}

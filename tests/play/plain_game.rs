@@ -140,3 +140,20 @@ fn sixty_four_players_have_different_marks_and_can_fill_the_board() {
         end["marks"].as_object().unwrap().values().map(|mark| mark.as_str()).collect();
     assert_eq!((marks.len(), &end["outcome"]["winners"]), (64, &serde_json::json!([])));
 }
+
+#[test]
+fn rules_that_fail_do_not_lose_the_game_so_far() {
+    let sandbox = Sandbox::new();
+    let wild =
+        std::fs::read_to_string(format!("{}/scripts/rules/wild.lua", crate::support::REPOSITORY))
+            .unwrap();
+    sandbox.write("v.toml", "rules = \"mine.lua\"\n");
+    for fault in ["error('oops')", "while true do end"] {
+        sandbox.write(
+            "mine.lua",
+            wild.replace("state:place(", &format!("if move.to == 9 then {fault} end state:place(")),
+        );
+        let run = sandbox.run_with_input("play v.toml -p human -p human", "X@1,1\nO@1,2\nX@3,3\n");
+        run.exits(1).complains(&["mine.lua", "--moves 'X@1,1 O@1,2'"]);
+    }
+}

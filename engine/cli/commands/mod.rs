@@ -5,7 +5,9 @@ mod audit;
 mod bench;
 mod brain;
 mod check;
+mod completions;
 mod list;
+mod manual;
 mod new;
 mod perft;
 pub mod play;
@@ -41,6 +43,8 @@ pub enum Command {
     Repl(repl::Args),
     Brain(brain::Args),
     Bench(bench::Args),
+    Completions(completions::Args),
+    Manual(manual::Args),
 }
 
 pub fn run(command: Option<Command>, catalogue: &Arc<Catalogue>) -> Result<ExitCode> {
@@ -62,5 +66,7 @@ pub fn run(command: Option<Command>, catalogue: &Arc<Catalogue>) -> Result<ExitC
         Some(Command::Repl(args)) => repl::run(args, catalogue),
         Some(Command::Brain(args)) => brain::run(args, catalogue),
         Some(Command::Bench(args)) => bench::run(args, catalogue),
+        Some(Command::Completions(args)) => completions::run(args),
+        Some(Command::Manual(args)) => manual::run(args),
     }
 }

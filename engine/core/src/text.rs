@@ -78,7 +78,8 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<
         let edits = strsim::osa_distance(&name, &candidate);
         let overlaps = name.len().min(candidate.len()) >= 3
             && (candidate.contains(&name) || name.contains(&candidate));
-        (edits <= name.len().max(candidate.len()).div_ceil(3) || overlaps).then_some(edits)
+        (edits <= name.chars().count().max(candidate.chars().count()).div_ceil(3) || overlaps)
+            .then_some(edits)
     };
     let mut near: Vec<_> =
         known.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate))).collect();

@@ -247,6 +247,7 @@ impl VariantSpec {
     fn set(&mut self, field: &Field) -> Result<()> {
         match field.key.to_lowercase().as_str() {
             "rules" => {}
+            "title" if field.text()?.trim().is_empty() => {}
             "title" => field.text()?.trim().clone_into(&mut self.title),
             "players" => self.seats = self.read_seats(field)?,
             "notation" => {

@@ -6,6 +6,7 @@ mod recorder;
 pub mod screen;
 mod seating;
 mod session;
+mod so_far;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,6 +16,7 @@ use noughts_host::{Catalogue, Settings};
 use noughts_ui::menu::Choice;
 use plan::Plan;
 use serde::Deserialize;
+pub use so_far::with_game_so_far;
 
 use crate::flags::{self, BotFlags, GameFlags, MovesFlag};
 use crate::output;
@@ -127,6 +129,11 @@ impl<'a> Context<'a> {
 
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let context = Context::new(args, catalogue)?;
+    if context.args.ui == Some(Ui::Tui) && context.ui() != Ui::Tui {
+        output::note(
+            "warning: the full screen needs a capable terminal, so this is the plain game",
+        );
+    }
     context.keep_log_off_screen();
     context.play(if context.args.resume {
         Some(Plan::resumed(&context)?)

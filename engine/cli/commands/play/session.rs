@@ -10,6 +10,7 @@ use noughts_profiles::{Keeper, KeeperSetup};
 use super::plan::Plan;
 use super::recorder::Recorder;
 use super::seating::Company;
+use super::so_far::{SoFar, with_game_so_far};
 use super::{Context, Ui, screen};
 use crate::output;
 use crate::reproduce::{Reproducible, same_conditions};
@@ -28,6 +29,7 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
             noughts_ui::plain::plug(&mut bus, run_for.is_some()).map_err(output::failure)?
         }
     }
+    bus.plug(SoFar);
     plug_bots(&mut bus, context, &plan, &company, attended)?;
     if has_human {
         plug_keeper(&mut bus, context, &plan, &company)?;
@@ -62,7 +64,7 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
         resumed,
         pauses: attended,
     })?;
-    let timings = bus.run(game, run_for)?;
+    let timings = bus.run(game, run_for).map_err(with_game_so_far)?;
     if run_for.is_some() {
         output::note(&timings.to_string());
     }

@@ -1,0 +1,38 @@
+//! Remembers the game in progress, so that rules which fail or hang do not lose it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use noughts_core::{Error, Event, Listener, Publisher, Tracker};
+
+use crate::reproduce::command_line;
+
+/// Global, because the watchdog of hung rules reads it while the bus's thread is stuck.
+static GAME: Mutex<Option<Tracker>> = Mutex::new(None);
+
+pub(super) struct SoFar;
+
+impl Listener for SoFar {
+    fn event(&mut self, event: &Event, _: &Publisher) {
+        game().get_or_insert_default().follow(event);
+    }
+}
+
+fn game() -> MutexGuard<'static, Option<Tracker>> {
+    GAME.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Adds to an error the flag that takes the game up again.
+pub fn with_game_so_far(error: Error) -> Error {
+    let Some(moves) = game().as_ref().map(Tracker::move_names).filter(|moves| !moves.is_empty())
+    else {
+        return error;
+    };
+    let flag = command_line(&["--moves".to_owned(), moves.join(" ")]);
+    Error {
+        message: format!(
+            "{}\nThis game has no result. To go on from where it stopped, play with: {flag}",
+            error.message.trim_end()
+        ),
+        ..error
+    }
+}
