@@ -9,17 +9,19 @@ use crate::solver::Solver;
 
 /// Each open question gets this many nodes, then four times as many, and so on, so that a hard one
 /// cannot keep the easy ones from being answered.
-const FIRST_ROUND: u64 = 1024;
+const FIRST_ROUND: u64 = 32;
 
 pub(crate) fn choose(
     solver: &mut Solver,
     position: &mut Position,
     search: &Search,
 ) -> Result<Move> {
-    match analyse(solver, position, &[], search)?.position.mv {
-        Some(best) => Ok(best),
-        None => Ok(position.moves()?[0]),
-    }
+    // Where the position is too hard, it helps to know which moves lose.
+    let moves = position.moves()?;
+    let analysis =
+        work_until(solver, position, &moves, search, |found| is_proved(&found.position))?;
+    let not_lost = analysis.moves.iter().find(|verdict| verdict.proof != Some(Proof::Loss));
+    Ok(analysis.position.mv.or(not_lost.and_then(|verdict| verdict.mv)).unwrap_or(moves[0]))
 }
 
 pub(crate) fn analyse(
@@ -27,6 +29,21 @@ pub(crate) fn analyse(
     position: &mut Position,
     asked: &[Move],
     search: &Search,
+) -> Result<Analysis> {
+    let done = |found: &Analysis| is_proved(&found.position) && found.moves.iter().all(is_proved);
+    work_until(solver, position, asked, search, done)
+}
+
+fn is_proved(verdict: &Verdict) -> bool {
+    verdict.proof.is_some()
+}
+
+fn work_until(
+    solver: &mut Solver,
+    position: &mut Position,
+    asked: &[Move],
+    search: &Search,
+    done: impl Fn(&Analysis) -> bool,
 ) -> Result<Analysis> {
     let budget = Budget::new(search);
     let legal = position.moves()?;
@@ -48,7 +65,10 @@ pub(crate) fn analyse(
                 None => guess.make_if_due(position, &legal, &budget)?,
             }
         }
-        for verdict in analysis.moves.iter_mut().filter(|verdict| verdict.proof.is_none()) {
+        if done(&analysis) {
+            break;
+        }
+        for verdict in analysis.moves.iter_mut().filter(|verdict| !is_proved(verdict)) {
             verdict.proof = match (verdict.mv, analysis.position) {
                 (_, Verdict { proof: Some(Proof::Loss), .. }) => Some(Proof::Loss),
                 (mv, best) if mv == best.mv => best.proof,
@@ -60,10 +80,8 @@ pub(crate) fn analyse(
             }
         }
         infer_position(&mut analysis, legal.len());
-        let proved = |verdict: &Verdict| verdict.proof.is_some();
-        let done = proved(&analysis.position) && analysis.moves.iter().all(proved);
         // A search that stops with nodes to spare has met a limit that more would not lift.
-        if done || budget.is_spent() || nodes == u64::MAX {
+        if done(&analysis) || budget.is_spent() || nodes == u64::MAX {
             break;
         }
         let nothing_to_share = asked.is_empty() && guess.is_made();

@@ -59,7 +59,7 @@ impl<'a> Budget<'a> {
         work: impl FnOnce(&mut Gauge) -> Attempt<T>,
     ) -> Result<Option<T>> {
         let stop = AtomicBool::new(false);
-        finished(work(&mut self.gauge(0, nodes.min(self.nodes_left()), &stop, &[])))
+        finished(work(&mut self.gauge((0, 1), nodes.min(self.nodes_left()), &stop, &[])))
     }
 
     /// Runs `work` on every thread, with at most `nodes` among them, until one has the answer.
@@ -77,7 +77,12 @@ impl<'a> Budget<'a> {
             (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| AtomicU32::new(0)).collect();
         let run = |thread: u64| {
             let share = nodes / threads + u64::from(thread < nodes % threads);
-            let result = finished(work(&mut self.gauge(thread as usize, share, &stop, &claims)));
+            let result = finished(work(&mut self.gauge(
+                (thread as usize, threads as usize),
+                share,
+                &stop,
+                &claims,
+            )));
             if !matches!(result, Ok(None)) {
                 stop.store(true, Relaxed);
             }
@@ -98,13 +103,13 @@ impl<'a> Budget<'a> {
 
     fn gauge<'b>(
         &'b self,
-        thread: usize,
+        (thread, threads): (usize, usize),
         nodes: u64,
         stop: &'b AtomicBool,
         claims: &'b [AtomicU32],
     ) -> Gauge<'b> {
         let meter = Search { nodes: Some(nodes), ..self.search }.meter();
-        Gauge { budget: self, meter, stop, claims, thread, pause_at: u64::MAX, counted: 0 }
+        Gauge { budget: self, meter, stop, claims, thread, threads, pause_at: u64::MAX, counted: 0 }
     }
 }
 
@@ -117,6 +122,7 @@ pub(crate) struct Gauge<'a> {
     claims: &'a [AtomicU32],
     /// Threads share a table, and are of use to each other because this makes them differ.
     pub(crate) thread: usize,
+    pub(crate) threads: usize,
     pause_at: u64,
     /// The nodes that the budget has been told of.
     counted: u64,
@@ -174,7 +180,7 @@ impl<'a> Gauge<'a> {
 
     #[inline]
     pub(crate) fn has_company(&self) -> bool {
-        !self.claims.is_empty()
+        self.threads > 1
     }
 
     /// `None` if another thread is in this position and it `may_wait`: it is best left till last,

@@ -3,12 +3,16 @@
 use super::bits::Bits;
 
 /// The weight of a complete line. Each missing mark halves it.
-const WHOLE: u64 = 1 << 32;
+pub(super) const WHOLE: u64 = 1 << 32;
 
 /// Never less than the true weight.
 #[inline]
 pub(super) fn weight(missing: usize) -> u64 {
     WHOLE >> missing.min(32)
+}
+
+pub(super) fn total_weight<const W: usize>(lines: &[Bits<W>]) -> u64 {
+    lines.iter().map(|line| weight(line.len())).sum()
 }
 
 /// `lines` holds the free cells of each line that the attacker could still make. It is used up.
@@ -38,7 +42,7 @@ fn drop_lines_with_a_private_pair<const W: usize>(lines: &mut Vec<Bits<W>>) {
 /// Erdős and Selfridge: a defender who always takes the heaviest cell keeps the total weight of the
 /// lines from growing, so one who is to move with less than a whole line's weight is safe.
 fn potential_is_low<const W: usize>(lines: &[Bits<W>], attacker_moves: bool) -> bool {
-    let total: u64 = lines.iter().map(|line| weight(line.len())).sum();
+    let total = total_weight(lines);
     if total >= WHOLE || !attacker_moves {
         return total < WHOLE;
     }

@@ -127,19 +127,18 @@ impl<const W: usize> Prover<W> {
         root: &Node<W>,
         gauge: &mut Gauge,
     ) -> Attempt<Settled> {
-        let mut tree = Tree::new(self.memory / 4);
-        if gauge.thread > 0 {
-            return depth_first::solve(examiner, root, gauge);
-        }
-        if gauge.has_company() {
-            return tree.solve(examiner, root, gauge);
-        }
+        // The heavier the attacker's lines, the less likely a draw, and so the less use is depth first.
+        examiner.survey.read(&self.masks, root);
+        let weight = bounds::total_weight(&examiner.survey.lines[ATTACKER]) / bounds::WHOLE;
+        let odds = if self.masks.is_monotone() { (weight * weight / 6).max(1) } else { 1 };
+        let mut tree = Tree::new(self.memory / 4 / gauge.threads);
         let mut turn = 256;
         loop {
-            if let Some(settled) = gauge.briefly(turn, |g| depth_first::solve(examiner, root, g))? {
+            let depth_first = |gauge: &mut Gauge| depth_first::solve(examiner, root, gauge);
+            if let Some(settled) = gauge.briefly(turn / odds, depth_first)? {
                 return Ok(settled);
             }
-            if let Some(settled) = gauge.briefly(turn, |g| tree.solve(examiner, root, g))? {
+            if let Some(settled) = gauge.briefly(turn, |gauge| tree.solve(examiner, root, gauge))? {
                 return Ok(settled);
             }
             turn = turn.saturating_add(turn / 2);

@@ -19,6 +19,11 @@ const EACH_LATER_ATTACK: u32 = 8;
 /// A threat leaves one reply, so it looks cheap even where it leads nowhere.
 const IDLE_THREAT: u16 = 40;
 
+/// Each thread has a tree of its own. Where there are many defences it takes its share first, and
+/// then finds the others in the table.
+const SHARED_FROM: usize = 8;
+const ANOTHER_THREADS: u16 = 20_000;
+
 pub(super) struct Tree<const W: usize> {
     root: Branch<W>,
     max_bytes: usize,
@@ -93,15 +98,20 @@ impl<const W: usize> Growth<W> {
 }
 
 impl<const W: usize> Branch<W> {
-    /// A guess at a position that has not been examined. `rank` is its move's place among the others.
-    fn leaf(cell: Cell, rank: usize, parent_mover: usize, forcing: bool) -> Self {
-        let rank = rank as u32;
-        let (to_succeed, to_fail) = match parent_mover {
-            ATTACKER => (1, FIRST_ATTACK + rank * EACH_LATER_ATTACK),
-            _ => (FIRST_ATTACK, 1 + rank),
+    /// Guesses at the positions after the moves that have just been examined.
+    fn leaves(examiner: &Examiner<W>, mover: usize, gauge: &Gauge) -> Box<[Self]> {
+        let choices = examiner.moves.len();
+        let leaf = |(&cell, rank): (&Cell, u32)| {
+            let (to_succeed, to_fail, doubt) = if mover == ATTACKER {
+                let idle = choices > 1 && examiner.survey.threatening[ATTACKER].has(cell);
+                (1, FIRST_ATTACK + rank * EACH_LATER_ATTACK, u16::from(idle) * IDLE_THREAT)
+            } else {
+                let mine = choices < SHARED_FROM || rank as usize % gauge.threads == gauge.thread;
+                (FIRST_ATTACK, 1 + rank, u16::from(!mine) * ANOTHER_THREADS)
+            };
+            Self { cell: cell as u16, doubt, to_succeed, to_fail, growth: None }
         };
-        let doubt = if parent_mover == ATTACKER && forcing { IDLE_THREAT } else { 0 };
-        Self { cell: cell as u16, doubt, to_succeed, to_fail, growth: None }
+        examiner.moves.iter().zip(0..).map(leaf).collect()
     }
 
     fn cost(&self) -> u32 {
@@ -151,15 +161,7 @@ impl<const W: usize> Branch<W> {
                     Examined::Settled(settled) => return Ok(self.settle(settled)),
                     Examined::Open(key) => key,
                 };
-                let leaf = |(rank, &cell)| {
-                    Self::leaf(
-                        cell,
-                        rank,
-                        node.mover,
-                        key.is_some() && examiner.survey.threatening[ATTACKER].has(cell),
-                    )
-                };
-                let children = examiner.moves.iter().enumerate().map(leaf).collect();
+                let children = Self::leaves(examiner, node.mover, gauge);
                 self.growth.insert(Box::new(Growth { key, children, bytes: 0, nodes: 0 }))
             }
         };
