@@ -47,7 +47,7 @@ pub struct BotFlags {
     pub time: Option<f64>,
 
     /// A bot's nodes for one move
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = count)]
     pub nodes: Option<u64>,
 
     /// Threads for one search
@@ -84,4 +84,12 @@ pub fn seconds(text: &str) -> Result<f64> {
             Limits::MAX_SECONDS
         ))
     })
+}
+
+pub fn count(text: &str) -> Result<u64> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or_else(|| Error::bad_input("give a whole number, 1 or more"))
 }

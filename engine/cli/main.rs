@@ -22,7 +22,7 @@ Examples:
   noughts list                       every variant and bot
   noughts help play                  more about a command";
 
-/// Tic-tac-toe and its relatives, in any number of dimensions.
+/// Tic-tac-toe and its relatives, in up to six dimensions.
 #[derive(Parser)]
 #[command(name = "noughts", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {

@@ -1,6 +1,6 @@
 //! Runs the examples in the docs. A TOML or Lua block whose first line is a comment with a file's
 //! name is written to that file. In a `console` block each `$ noughts` line is run, and the lines
-//! under it must be in its output.
+//! under it must be in its output, where `...` stands for anything.
 
 use crate::support::{REPOSITORY, Sandbox, assert_has, stock_library};
 
@@ -25,7 +25,7 @@ fn run_examples(page: &str) {
                 sandbox.run(arguments).exits(if expected.starts_with("error:") { 2 } else { 0 });
             assert_has(
                 &(run.stdout + &run.stderr),
-                &expected.lines().filter(|line| line.trim() != "...").collect::<Vec<_>>(),
+                &expected.lines().flat_map(|line| line.split("...")).collect::<Vec<_>>(),
             );
             commands += 1;
         }

@@ -81,3 +81,42 @@ fn a_record_file_has_each_game_and_outlives_its_variant() {
     sandbox.run("play --record five.toml").exits(2).complains(&["not a record file"]);
     assert_eq!(sandbox.read("five.toml"), "spoilt");
 }
+
+#[test]
+fn a_game_that_was_over_before_it_began_counts_for_nobody() {
+    let sandbox = with_ada();
+    sandbox
+        .run_with_input(&format!("{ADA_FIRST} --moves '1,0 0,0 1,1 0,1 1,2'"), "y\n")
+        .succeeds()
+        .prints(&["wins", "your move"]);
+    assert_eq!(standing(&sandbox), [1, 0, 0, 0]);
+}
+
+#[test]
+fn a_game_whose_bot_has_gone_goes_on_with_other_players_and_its_record() {
+    let sandbox = Sandbox::new();
+    let bot = sandbox.write("gone.toml", "strategy = \"random\"\n");
+    sandbox
+        .run_with_input("play -p gone.toml --record games.jsonl", "1,1\n")
+        .succeeds()
+        .prints(&["--resume"]);
+    std::fs::remove_file(bot).unwrap();
+    sandbox.run("play --resume").exits(2).complains(&[
+        "unfinished game",
+        "gone.toml",
+        "-p for every seat",
+    ]);
+    sandbox.run_with_input("play --resume -p human -p easy", "resign\n").succeeds();
+    assert_eq!(sandbox.json("replay games.jsonl")["players"], json!(["human", "easy"]));
+}
+
+#[test]
+fn a_profile_joins_at_the_prompt_for_names_and_may_look_like_an_empty_cell() {
+    let sandbox = Sandbox::new();
+    sandbox.run("profiles add Dot --symbol .").succeeds();
+    sandbox.run_with_input("play 4d", "@Dog\n@dot\nBob\n\n1,1,1,1\n").succeeds().prints(&[
+        "did you mean `Dot`?",
+        "Dot (.) and Bob (O)",
+        "(.) _  _",
+    ]);
+}

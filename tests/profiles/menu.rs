@@ -11,7 +11,8 @@ fn three_enters_start_a_guests_game() {
 
 #[test]
 fn a_profile_is_made_and_an_opponent_picked_by_number() {
-    let run = with_ada().run_with_input("", "99\nnew\nada\nX\nTicToe\n0\nconnect4\n1\n").succeeds();
+    let run =
+        with_ada().run_with_input("", "99\nnew\nada\nTicToe\nXO\n0\nconnect4\n1\n").succeeds();
     run.prints(&["Type a number", "already a profile", "Against whom?\n1- Nick name: Ada, experience level: 1, symbol: X, wins: 0\n2- Computer: medium", "Connect Four: TicToe (O) and Ada (X)"]);
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use noughts_core::record::GameRecord;
 use noughts_core::text::{listed, printable};
-use noughts_core::{Error, Frame, Reason, Recipe, Result, Table, Variant, json};
+use noughts_core::{Error, Frame, Recipe, Result, Table, Variant, json};
 use noughts_host::record::RecordReader;
 use noughts_host::{Catalogue, Settings};
 use noughts_sdk::Position;
@@ -26,7 +26,7 @@ pub struct Args {
     file: Option<PathBuf>,
 
     /// Which of the file's games, from 1 [default: the last]
-    #[arg(long, value_name = "N", requires = "file", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", requires = "file", value_parser = crate::flags::count)]
     game: Option<u64>,
 
     /// The front end [default: tui on a capable terminal]
@@ -103,8 +103,9 @@ fn reenact(variant: &Arc<Variant>, record: &GameRecord) -> Result<(Arc<Table>, V
         position.commit();
     }
     let conclusion = record.conclusion();
-    let given_up = matches!(conclusion.reason, Reason::Resigned { .. } | Reason::Forfeit { .. });
-    if !given_up && position.outcome().map(|outcome| outcome.winners) != Some(conclusion.winners) {
+    if conclusion.loser().is_none()
+        && position.outcome().map(|outcome| outcome.winners) != Some(conclusion.winners)
+    {
         output::note(
             "warning: under these rules, the game's moves do not give its recorded result",
         );

@@ -104,8 +104,8 @@ pub fn picture(variant: &Arc<Variant>, frame: &Frame, played: Vec<Played>) -> St
                 variant.notation.example(&frame.legal).unwrap_or_default(),
             );
             format!(
-                "{mover} is to move. A cell is {}. For example: {example}",
-                variant.notation.format()
+                "{mover} is to move. Write {}. For example: {example}",
+                variant.notation.move_format(&frame.legal)
             )
         }
     };

@@ -79,7 +79,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         let depth = report.depth.map(|depth| format!(", depth {depth}")).unwrap_or_default();
         let score = report.score.map(|score| format!(", score {score:.2}")).unwrap_or_default();
         output::print(&format!(
-            "{} plays {name} ({} nodes, {seconds:.3} s{depth}{score})",
+            "{} plays {name} (nodes {}, {seconds:.3} s{depth}{score})",
             bot.name, report.nodes
         ))?;
     }

@@ -90,6 +90,14 @@ pub enum Reason {
 }
 
 impl Conclusion {
+    /// The seat that resigned or forfeited.
+    pub fn loser(&self) -> Option<Seat> {
+        match self.reason {
+            Reason::Resigned { seat } | Reason::Forfeit { seat, .. } => Some(seat),
+            Reason::Rules | Reason::Repetition | Reason::MoveLimit => None,
+        }
+    }
+
     pub fn resigned(seats: usize, seat: Seat) -> Self {
         Self { winners: Seats::all(seats).without(seat), reason: Reason::Resigned { seat } }
     }

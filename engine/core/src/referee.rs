@@ -117,6 +117,10 @@ impl Match {
     fn start_game(&mut self) -> Result<()> {
         let moves = self.setup.resumed.take().unwrap_or_else(|| self.setup.opening.clone());
         self.replay(&moves)?;
+        if self.position.outcome().is_some() {
+            // There would be nothing to play in the next game either.
+            self.setup.opening.clear();
+        }
         let MatchSetup { variant, players, seats_fixed, seed, .. } = &self.setup;
         self.events.push(Event::Started(Arc::new(Table {
             variant: Arc::clone(variant),

@@ -41,7 +41,10 @@ impl Settings {
             blamed = if T::deserialize(&values).is_ok() { None } else { blamed.or(Some(field)) };
         }
         T::deserialize(&values).map_err(|error| match blamed {
-            Some(field) => field.error(format!("`{}`: {error}", field.key)),
+            // To serde a variant is a choice of an enum, but to our users it is a game.
+            Some(field) => field.error(
+                format!("`{}`: {error}", field.key).replace("unknown variant", "unknown value"),
+            ),
             None => Error::bad_input(format!("[{name}]: {error}")).at(FILE),
         })
     }

@@ -113,6 +113,11 @@ impl Catalogue {
                 "there is no variant named {}; did you mean the file `{name}.toml`?",
                 quoted(name)
             )))
+        } else if self.bots().iter().any(|bot| bot.name.eq_ignore_ascii_case(name)) {
+            Err(Error::bad_input(format!(
+                "{} is a bot, and the variant comes first, as in `noughts play 3x3 -p {name}`",
+                quoted(name)
+            )))
         } else {
             Err(unknown_name("variant", name, shelf.keys().map(String::as_str)))
         }

@@ -126,7 +126,10 @@ impl Listener for Keeper {
             // At one keyboard, nobody can tell whom an undo helped.
             Event::Undone { .. } => self.assisted.fill(true),
             Event::Turn(_) => self.keep(),
-            Event::Ended { conclusion, .. } => self.finish(conclusion, bus),
+            // A game that was over before anyone moved counts for nobody.
+            Event::Ended { conclusion, .. } if self.touched || conclusion.loser().is_some() => {
+                self.finish(conclusion, bus)
+            }
             _ => {}
         }
     }
@@ -173,6 +176,11 @@ impl Writer {
                 }
             }
         }
+        if self.slot.is_some() {
+            self.bus.notice(Notice::Info(
+                "The game is kept: `noughts play --resume` goes on with it.".to_owned(),
+            ));
+        }
     }
 
     fn store(&mut self) -> Result<&mut Store> {
@@ -197,7 +205,7 @@ impl Writer {
     }
 
     fn finish(&mut self, game: &FinishedGame, results: &[SeatResult]) {
-        let (slot, ladder) = (self.slot, self.ladder);
+        let (slot, ladder) = (self.slot.take(), self.ladder);
         let changes = self
             .store()
             .and_then(|store| store.finish(slot, game, results, ladder))

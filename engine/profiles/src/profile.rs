@@ -59,6 +59,12 @@ impl Store {
         )
     }
 
+    /// Whether a new profile could have this nickname.
+    pub fn check_nickname(&self, nickname: &str) -> Result<()> {
+        let nickname = checked_nickname(nickname)?;
+        if self.profile(nickname).is_ok() { Err(taken(nickname)) } else { Ok(()) }
+    }
+
     /// A blank symbol is X.
     pub fn add_profile(&mut self, nickname: &str, symbol: &str) -> Result<Profile> {
         let (nickname, symbol) = (checked_nickname(nickname)?, checked_symbol(symbol)?);

@@ -16,6 +16,9 @@ pub trait Model {
     /// Why profiles are not on offer, if they are not.
     fn warning(&self) -> Option<String>;
 
+    /// Why a nickname cannot be had, so that nobody is asked for its symbol in vain.
+    fn check_nickname(&self, nickname: &str) -> Result<(), String>;
+
     /// A blank symbol takes the default. An error is a reason to show before asking again.
     fn create_profile(&mut self, nickname: &str, symbol: &str) -> Result<Entry, String>;
 

@@ -81,16 +81,24 @@ impl Model for Offer {
         let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished().ok()??;
         let players = Setup::deserialize(&game.setup).ok()?.players;
         let names = players.iter().map(|(Occupant::Human { name, .. } | Occupant::Bot(name))| name);
-        Some(format!(
-            "{}: {}, at move {}",
-            recipe.title,
-            listed(names, "and"),
-            game.moves.len() + 1
-        ))
+        let who = if players.len() > 3 {
+            format!("{} players", players.len())
+        } else {
+            listed(names, "and")
+        };
+        Some(format!("{}: {who}, at move {}", recipe.title, game.moves.len() + 1))
     }
 
     fn warning(&self) -> Option<String> {
         self.store.as_ref().err().map(|error| format!("{error}. You can play as a guest."))
+    }
+
+    fn check_nickname(&self, nickname: &str) -> std::result::Result<(), String> {
+        self.store
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|store| store.check_nickname(nickname))
+            .map_err(|error| error.message)
     }
 
     fn create_profile(

@@ -66,8 +66,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
-    /// Go on with the last unfinished game
-    #[arg(long, conflicts_with_all = ["variant", "players", "set", "seats", "moves"])]
+    /// Go on with the last unfinished game; a -p for every seat changes its players
+    #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves"])]
     resume: bool,
 }
 

@@ -1,6 +1,6 @@
 //! A game that is ready to be played, and what is stored so that it can be taken up again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use noughts_core::{Error, Result, Variant};
@@ -11,7 +11,7 @@ use noughts_ui::menu::Entry;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
-use super::seating::{Occupant, Usher};
+use super::seating::{Company, Occupant, Usher};
 use crate::commands::profiles::open_store;
 use crate::flags::{BotFlags, GameFlags};
 
@@ -25,6 +25,7 @@ pub(super) struct Setup {
     pub(super) players: Vec<Occupant>,
     /// `-p` gave every seat.
     pub(super) seats_fixed: bool,
+    pub(super) record: Option<PathBuf>,
     /// The current folder, which paths in the other fields count from.
     folder: Option<String>,
 }
@@ -34,7 +35,6 @@ pub(super) struct Plan {
     pub(super) variant: Arc<Variant>,
     pub(super) opening: Vec<Move>,
     pub(super) resumed: Option<(i64, Unfinished)>,
-    pub(super) record: Option<PathBuf>,
     /// For the front end to show.
     pub(super) warning: Option<String>,
 }
@@ -77,26 +77,18 @@ impl Plan {
             bots: args.bots.clone(),
             seats_fixed: args.players.len() == players.len(),
             players,
-            folder: std::env::current_dir()
-                .ok()
-                .and_then(|folder| folder.to_str().map(String::from)),
+            record: args.record.clone(),
+            folder: current_folder(),
         };
         let opening = args.moves.play(&variant)?.0.history().to_vec();
-        Ok(Self {
-            setup,
-            variant,
-            opening,
-            resumed: None,
-            record: args.record.clone(),
-            warning: usher.warning,
-        })
+        Ok(Self { setup, variant, opening, resumed: None, warning: usher.warning })
     }
 
     pub(super) fn resumed(context: &Context) -> Result<Self> {
         let none = || {
             Error::bad_input("there is no unfinished game to go on with; `noughts play` starts one")
         };
-        let (slot, recipe, game) =
+        let (slot, recipe, mut game) =
             open_store(context.catalogue)?.last_unfinished()?.ok_or_else(none)?;
         let unreadable =
             || Error::bad_input("the unfinished game is damaged, and cannot be taken up");
@@ -117,22 +109,53 @@ impl Plan {
             no_helpers: given.no_helpers || stored.no_helpers,
         };
         let variant = Arc::new(context.catalogue.rebuild(&recipe)?);
-        let record = context
-            .args
-            .record
+        // Its paths count from its own folder, and those on this command line from the current one.
+        let whole = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        let stored_record = setup
+            .folder
             .as_ref()
-            .map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
-        // If its folder has gone, a file of the same name in this one must not stand in for a player's.
-        if setup.folder.as_ref().is_none_or(|folder| std::env::set_current_dir(folder).is_err()) {
-            let _ = std::env::set_current_dir("/");
+            .zip(setup.record.take())
+            .map(|(folder, path)| Path::new(folder).join(path));
+        setup.record = context.args.record.as_ref().map(whole).or(stored_record);
+        let mut usher = Usher::new(context);
+        if context.args.players.is_empty() {
+            enter(setup.folder.as_deref());
+            Company::load(&setup.players, context.catalogue).map_err(|error| {
+                let place = format!("the unfinished game, begun in {}", setup.folder.as_deref().unwrap_or("another folder"));
+                Error::bad_input(format!("{place}: {error}\nTo go on with other players, add a -p for every seat to `noughts play --resume`."))
+            })?;
+        } else if context.args.players.len() == recipe.seats {
+            setup.players = context
+                .args
+                .players
+                .iter()
+                .map(|text| usher.occupant(text))
+                .collect::<Result<_>>()?;
+            (setup.seats_fixed, setup.folder, game.order) =
+                (true, current_folder(), (0..recipe.seats).collect());
+        } else {
+            return Err(Error::bad_input(format!(
+                "the unfinished game has {} seats; give a -p for every one, or for none",
+                recipe.seats
+            )));
         }
         Ok(Self {
             setup,
             variant,
             opening: Vec::new(),
             resumed: Some((slot, game)),
-            record,
-            warning: None,
+            warning: usher.warning,
         })
+    }
+}
+
+fn current_folder() -> Option<String> {
+    std::env::current_dir().ok()?.to_str().map(String::from)
+}
+
+/// If the folder has gone, a file of the same name in this one must not stand in for a player's.
+fn enter(folder: Option<&str>) {
+    if folder.is_none_or(|folder| std::env::set_current_dir(folder).is_err()) {
+        let _ = std::env::set_current_dir("/");
     }
 }

@@ -46,12 +46,11 @@ impl<'a> Usher<'a> {
         {
             // A mistake in the variant should come before the questions, not after them.
             variant.build(None)?;
-            let Some(names) =
-                noughts_ui::plain::ask_names(&variant.seats).map_err(output::failure)?
-            else {
-                return Ok(None);
-            };
-            players = names.into_iter().map(|name| self.named(name)).collect();
+            let named = noughts_ui::plain::ask_names(*variant.seats.end(), |name| {
+                self.named(name).map_err(|error| error.message)
+            });
+            let Some(named) = named.map_err(output::failure)? else { return Ok(None) };
+            players = named;
         }
         let seats = args.game.seats.unwrap_or(players.len().max(*variant.seats.start()));
         if seats < players.len() {
@@ -91,15 +90,10 @@ impl<'a> Usher<'a> {
         }
     }
 
-    /// Someone who typed their name. After `@` it is a profile's, if there is one.
-    fn named(&mut self, name: String) -> Occupant {
-        let with_profile = name.strip_prefix('@').map(|nickname| self.human(None, Some(nickname)));
-        let noted = with_profile.and_then(|found| {
-            found
-                .map_err(|error| self.warning = Some(format!("{name} plays as a guest: {error}")))
-                .ok()
-        });
-        noted.unwrap_or(Occupant::Human { name, profile: None })
+    /// Someone who typed their name, or `@` and their nickname.
+    fn named(&mut self, name: &str) -> Result<Occupant> {
+        let nickname = name.strip_prefix('@');
+        self.human(nickname.is_none().then(|| name.to_owned()), nickname)
     }
 
     fn human(&mut self, name: Option<String>, nickname: Option<&str>) -> Result<Occupant> {

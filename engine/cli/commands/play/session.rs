@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts_core::{BotAdapter, Bus, Match, MatchSetup, Notice, Result};
+use noughts_core::{BotAdapter, Bus, Error, Match, MatchSetup, Notice, Result};
 use noughts_host::Conditions;
 use noughts_profiles::{Keeper, KeeperSetup};
 
@@ -34,7 +34,7 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     if has_human {
         plug_keeper(&mut bus, context, &plan, &company)?;
     }
-    if let Some(path) = &plan.record {
+    if let Some(path) = &plan.setup.record {
         bus.plug(Recorder::new(path, &plan.variant, bus.publisher())?);
     }
     if let Some(warning) = plan.warning {
@@ -112,7 +112,8 @@ fn plug_keeper(bus: &mut Bus, context: &Context, plan: &Plan, company: &Company)
         folder: home.data.clone(),
         ladder: context.settings.section("levels")?,
         profiles: company.profiles.clone(),
-        setup: serde_json::json!(plan.setup),
+        setup: serde_json::to_value(&plan.setup)
+            .map_err(|error| Error::bad_input(format!("--record: {error}")))?,
         resumed: plan.resumed.as_ref().map(|(slot, game)| (*slot, game.assisted.clone())),
     };
     bus.plug(Keeper::new(setup, bus.publisher()).map_err(output::failure)?);

@@ -32,7 +32,16 @@ impl Notation {
         }) {
             return Ok(Ok(found.mv));
         }
-        let typed = match self.read(text) {
+        let needs_mark =
+            !text.contains('@') && legal.iter().all(|legal| legal.parts.mark.is_some());
+        let reason = |why| {
+            if needs_mark {
+                format!("{} is not a move; write {}", quoted(text), self.move_format(&legal))
+            } else {
+                why
+            }
+        };
+        let typed = match self.read(text).map_err(reason) {
             Ok(typed) => typed,
             Err(why) => {
                 return Ok(Err(format!(
@@ -92,6 +101,17 @@ impl Notation {
         })
     }
 
+    /// How the moves that are legal now are typed, such as `row,column`.
+    pub fn move_format(&self, legal: &[Legal]) -> String {
+        let cell = self.format();
+        match legal.first().map(|legal| &legal.parts) {
+            Some(parts) if parts.mark.is_some() => format!("a mark, then @, then {cell}"),
+            Some(parts) if parts.from.is_some() => format!("FROM-TO, each {cell}"),
+            _ if self.marks_fall && self.shape.sizes().len() == 2 => "a column".to_owned(),
+            _ => cell,
+        }
+    }
+
     fn read(&self, text: &str) -> Result<Typed, String> {
         let (mark, rest) = match text.split_once('@') {
             Some((mark, rest)) => (Some(self.read_mark(mark.trim())?), rest),
@@ -119,7 +139,8 @@ impl Notation {
         let marks = || self.marks.iter();
         let found = marks()
             .position(|mark| mark == text)
-            .or_else(|| marks().position(|mark| same_word(Some(mark), Some(text))));
+            .or_else(|| marks().position(|mark| same_word(Some(mark), Some(text))))
+            .or_else(|| marks().position(|mark| (mark.as_str(), text) == ("O", "0")));
         found.ok_or_else(|| {
             format!("{} is not a mark; the marks are {}", quoted(text), listed(marks(), "and"))
         })

@@ -122,9 +122,9 @@ impl Painter<'_> {
         let view = self.view.cells[cell];
         let content = match view {
             CellView { mark: Some(mark), .. } => &self.symbols[mark],
-            CellView { blocked: true, .. } => "#",
-            CellView { closed: true, .. } => "-",
-            _ => ".",
+            CellView { blocked: true, .. } => self.sign(["#", "/"]),
+            CellView { closed: true, .. } => self.sign(["-", ":"]),
+            _ => self.sign([".", "_"]),
         };
         self.slot(
             content,
@@ -136,6 +136,11 @@ impl Painter<'_> {
                 "  "
             },
         )
+    }
+
+    /// The usual sign for a cell with no mark, unless a player has taken it as their symbol.
+    fn sign(&self, [usual, spare]: [&'static str; 2]) -> &'static str {
+        if self.symbols.iter().any(|symbol| symbol == usual) { spare } else { usual }
     }
 
     fn slot(&self, content: &str, brackets: &str) -> String {

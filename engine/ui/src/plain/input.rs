@@ -3,7 +3,7 @@
 use noughts_core::text::printable;
 use noughts_core::{Command, Event, Listener, Notice, Publisher, Tracker};
 
-use super::{WIDTH, echo};
+use super::{WIDTH, echo, paragraph};
 use crate::lines::{Line, LineReader, write_or_quit};
 use crate::wording::wrapped;
 
@@ -75,24 +75,12 @@ impl Input {
     fn how_to_move(&self) -> String {
         let Some((table, turn)) = self.game.human_turn() else { return String::new() };
         let (notation, legal) = (&table.variant.notation, &turn.frame.legal);
-        let cell = notation.format();
-        let form = match legal.first().map(|legal| &legal.parts) {
-            Some(parts) if parts.mark.is_some() => format!("a mark, then @, then {cell}"),
-            Some(parts) if parts.from.is_some() => format!("FROM-TO, each {cell}"),
-            _ if table.variant.game.marks_fall()
-                && table.variant.game.shape().sizes().len() == 2 =>
-            {
-                "a column".to_owned()
-            }
-            _ => cell,
-        };
-        wrapped(
-            &format!(
-                "Type a move as {form}. For example: {}",
-                notation.example(legal).unwrap_or_default()
-            ),
-            WIDTH,
-        )
+        let how = format!(
+            "Type a move as {}. For example: {}",
+            notation.move_format(legal),
+            notation.example(legal).unwrap_or_default()
+        );
+        wrapped(&how, WIDTH)
     }
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
@@ -128,7 +116,7 @@ impl Input {
     fn help(&self) -> String {
         let summary =
             self.game.table.as_ref().map(|table| table.variant.game.summary()).unwrap_or_default();
-        format!("{}\n{}\n  {COMMANDS}", printable_paragraph(&summary), self.how_to_move())
+        format!("{}{}\n  {COMMANDS}", paragraph(&summary), self.how_to_move())
     }
 
     fn legal_moves(&self) -> String {
@@ -139,12 +127,8 @@ impl Input {
             .iter()
             .map(|legal| table.variant.notation.name(&legal.parts))
             .collect();
-        printable_paragraph(&names.join(" ")) + "\n"
+        paragraph(&names.join(" "))
     }
-}
-
-fn printable_paragraph(text: &str) -> String {
-    wrapped(&noughts_core::text::printable_lines(text), WIDTH)
 }
 
 impl Listener for Input {

@@ -4,10 +4,10 @@ use std::io;
 
 use noughts_core::text::printable;
 
-use super::ask;
+use super::{WIDTH, ask, paragraph};
 use crate::lines::write;
 use crate::menu::{Choice, Entry, Model};
-use crate::wording::sentence;
+use crate::wording::{sentence, wrapped};
 
 enum Stop {
     Quit,
@@ -34,7 +34,7 @@ pub fn menu(model: &mut dyn Model) -> io::Result<Option<Choice>> {
 fn choose(model: &mut dyn Model) -> Result<Choice, Stop> {
     write("Welcome to noughts. Type a number, Enter for the default, or quit.\n")?;
     if let Some(warning) = model.warning() {
-        write(&format!("{}\n", printable(&warning)))?;
+        write(&paragraph(&warning))?;
     }
     let mut people = model.profiles();
     people.push(Entry::guest());
@@ -95,15 +95,21 @@ fn pick_player(
 
 /// `None` after a blank nickname.
 fn create_profile(model: &mut dyn Model) -> Result<Option<Entry>, Stop> {
-    loop {
+    let nickname = loop {
         let nickname = ask("Nickname (blank to go back): ")?.ok_or(Stop::Quit)?;
-        if nickname.is_empty() {
-            return Ok(None);
+        match model.check_nickname(&nickname) {
+            _ if nickname.is_empty() => return Ok(None),
+            Ok(()) => break nickname,
+            Err(why) => write(&paragraph(&sentence(&why)))?,
         }
-        let symbol = ask("Symbol: X, O or any one character [X]: ")?.ok_or(Stop::Quit)?;
+    };
+    loop {
+        let symbol = ask("Symbol: X, O or any one character [X]: ")?
+            .filter(|symbol| symbol != "quit")
+            .ok_or(Stop::Quit)?;
         match model.create_profile(&nickname, &symbol) {
             Ok(entry) => return Ok(Some(entry)),
-            Err(why) => write(&format!("{}\n", printable(&sentence(&why))))?,
+            Err(why) => write(&paragraph(&sentence(&why)))?,
         }
     }
 }
@@ -113,7 +119,9 @@ fn pick(title: &str, rows: &[(&str, String)], default: usize) -> Result<usize, S
     let list: String = rows
         .iter()
         .zip(1..)
-        .map(|((_, label), number)| format!("{number}- {}\n", printable(label)))
+        .map(|((_, label), number)| {
+            format!("{number}- {}\n", wrapped(&printable(label), WIDTH - 4).replace('\n', "\n    "))
+        })
         .collect();
     write(&format!("\n{title}\n{list}"))?;
     loop {

@@ -6,15 +6,15 @@ mod menu;
 mod renderer;
 
 use std::io::{self, IsTerminal};
-use std::ops::RangeInclusive;
 
 pub use board::board;
 pub use menu::menu;
 use noughts_core::Bus;
-use noughts_core::text::printable;
+use noughts_core::text::{printable, printable_lines};
 
 use crate::ScriptOutput;
 use crate::lines::{self, Line, LineReader};
+use crate::wording::{sentence, wrapped};
 
 pub const WIDTH: usize = 80;
 
@@ -34,27 +34,39 @@ pub fn ask(question: &str) -> io::Result<Option<String>> {
         lines::write(&echo(&line))?;
         match line {
             Line::Text(text) => return Ok(Some(text)),
-            Line::Refused(why) => lines::write(&format!("{}\n", crate::wording::sentence(&why)))?,
+            Line::Refused(why) => lines::write(&paragraph(&sentence(&why)))?,
             Line::End => return Ok(None),
         }
     }
 }
 
-/// Asks for the players' names until a blank one. `None` at the end of input.
-pub fn ask_names(seats: &RangeInclusive<usize>) -> io::Result<Option<Vec<String>>> {
+/// Asks for the players' names until a blank one. `admit` makes a player of a name, or says why it
+/// cannot. `None` if the user leaves.
+pub fn ask_names<T>(
+    most: usize,
+    mut admit: impl FnMut(&str) -> Result<T, String>,
+) -> io::Result<Option<Vec<T>>> {
     lines::write(&format!(
-        "Who is playing? Give up to {} names, then a blank one. A lone player gets the computer.\n",
-        seats.end()
+        "Who is playing? Give up to {most} names, then a blank one. @NAME plays with that\nprofile, and a lone player gets the computer.\n"
     ))?;
-    let mut names = Vec::new();
-    while names.len() < *seats.end() {
-        match ask(&format!("Name of player {}: ", names.len() + 1))? {
+    let mut players = Vec::new();
+    while players.len() < most {
+        match ask(&format!("Name of player {}: ", players.len() + 1))?.filter(|name| name != "quit")
+        {
             None => return Ok(None),
             Some(name) if name.is_empty() => break,
-            Some(name) => names.push(name),
+            Some(name) => match admit(&name) {
+                Ok(player) => players.push(player),
+                Err(why) => lines::write(&paragraph(&sentence(&why)))?,
+            },
         }
     }
-    Ok(Some(names))
+    Ok(Some(players))
+}
+
+/// Printable, wrapped, and ended by a newline.
+fn paragraph(text: &str) -> String {
+    wrapped(&printable_lines(text), WIDTH) + "\n"
 }
 
 /// What ends a prompt's line where no terminal shows the answer.

@@ -1,5 +1,8 @@
 //! Prints what happens.
 
+use std::io::IsTerminal;
+use std::time::Instant;
+
 use noughts_core::text::{listed, printable, printable_lines};
 use noughts_core::{Event, Frame, Listener, Notice, Publisher, Table, Tracker};
 
@@ -7,10 +10,14 @@ use super::{WIDTH, board};
 use crate::lines::write_or_quit;
 use crate::wording::{self, sentence, wrapped};
 
+const PATIENCE_TICKS: u32 = 8;
+
 #[derive(Default)]
 pub(super) struct Renderer {
     game: Tracker,
     introduced: bool,
+    /// Ticks for which a bot has been thinking.
+    waited: u32,
 }
 
 impl Renderer {
@@ -64,15 +71,30 @@ impl Renderer {
 
     fn picture(&self, table: &Table, frame: &Frame) -> String {
         let last = self.game.moves.last().and_then(|played| played.parts.to);
-        format!("\n{}\n", board(&table.variant, &frame.view, last, |mark| table.symbol(mark)))
+        let board = board(&table.variant, &frame.view, last, |mark| table.symbol(mark));
+        // With no blank lines, 4D fits in 24 rows together with the last move and the prompt.
+        if board.lines().count() < 20 { format!("\n{board}\n") } else { board }
     }
 }
 
 impl Listener for Renderer {
     fn event(&mut self, event: &Event, bus: &Publisher) {
         self.game.follow(event);
+        self.waited = if matches!(event, Event::Turn(_)) { 0 } else { u32::MAX };
         if let Some(text) = self.describe(event) {
             write_or_quit(&text, bus);
+        }
+    }
+
+    /// Only on a terminal, so that what a piped game prints never depends on time.
+    fn tick(&mut self, _: Instant, bus: &Publisher) {
+        self.waited = self.waited.saturating_add(1);
+        if self.waited == PATIENCE_TICKS
+            && let (Some(table), Some(turn), None) =
+                (&self.game.table, &self.game.turn, self.game.human_turn())
+            && std::io::stdout().is_terminal()
+        {
+            write_or_quit(&format!("{} is thinking...\n", printable(&table.title(turn.seat))), bus);
         }
     }
 
