@@ -1,6 +1,7 @@
 //! Examines rules and bots.
 
 pub mod arena;
+pub mod audit;
 mod perft;
 pub mod stats;
 
