@@ -1,0 +1,159 @@
+//! Keeps a bot that fits the manager's board, rule and limits, and asks it for moves.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use noughts_core::{
+    Bot, Budget, Error, Failure, OptionValue, Recipe, Result, RulesSource, Seating, Style, Variant,
+    Watcher, check_legal, seeds,
+};
+use noughts_host::{BotSpec, Catalogue, Conditions};
+use noughts_sdk::{MAX_CELLS, Move, Seat};
+
+use super::board::{Board, Owner};
+use super::demands::Demands;
+use crate::flags::BotFlags;
+
+pub struct Engine<'a> {
+    pub demands: Demands,
+    catalogue: &'a Catalogue,
+    spec: BotSpec,
+    conditions: Conditions,
+    seed: u64,
+    /// How many games have been played before this one.
+    games: u64,
+    board: Option<Board>,
+    /// For the board's size, and whether exactly five win.
+    variant: Option<(Arc<Variant>, bool)>,
+    seated: Option<Seated>,
+}
+
+/// A bot plays on for as long as its game only grows and its budget stays the same.
+struct Seated {
+    bot: Box<dyn Bot>,
+    budget: Budget,
+    seat: Seat,
+    history: Vec<Move>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(catalogue: &'a Catalogue, spec: BotSpec, flags: &BotFlags) -> Self {
+        let (conditions, seed) = (flags.conditions(), flags.seed_or_random());
+        Self {
+            demands: Demands::default(),
+            catalogue,
+            spec,
+            conditions,
+            seed,
+            games: 0,
+            board: None,
+            variant: None,
+            seated: None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.spec.name
+    }
+
+    pub fn board(&mut self) -> Result<&mut Board> {
+        self.board
+            .as_mut()
+            .ok_or_else(|| Error::bad_input("there is no board yet; send START first"))
+    }
+
+    /// Loads the bot once, so that one which cannot play this board is refused now.
+    pub fn start(&mut self, width: usize, height: usize, watcher: &dyn Watcher) -> Result<()> {
+        self.end_game();
+        (self.board, self.variant) = (None, None);
+        if width.max(height) < 5 || !(1..=MAX_CELLS).contains(&width.saturating_mul(height)) {
+            return Err(Error::bad_input(format!(
+                "a board of {width}x{height} cannot be played: it needs room for five in a row, and at most {MAX_CELLS} cells"
+            )));
+        }
+        let variant = self.variant([width, height], false)?;
+        let conditions = self.demands.conditions(self.conditions).unwrap_or(self.conditions);
+        self.begin(&variant, 0, &conditions, watcher)?;
+        self.board = Some(Board::new([width, height]));
+        Ok(())
+    }
+
+    pub fn restart(&mut self) -> Result<()> {
+        self.end_game();
+        self.board().map(|board| *board = Board::new(board.size))
+    }
+
+    /// Makes the bot's move, and gives it as `x,y`.
+    pub fn answer(&mut self, watcher: &dyn Watcher) -> Result<String> {
+        let started = Instant::now();
+        let size = self.board()?.size;
+        let variant = self.variant(size, self.demands.is_exact()?)?;
+        let conditions = self.demands.conditions(self.conditions)?;
+        let position = self.board()?.position(&variant.game)?;
+        let (seat, budget) = (position.turn().unwrap_or_default(), self.spec.budget(&conditions));
+        let fits = |seated: &Seated| {
+            (seated.seat, seated.budget) == (seat, budget)
+                && position.history().starts_with(&seated.history)
+        };
+        let mut bot = match self.seated.take().filter(fits) {
+            Some(seated) => seated.bot,
+            None => self.begin(&variant, seat, &conditions, watcher)?,
+        };
+        let blame = |failure: Failure| failure.into_error(self.name());
+        let mv = bot.choose(&position, watcher).map_err(blame)?.mv;
+        check_legal(&position, mv, &variant.notation, &mut Vec::new()).map_err(blame)?;
+        self.seated =
+            Some(Seated { bot, budget, seat, history: [position.history(), &[mv]].concat() });
+        self.demands.spend(started.elapsed());
+        let board = self.board()?;
+        let [x, y] = board.coords(mv);
+        board.place([x, y], Owner::Engine).map(|()| format!("{x},{y}"))
+    }
+
+    fn end_game(&mut self) {
+        self.games += u64::from(self.seated.take().is_some());
+        self.demands.new_game();
+    }
+
+    fn begin(
+        &self,
+        variant: &Arc<Variant>,
+        seat: Seat,
+        conditions: &Conditions,
+        watcher: &dyn Watcher,
+    ) -> Result<Box<dyn Bot>> {
+        let names =
+            [0, 1].map(|other| if other == seat { self.name() } else { "opponent" }.to_owned());
+        let seating =
+            Seating { seat, names: &names, seed: seeds::for_game(self.seed, self.games), watcher };
+        let entrant = self.catalogue.entrant(&self.spec, variant, conditions)?;
+        entrant.begin(&seating).map_err(|failure| failure.into_error(self.name()))
+    }
+
+    /// Made from no file, since a user's own `gomoku.toml` may be another game.
+    fn variant(&mut self, size: [usize; 2], exact: bool) -> Result<Arc<Variant>> {
+        if let Some((variant, _)) = self.variant.as_ref().filter(|&&(_, built)| built == exact) {
+            return Ok(Arc::clone(variant));
+        }
+        let options = [
+            (
+                "size",
+                OptionValue::List(size.map(|length| OptionValue::Integer(length as i64)).into()),
+            ),
+            ("line", OptionValue::Integer(5)),
+            ("exact", OptionValue::Bool(exact)),
+        ];
+        let name = if exact { "gomoku-exact" } else { "gomoku" };
+        let variant = Arc::new(self.catalogue.rebuild(&Recipe {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            rules: RulesSource::Plugin("grid".to_owned()),
+            seats: 2,
+            notation: Style::Letters,
+            max_moves: None,
+            options: options.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
+        })?);
+        (self.variant, self.seated) = (Some((Arc::clone(&variant), exact)), None);
+        Ok(variant)
+    }
+}
