@@ -7,14 +7,14 @@ use super::board::Tally;
 
 /// What an open line adds to each of its free cells, by the marks that it lacks, from none to
 /// four or more: for the seat that holds it, and for one that would block it.
-const BUILDING: [f32; 5] = [0.0, 40.0, 14.0, 7.0, 2.0];
-const BLOCKING: [f32; 5] = [0.0, 40.0, 16.0, 5.0, 1.5];
+const BUILDING: [f32; 5] = [0.0, 100.0, 30.0, 10.0, 4.0];
+const BLOCKING: [f32; 5] = [0.0, 100.0, 27.0, 4.0, 0.7];
 /// What any line adds to its cells, which draws the first marks to the richest ones.
-const CROSSING: f32 = 0.4;
+const CROSSING: f32 = 1.0;
 
 /// What an open line is worth in a position, indexed as above: to the mover, and to the other.
-const MOVERS: [f32; 5] = [0.0, 0.0, 0.34, 0.12, 0.025];
-const OTHERS: [f32; 5] = [0.0, 0.2, 0.22, 0.09, 0.02];
+const MOVERS: [f32; 5] = [0.0, 0.0, 1.4, 0.23, 0.017];
+const OTHERS: [f32; 5] = [0.0, 1.0, 0.95, 0.13, 0.01];
 
 impl Board {
     /// Rates every cell as a move. Higher is more promising.

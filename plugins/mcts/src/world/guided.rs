@@ -8,7 +8,7 @@ use super::{Prospect, Rewards, World};
 use crate::tree::{Ending, Node};
 
 /// A node gains a child when its visits reach this many times the square of their number.
-const WIDENING: f32 = 1.0;
+const WIDENING: f32 = 1.5;
 /// The most threats that are tried at each new node.
 const THREATS_PER_NODE: u32 = 30;
 /// Moves whose ratings differ by less than this share can come in either order.
