@@ -1,12 +1,218 @@
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use noughts_core::{Error, Result};
-use noughts_host::Catalogue;
+use noughts_host::{Catalogue, Timer};
+use noughts_sdk::{
+    Game, Options, Position, Report, Rng, Search, Seats, Supervisor, Thinker, Value,
+};
+use serde::Serialize;
+use serde_json::json;
 
+use crate::flags::{self, GameFlags};
+use crate::output;
+
+const VARIANTS: [&str; 6] = ["3x3", "connect4", "ultimate", "qubic", "gomoku", "4d"];
+const ROUNDS: usize = 3;
+const SIMULATIONS: u64 = 10_000;
+/// Slow rules get no longer than this for their simulations.
+const SECONDS_PER_SEARCH: f64 = 1.0;
+const MEMORY: usize = 256 << 20;
+
+/// Measure this build
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  noughts bench\n  noughts bench gomoku --set size=19x19 --json"
+)]
+pub struct Args {
+    /// Names from `noughts list`, or TOML files
+    #[arg(default_values = VARIANTS)]
+    variants: Vec<String>,
 
-pub fn run(_: Args, _: &Catalogue) -> Result<ExitCode> {
-    Err(Error::bad_input("`bench` is not built yet"))
+    #[command(flatten)]
+    game: GameFlags,
+
+    /// The length of a round; each figure is the best of three
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds, default_value = "0.2")]
+    round: f64,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Figures<'a> {
+    variant: &'a str,
+    playouts_per_s: f64,
+    mcts_sims_per_s: f64,
+    /// Simulations with two threads over those with one, by the wall clock.
+    two_thread_gain: f64,
+}
+
+pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+    let load = |name: &String| args.game.variant(catalogue, name);
+    let variants = args.variants.iter().map(load).collect::<Result<Vec<_>>>()?;
+    let mut results = Vec::new();
+    for (name, variant) in args.variants.iter().zip(variants) {
+        results.push(measure(catalogue, name, &variant.game, args.round)?);
+    }
+    let signature = signature(catalogue)?;
+    if args.json {
+        output::print_json(&json!({"results": results, "signature": signature}))?;
+    } else {
+        output::print(&format!("{}\nSignature: {signature} nodes.", table(&results)))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn table(results: &[Figures]) -> String {
+    let rate = |rate: f64| match rate {
+        ..1e3 => format!("{rate:.0}"),
+        ..1e6 => format!("{:.1} k", rate / 1e3),
+        _ => format!("{:.2} M", rate / 1e6),
+    };
+    let heading = ["variant", "playouts/s", "MCTS simulations/s", "two threads"].map(String::from);
+    let rows = results.iter().map(|figures| {
+        let Figures { variant, playouts_per_s, mcts_sims_per_s, two_thread_gain } = *figures;
+        [
+            variant.into(),
+            rate(playouts_per_s),
+            rate(mcts_sims_per_s),
+            format!("{two_thread_gain:.2}x"),
+        ]
+    });
+    output::columns(&[heading].into_iter().chain(rows).map(Vec::from).collect::<Vec<_>>())
+}
+
+fn measure<'a>(
+    catalogue: &Catalogue,
+    variant: &'a str,
+    game: &Game,
+    round: f64,
+) -> Result<Figures<'a>> {
+    let (mut position, mut rng) = (Position::start(game)?, Rng(1));
+    if position.turn().is_none() {
+        return Err(Error::bad_input(format!("{variant} is over before its first move")));
+    }
+    let playouts = best_rates(round, || playouts(&mut position, &mut rng))?;
+    let mut mcts = thinker(catalogue, "mcts", game, &Options::default())?;
+    let mut simulations = |threads: usize| {
+        let nodes = SIMULATIONS * threads as u64;
+        best_rates(round, || {
+            search(&mut mcts, &position, rng.next_u64(), nodes, threads, SECONDS_PER_SEARCH)
+        })
+    };
+    let (one, two) = (simulations(1)?, simulations(2)?);
+    Ok(Figures {
+        variant,
+        playouts_per_s: playouts.by_cpu,
+        mcts_sims_per_s: one.by_cpu,
+        two_thread_gain: two.by_wall / one.by_wall,
+    })
+}
+
+/// Plays some random games, and counts them.
+fn playouts(position: &mut Position, rng: &mut Rng) -> Result<u64> {
+    let mut winners = [Seats::NOBODY; 256];
+    // Few enough to be quick on any board, and enough to hide the reading of the clock.
+    let batch = (4096 / position.game().shape().cells()).clamp(1, winners.len());
+    let (rules, state) = (position.context(), position.state());
+    if rules.playouts(state, position.moves_left(), rng, &mut winners[..batch])? {
+        return Ok(batch as u64);
+    }
+    position.playout(rng, || true)?;
+    Ok(1)
+}
+
+#[derive(Default)]
+struct Rates {
+    by_cpu: f64,
+    by_wall: f64,
+}
+
+/// `work` says how many things it did.
+fn best_rates(round: f64, mut work: impl FnMut() -> Result<u64>) -> Result<Rates> {
+    let mut best = Rates::default();
+    for _ in 0..ROUNDS {
+        let (cpu_before, timer, mut done) = (thread_time(), Timer::wall(round), work()?);
+        while timer.used().as_secs_f64() < round {
+            done += work()?;
+        }
+        let wall = timer.used();
+        let cpu = cpu_before.zip(thread_time()).map(|(before, after)| after - before);
+        let cpu = cpu.filter(|cpu| !cpu.is_zero()).unwrap_or(wall);
+        best.by_cpu = best.by_cpu.max(done as f64 / cpu.as_secs_f64());
+        best.by_wall = best.by_wall.max(done as f64 / wall.as_secs_f64());
+    }
+    Ok(best)
+}
+
+/// This thread's CPU time, which only Linux tells. Yielding brings the figure up to date.
+fn thread_time() -> Option<Duration> {
+    std::thread::yield_now();
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+}
+
+/// The nodes of some seeded searches that end by themselves. Only a change to a search changes it.
+fn signature(catalogue: &Catalogue) -> Result<u64> {
+    let plain = Options::default;
+    let searches = [
+        ("connect4", &[][..], "minimax", plain().with("depth", Value::Integer(8))),
+        ("3x3", &[], "mcts", plain()),
+        (
+            "4x4",
+            &["size=4x3", "line=3", "gravity=true"],
+            "mcts",
+            plain().with("guided", Value::Bool(true)),
+        ),
+        ("4x4", &["size=4x3", "line=3"], "mcts", plain().with("threats", Value::Bool(true))),
+        ("4x4", &[], "solver", plain()),
+    ];
+    let mut nodes = 0;
+    for (variant, set, strategy, options) in searches {
+        let flags = GameFlags { set: set.iter().map(|&text| text.into()).collect(), seats: None };
+        let game = &flags.variant(catalogue, variant)?.game;
+        let mut thinker = thinker(catalogue, strategy, game, &options)?;
+        nodes += search(&mut thinker, &Position::start(game)?, 1, 10_000_000, 1, f64::INFINITY)?;
+    }
+    Ok(nodes)
+}
+
+fn thinker(catalogue: &Catalogue, name: &str, game: &Game, options: &Options) -> Result<Thinker> {
+    let missing = || Error::bad_input(format!("the strategy `{name}` is not installed"));
+    Ok(catalogue.plugin(name).ok_or_else(missing)?.0.create_thinker(game, options)?)
+}
+
+/// Gives the nodes that the search reports.
+fn search(
+    thinker: &mut Thinker,
+    position: &Position,
+    seed: u64,
+    nodes: u64,
+    threads: usize,
+    seconds: f64,
+) -> Result<u64> {
+    let counter = NodeCounter { started: Instant::now(), seconds, nodes: AtomicU64::new(0) };
+    let search = Search { seed, nodes: Some(nodes), threads, memory: MEMORY, supervisor: &counter };
+    thinker.choose(position, &search)?;
+    Ok(counter.nodes.into_inner())
+}
+
+struct NodeCounter {
+    started: Instant,
+    seconds: f64,
+    nodes: AtomicU64,
+}
+
+impl Supervisor for NodeCounter {
+    fn time_left(&self) -> f64 {
+        self.seconds - self.started.elapsed().as_secs_f64()
+    }
+
+    fn report(&self, report: Report) {
+        self.nodes.store(report.nodes, Ordering::Relaxed);
+    }
 }

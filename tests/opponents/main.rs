@@ -1,0 +1,82 @@
+//! The stock bots and `bench`, through the binary. `plugins/combined/tests` has the searches' own.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use support::Sandbox;
+
+const LADDER: [&str; 5] = ["random", "easy", "medium", "hard", "best"];
+
+#[test]
+fn every_stock_bot_but_random_takes_a_win_in_one() {
+    let sandbox = Sandbox::new();
+    for bot in ["minimax", "mcts", "easy", "medium", "hard", "best"] {
+        for seed in 0..5 {
+            let command =
+                format!("think 3x3 {bot} --moves '1,1 0,1 2,0 1,0' --seed {seed} --nodes 1000");
+            assert_eq!(sandbox.json(&command)["move"], "0,2", "{command}");
+        }
+    }
+}
+
+#[test]
+fn every_stock_bot_answers_on_the_largest_board_with_one_node() {
+    let sandbox = Sandbox::new();
+    for bot in LADDER {
+        let answer = sandbox.json(&format!("think gomoku {bot} --set size=128x128 --nodes 1"));
+        assert!(answer["nodes"].as_u64().unwrap() <= 1, "{bot}: {answer}");
+    }
+}
+
+/// The score of the first bot in one game, from 0 to 1.
+fn score(sandbox: &Sandbox, variant: &str, mut bots: [&str; 2], nodes: u32, seed: usize) -> f64 {
+    bots.rotate_left(seed % 2);
+    // A time in the player's text replaces the file's, so that a busy machine changes no game.
+    let [first, second] = bots.map(|bot| format!("-p {bot}:time=60"));
+    let command =
+        format!("play {variant} {first} {second} --ui json --nodes {nodes} --seed {seed}");
+    let ended = sandbox.run(&command).succeeds().events("ended");
+    assert_eq!(ended[0]["reason"], "rules", "{command}");
+    ended[0]["winners"][0].as_u64().map_or(0.5, |seat| f64::from(seat as usize == 1 + seed % 2))
+}
+
+#[test]
+fn each_bot_outscores_the_one_below_it_at_connect4() {
+    const GAMES: usize = 16;
+    let sandbox = Sandbox::new();
+    for pair in LADDER[..4].windows(2) {
+        let games =
+            (0..GAMES).map(|seed| score(&sandbox, "connect4", [pair[1], pair[0]], 1000, seed));
+        let total: f64 = games.sum();
+        assert!(total > 0.6 * GAMES as f64, "{pair:?}: {total} of {GAMES}");
+    }
+}
+
+#[test]
+fn best_keeps_to_the_only_move_that_draws_at_misere() {
+    let sandbox = Sandbox::new();
+    for seed in 0..5 {
+        let answer = sandbox.json(&format!("think misere best --nodes 100000 --seed {seed}"));
+        let centre = &sandbox.json("show misere")["legal"][4];
+        assert_eq!((&answer["move"], answer["score"].as_f64()), (centre, Some(0.0)));
+    }
+}
+
+#[test]
+fn bench_gives_rates_for_each_variant_and_a_steady_signature() {
+    let sandbox = Sandbox::new();
+    let bench = sandbox.json("bench 3x3 ultimate --round 0.001");
+    for (result, variant) in bench["results"].as_array().unwrap().iter().zip(["3x3", "ultimate"]) {
+        assert_eq!(result["variant"], variant);
+        for rate in ["playouts_per_s", "mcts_sims_per_s", "two_thread_gain"] {
+            assert!(result[rate].as_f64().unwrap() > 0.0, "{result}");
+        }
+    }
+    let signature = format!("Signature: {} nodes.", bench["signature"].as_u64().unwrap());
+    sandbox.run("bench torus --round 0.001").succeeds().prints(&[
+        "torus",
+        "playouts/s",
+        &signature,
+    ]);
+    sandbox.run("bench 3x3 conect4").exits(2).complains(&["connect4"]);
+}
