@@ -161,7 +161,7 @@ fn signature(catalogue: &Catalogue) -> Result<u64> {
     let plain = Options::default;
     let searches = [
         ("connect4", &[][..], "minimax", plain().with("depth", Value::Integer(8))),
-        ("3x3", &[], "mcts", plain()),
+        ("torus", &[], "mcts", plain()),
         (
             "4x4",
             &["size=4x3", "line=3", "gravity=true"],

@@ -1,5 +1,7 @@
 //! The strongest play that we have: a forcing win, or else a proof, or else a tree search.
 
+mod reach;
+
 use noughts_kernels::Portion;
 use noughts_mcts::{Mcts, Settings};
 use noughts_sdk::{
@@ -7,12 +9,11 @@ use noughts_sdk::{
 };
 use noughts_solver::{Solution, Solver};
 
-/// With more moves than this to choose from, a proof is unlikely and gets less of the budget.
-const MANY_MOVES: usize = 64;
 const PROOF_SHARE: f64 = 0.4;
 const UNLIKELY_PROOF_SHARE: f64 = 0.1;
 /// What is spent on choosing among the moves of a position that is proved a draw.
 const DRAW_SHARE: f64 = 0.2;
+const MAX_DRAW_NODES: u64 = 10_000;
 
 struct Combined {
     mcts: Mcts,
@@ -34,8 +35,8 @@ impl Combined {
         if let Some(win) = forcing.best {
             return Ok((win, forcing));
         }
-        let is_wide = position.moves()?.len() > MANY_MOVES;
-        let share = if is_wide { UNLIKELY_PROOF_SHARE } else { PROOF_SHARE };
+        let is_likely = self.solver.is_some() && reach::proof_is_likely(position, &budget.search)?;
+        let share = if is_likely { PROOF_SHARE } else { UNLIKELY_PROOF_SHARE };
         let proved = |score| Report { score: Some(score), ..Report::default() };
         match self.prove(position, budget, share)? {
             Some((Proof::Win, win)) => Ok((win, proved(1.0))),
@@ -66,8 +67,10 @@ impl Combined {
     /// The tree's choice, which gives the opponent more ways to go wrong, if it too keeps the draw.
     fn press(&mut self, position: &mut Position, budget: &mut Budget, safe: Move) -> Result<Move> {
         let rest = budget.rest();
-        let (bold, report) =
-            self.mcts.grow_trees(position, &Portion::of(&rest.search(), DRAW_SHARE).search())?;
+        let portion = Portion::of(&rest.search(), DRAW_SHARE);
+        let nodes = portion.search().nodes.unwrap_or(u64::MAX).min(MAX_DRAW_NODES);
+        let search = Search { nodes: Some(nodes), ..portion.search() };
+        let (bold, report) = self.mcts.grow_trees(position, &search)?;
         budget.spent += report.nodes;
         if bold == safe {
             return Ok(safe);

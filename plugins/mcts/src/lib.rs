@@ -13,7 +13,7 @@ pub use strategy::{Mcts, Settings};
 pub fn plugin() -> Plugin {
     let flag = |name, help| OptionSpec::with_default(name, Value::Bool(false), help);
     let exploration =
-        "How readily it tries moves that have done badly. Default: 0.7, or less if guided.";
+        "How readily it tries moves that have done badly. Default: 0.6, or 0.35 if guided.";
     let manifest = Manifest::new("mcts", "Monte Carlo tree search: tries many random games.")
         .option(OptionSpec::new("exploration", Kind::Number, exploration).range(0, 100))
         .option(flag("guided", "Where a line wins: see wins and blocks, and favour open lines."))

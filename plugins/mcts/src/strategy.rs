@@ -11,7 +11,7 @@ use crate::tally::Tally;
 use crate::tree::Tree;
 use crate::world::{Direct, Guided, Tracked};
 
-const PLAIN_EXPLORATION: f32 = 0.7;
+const PLAIN_EXPLORATION: f32 = 0.6;
 const GUIDED_EXPLORATION: f32 = 0.35;
 
 /// The plugin's options.
