@@ -5,6 +5,7 @@ mod lines;
 pub mod menu;
 pub mod plain;
 mod script_output;
+pub mod tui;
 pub mod wording;
 
 pub use script_output::ScriptOutput;

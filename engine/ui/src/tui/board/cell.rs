@@ -1,0 +1,116 @@
+//! How one cell looks. Each state has a character of its own, so that none needs colour.
+
+use noughts_sdk::{CellView, Seat};
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::{Marks, art};
+use crate::tui::canvas::Canvas;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::tui) enum Threat {
+    /// This seat is about to win there.
+    Wins(Seat),
+    /// The player to move would lose by playing there.
+    Loses,
+}
+
+/// What the screen adds to the rules' view of a cell.
+#[derive(Clone, Copy, Default)]
+pub(in crate::tui) struct Highlight {
+    pub cursor: bool,
+    pub last: bool,
+    /// It may be played, or its mark picked up.
+    pub playable: bool,
+    /// On a line through the cursor.
+    pub lit: bool,
+    pub hinted: bool,
+    /// Its mark has been picked up.
+    pub held: bool,
+    pub threat: Option<Threat>,
+}
+
+pub(super) struct Painter<'a> {
+    pub marks: &'a Marks,
+    pub ruled: bool,
+    /// The style of playable cells, where some free ones are not.
+    pub invitation: Option<Style>,
+}
+
+impl Painter<'_> {
+    pub(super) fn draw(&self, canvas: &mut Canvas, area: Rect, view: CellView, extra: Highlight) {
+        let (theme, large) = (canvas.theme, area.height > 1);
+        let (content, mut style) = self.content(canvas, view, extra);
+        let sides = match extra {
+            Highlight { held: true, .. } => Some(("{", "}", theme.accent)),
+            Highlight { cursor: true, .. } if !large => Some(("[", "]", theme.accent)),
+            _ if view.winning => Some(("*", "*", style)),
+            Highlight { hinted: true, .. } => Some((">", "<", theme.accent)),
+            Highlight { threat: Some(_), .. } if view.mark.is_some() => {
+                Some(("!", "!", theme.warning))
+            }
+            Highlight { last: true, .. } => Some(("(", ")", style)),
+            _ => None,
+        };
+        if view.winning && !large {
+            canvas.buffer.set_style(area.intersection(canvas.buffer.area), style.reversed());
+        } else if extra.cursor && !large {
+            style = if view.mark.is_some() { style } else { theme.accent };
+            canvas.buffer.set_style(area.intersection(canvas.buffer.area), style.reversed());
+        } else if let Some(shade) = theme.shade.filter(|_| extra.lit || view.winning) {
+            canvas.buffer.set_style(area.intersection(canvas.buffer.area), Style::new().bg(shade));
+        } else if extra.lit && view.mark.is_some() && !large {
+            style = style.underlined();
+        }
+
+        let tight = area.width < self.marks.width() + 2;
+        let inside = Rect { x: area.x + 1, width: area.width - 2 + u16::from(tight), ..area };
+        match view.mark {
+            Some(_) if large => art::draw(canvas, area, content, style),
+            _ if view.blocked && large => {
+                let fill = content.repeat(area.width.into());
+                area.rows().for_each(|row| canvas.put(row.x, row.y, &fill, style));
+            }
+            _ => canvas.centre(inside, content, style),
+        }
+        if let Some((left, right, own)) = sides {
+            let style = if extra.cursor && !large { style } else { own };
+            let y = area.y + (area.height - 1) / 2;
+            canvas.put(area.x, y, left, style);
+            canvas.put(area.right() - 1, y, if tight { "" } else { right }, style);
+        }
+        if extra.cursor && large {
+            draw_corners(canvas, area);
+        }
+    }
+
+    fn content(&self, canvas: &Canvas, view: CellView, extra: Highlight) -> (&str, Style) {
+        let (theme, dot) = (canvas.theme, canvas.theme.glyph("·", "."));
+        let claimed = view.claim.map(|mark| self.marks.get(mark).1);
+        match (view.mark.map(|mark| self.marks.get(mark)), extra.threat) {
+            (Some((symbol, _)), _) if view.closed && !view.winning && !extra.last => {
+                (symbol, theme.faint)
+            }
+            (Some(mark), _) => mark,
+            _ if view.blocked => (theme.glyph("░", "#"), theme.faint),
+            (_, Some(Threat::Wins(seat))) => ("!", self.marks.badge(seat).1.reversed()),
+            (_, Some(Threat::Loses)) => ("^", theme.warning),
+            _ if view.closed => ("-", claimed.unwrap_or(theme.faint)),
+            _ if let Some(style) = self.invitation.filter(|_| extra.playable) => {
+                (theme.glyph("•", "*"), style)
+            }
+            _ if extra.lit => (theme.glyph("•", ":"), theme.accent),
+            _ if extra.playable || !self.ruled => (dot, theme.faint),
+            _ => (" ", theme.faint),
+        }
+    }
+}
+
+fn draw_corners(canvas: &mut Canvas, area: Rect) {
+    let (theme, right, bottom) = (canvas.theme, area.right() - 1, area.bottom() - 1);
+    let corners =
+        [(area.x, area.y, "┏"), (right, area.y, "┓"), (area.x, bottom, "┗"), (right, bottom, "┛")];
+    for (x, y, corner) in corners {
+        canvas.put(x, y, theme.glyph(corner, if x == right { "]" } else { "[" }), theme.accent);
+    }
+}

@@ -1,0 +1,63 @@
+//! The symbol and colour of each mark and each player.
+
+use noughts_core::Table;
+use noughts_core::text::printable;
+use noughts_sdk::{Mark, Seat};
+use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
+
+use crate::tui::theme::Theme;
+
+/// Longer symbols are cut short on the board.
+const WIDEST: usize = 8;
+
+pub(in crate::tui) struct Marks {
+    marks: Vec<(String, Style)>,
+    seats: Vec<(String, Style)>,
+}
+
+impl Marks {
+    pub(in crate::tui) fn new(table: &Table, theme: &Theme) -> Self {
+        let game = &table.variant.game;
+        let wanted: Vec<_> = (0..game.marks().len()).map(|mark| table.symbol(mark)).collect();
+        let mut stand_ins =
+            ('!'..='~').cycle().skip(32).take(94).map(String::from).filter(|symbol| {
+                !wanted.contains(&symbol.as_str()) && symbol.chars().all(char::is_alphanumeric)
+            });
+        // A player keeps a colour when the seats rotate.
+        let of_seat = |seat: Seat| theme.player(table.players[seat].id);
+        let owned = |mark| game.seats_own_marks() && mark < table.players.len();
+        let drawn = |(mark, symbol): (Mark, &&str)| {
+            let symbol = printable(symbol).into_owned();
+            let shows = symbol.trim().width() > 0 && (symbol.is_ascii() || !theme.ascii);
+            let own = Some(&game.marks()[mark])
+                .filter(|own| own.is_ascii() && !wanted.contains(&own.as_str()));
+            let symbol =
+                if shows { Some(symbol) } else { own.cloned().or_else(|| stand_ins.next()) };
+            let style = if owned(mark) { of_seat(mark) } else { theme.player(mark) };
+            (symbol.unwrap_or_else(|| "?".to_owned()), style)
+        };
+        let marks: Vec<_> = wanted.iter().enumerate().map(drawn).collect();
+        let badge = |seat: Seat| match marks.get(seat) {
+            Some(mark) if game.seats_own_marks() => mark.clone(),
+            _ => (format!("#{}", seat + 1), of_seat(seat)),
+        };
+        Self { seats: (0..table.players.len()).map(badge).collect(), marks }
+    }
+
+    pub(in crate::tui) fn get(&self, mark: Mark) -> (&str, Style) {
+        let (symbol, style) = &self.marks[mark];
+        (symbol, *style)
+    }
+
+    /// A player's mark or, where marks do not belong to seats, the seat's number.
+    pub(in crate::tui) fn badge(&self, seat: Seat) -> (&str, Style) {
+        let (symbol, style) = &self.seats[seat];
+        (symbol, *style)
+    }
+
+    pub(super) fn width(&self) -> u16 {
+        self.marks.iter().map(|(symbol, _)| symbol.width()).max().unwrap_or(1).clamp(1, WIDEST)
+            as u16
+    }
+}

@@ -1,0 +1,163 @@
+//! The board on the screen, with its cursor. It knows where it drew each cell, so it reads clicks.
+
+pub(super) mod art;
+mod axis;
+mod cell;
+mod frame;
+mod layout;
+mod marks;
+
+use noughts_core::{Played, Variant};
+use noughts_sdk::{Cell, View};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use self::axis::Axis;
+use self::cell::Painter;
+pub(super) use self::cell::{Highlight, Threat};
+use self::layout::Layout;
+pub(super) use self::marks::Marks;
+use super::canvas::Canvas;
+use super::keys::Step;
+
+pub(super) struct Board {
+    /// It is kept in view, whether or not it is drawn.
+    pub cursor: Cell,
+    across: Axis,
+    down: Axis,
+    layout: Layout,
+}
+
+/// A position, with all that is picked out in it.
+pub(super) struct Picture<'a> {
+    view: &'a View,
+    marks: &'a Marks,
+    /// One for each cell.
+    pub highlights: Vec<Highlight>,
+    /// The style of the player who is asked for a move.
+    pub mover: Option<Style>,
+}
+
+impl<'a> Picture<'a> {
+    pub(super) fn new(view: &'a View, marks: &'a Marks, last: Option<&Played>) -> Self {
+        let mut highlights = vec![Highlight::default(); view.cells.len()];
+        for cell in last.into_iter().flat_map(|last| [last.parts.from, last.parts.to]).flatten() {
+            highlights[cell].last = true;
+        }
+        Self { view, marks, highlights, mover: None }
+    }
+}
+
+impl Board {
+    pub(super) fn new(variant: &Variant) -> Self {
+        let (across, down) = Axis::both(variant.game.shape(), &variant.notation);
+        let shape = variant.game.shape();
+        let middle: Vec<_> = shape.sizes().iter().map(|size| (size - 1) / 2).collect();
+        Self { cursor: shape.cell(&middle).unwrap_or(0), across, down, layout: Layout::default() }
+    }
+
+    /// The cursor stops at the edges.
+    pub(super) fn step(&mut self, step: Step) {
+        let moved = |axis: &Axis, by: isize| {
+            let by = by * if step.whole_board { axis.per_board() as isize } else { 1 };
+            let place = axis.place(self.cursor);
+            let next = place.checked_add_signed(by).filter(|&next| next < axis.places());
+            axis.offset(next.unwrap_or(place))
+        };
+        self.cursor = moved(&self.across, step.across) + moved(&self.down, step.down);
+    }
+
+    pub(super) fn cell_at(&self, place: Position) -> Option<Cell> {
+        let (column, row) =
+            (self.layout.columns.place_at(place.x)?, self.layout.rows.place_at(place.y)?);
+        Some(self.across.offset(column) + self.down.offset(row))
+    }
+
+    /// The number of the board that a cell is on.
+    pub(super) fn board_of(&self, cell: Cell) -> usize {
+        cell / self.cells_per_board()
+    }
+
+    fn cells_per_board(&self) -> usize {
+        self.across.per_board() * self.down.per_board()
+    }
+
+    /// Whether some cells were out of view when it was last drawn.
+    pub(super) fn scrolls(&self) -> bool {
+        let Layout { columns, rows, .. } = &self.layout;
+        columns.iter().count() < self.across.places() || rows.iter().count() < self.down.places()
+    }
+
+    /// For a picture with no board in it, on which a click must not play.
+    pub(super) fn hide(&mut self) {
+        self.layout = Layout::default();
+    }
+
+    /// Gives the part of `area` that is left for the panel.
+    pub(super) fn draw(&mut self, canvas: &mut Canvas, area: Rect, picture: &Picture) -> Rect {
+        let at = (self.across.place(self.cursor), self.down.place(self.cursor));
+        self.layout = self.layout.next(area, (&self.across, &self.down), picture.marks.width(), at);
+        let (scale, cells) = (self.layout.scale, &picture.view.cells);
+        let has_cursor = picture.highlights[self.cursor].cursor;
+        self.draw_rules(canvas);
+        self.draw_labels(canvas, has_cursor.then_some(at));
+
+        let restricted = cells.iter().zip(&picture.highlights).any(|(view, extra)| {
+            view.mark.is_none() && !view.blocked && !view.closed && !extra.playable
+        });
+        let invitation = picture.mover.filter(|_| restricted);
+        let painter = Painter { marks: picture.marks, ruled: scale.ruled, invitation };
+        for (row, y) in self.layout.rows.iter() {
+            let offset = self.down.offset(row);
+            for (column, x) in self.layout.columns.iter() {
+                let cell = offset + self.across.offset(column);
+                let area = Rect::new(x, y, scale.width, scale.height);
+                painter.draw(canvas, area, cells[cell], picture.highlights[cell]);
+            }
+        }
+        self.draw_claims(canvas, picture);
+        self.layout.panel
+    }
+
+    /// A board that has been won is one large mark, until the cursor enters it.
+    fn draw_claims(&self, canvas: &mut Canvas, picture: &Picture) {
+        for (first, area) in self.boards_in_view() {
+            let range = first..first + self.cells_per_board();
+            let (cells, extras) = (&picture.view.cells[range.clone()], &picture.highlights[range]);
+            if let Some(mark) = cells[0].claim
+                && cells.iter().all(|cell| cell.claim == Some(mark) && cell.closed)
+                && !extras.iter().any(|extra| extra.cursor)
+            {
+                let area = area.intersection(canvas.buffer.area);
+                area.positions().for_each(|place| canvas.buffer[place].reset());
+                let (symbol, style) = picture.marks.get(mark);
+                let winning = cells.iter().any(|cell| cell.winning);
+                if winning {
+                    let shade = canvas.theme.shade.map(|shade| Style::new().bg(shade));
+                    canvas.buffer.set_style(area, shade.unwrap_or(style.reversed()));
+                }
+                art::draw(canvas, area, symbol, style);
+                if winning || extras.iter().any(|extra| extra.last) {
+                    let y = area.y + area.height.saturating_sub(1) / 2;
+                    canvas.put(area.x, y, if winning { "*" } else { "(" }, style);
+                    let x = area.right().saturating_sub(1);
+                    canvas.put(x, y, if winning { "*" } else { ")" }, style);
+                }
+            }
+        }
+    }
+
+    /// The first cell of each, and the part of the screen that it has.
+    fn boards_in_view(&self) -> impl Iterator<Item = (Cell, Rect)> {
+        let (Layout { columns, rows, .. }, across, down) = (&self.layout, &self.across, &self.down);
+        rows.boards(down).flat_map(move |row| {
+            columns.boards(across).filter_map(move |column| {
+                let ((x, width), (y, height)) =
+                    (columns.board(across, column)?, rows.board(down, row)?);
+                let first = across.offset(column * across.per_board())
+                    + down.offset(row * down.per_board());
+                Some((first, Rect::new(x, y, width, height)))
+            })
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! One picture in the making. All text passes through here, and is made safe to show.
+
+use std::borrow::Cow;
+
+use noughts_core::text::printable;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::keys::Action;
+use super::theme::Theme;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Button {
+    Action(Action),
+    /// One of a list that is on show.
+    Item(usize),
+    Back,
+}
+
+/// What a click would press.
+#[derive(Default)]
+pub(super) struct Buttons(Vec<(Rect, Button)>);
+
+impl Buttons {
+    pub(super) fn add(&mut self, area: Rect, button: Button) {
+        self.0.push((area, button));
+    }
+
+    pub(super) fn at(&self, place: Position) -> Option<Button> {
+        self.0.iter().find(|(area, _)| area.contains(place)).map(|&(_, button)| button)
+    }
+}
+
+pub(super) struct Canvas<'a> {
+    pub buffer: Buffer,
+    pub buttons: Buttons,
+    pub theme: &'a Theme,
+}
+
+impl<'a> Canvas<'a> {
+    pub(super) fn new(area: Rect, theme: &'a Theme) -> Self {
+        Self { buffer: Buffer::empty(area), buttons: Buttons::default(), theme }
+    }
+
+    fn safe<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let text = printable(text);
+        if self.theme.ascii && !text.is_ascii() {
+            text.chars().map(|c| if c.is_ascii() { c } else { '?' }).collect()
+        } else {
+            text
+        }
+    }
+
+    pub(super) fn width(&self, text: &str) -> u16 {
+        self.safe(text).width().try_into().unwrap_or(u16::MAX)
+    }
+
+    /// Writes at a place, as far as the screen's edge.
+    pub(super) fn put(&mut self, x: u16, y: u16, text: &str, style: Style) {
+        if self.buffer.area.contains(Position::new(x, y)) {
+            self.buffer.set_string(x, y, self.safe(text), style);
+        }
+    }
+
+    /// Writes at the start of a row, and leaves the rest of the row in `row`. Gives the part used.
+    pub(super) fn write(&mut self, row: &mut Rect, text: &str, style: Style) -> Rect {
+        let (wanted, room) = (self.width(text), row.intersection(self.buffer.area));
+        if room.is_empty() {
+            return Rect::ZERO;
+        }
+        let ellipsis = if wanted > room.width { self.theme.glyph("…", "~") } else { "" };
+        let (text, most) = (self.safe(text), usize::from(room.width) - ellipsis.width());
+        let (end, _) = self.buffer.set_stringn(room.x, room.y, text, most, style);
+        self.put(end, room.y, ellipsis, style);
+        let used = Rect { width: wanted.min(room.width), height: 1, ..room };
+        (row.x, row.width) = (row.x + used.width, row.width - used.width);
+        used
+    }
+
+    /// Writes at the end of a row, and leaves the rest of the row in `row`.
+    pub(super) fn write_right(&mut self, row: &mut Rect, text: &str, style: Style) {
+        let width = self.width(text).min(row.width);
+        self.write(&mut Rect { x: row.right() - width, width, ..*row }, text, style);
+        row.width = row.width.saturating_sub(width + 1);
+    }
+
+    pub(super) fn centre(&mut self, area: Rect, text: &str, style: Style) {
+        let indent = area.width.saturating_sub(self.width(text)) / 2;
+        let y = area.y + area.height.saturating_sub(1) / 2;
+        let mut row = Rect::new(area.x + indent, y, area.width - indent, area.height.min(1));
+        self.write(&mut row, text, style);
+    }
+
+    pub(super) fn button(&mut self, row: &mut Rect, text: &str, style: Style, button: Button) {
+        let area = self.write(row, text, style);
+        self.buttons.add(area, button);
+    }
+
+    /// Breaks text into lines, at spaces where it can.
+    pub(super) fn wrap(&self, text: &str, width: u16) -> Vec<String> {
+        let (mut lines, width) = (Vec::new(), usize::from(width.max(2)));
+        for paragraph in text.split('\n') {
+            let (mut line, mut used) = (String::new(), 0);
+            for word in self.safe(&paragraph.replace('\t', "  ")).split_inclusive(' ') {
+                if used > 0 && used + word.trim_end().width() > width {
+                    lines.push(std::mem::take(&mut line));
+                    used = 0;
+                }
+                for c in word.chars() {
+                    let size = c.width().unwrap_or(0);
+                    if used + size > width && c != ' ' {
+                        lines.push(std::mem::take(&mut line));
+                        used = 0;
+                    }
+                    line.push(c);
+                    used += size;
+                }
+            }
+            lines.push(line);
+        }
+        lines.iter_mut().for_each(|line| line.truncate(line.trim_end().len()));
+        lines
+    }
+}
+
+/// Takes up to `count` rows off the top of an area.
+pub(super) fn take_top(area: &mut Rect, count: u16) -> Rect {
+    let taken = Rect { height: count.min(area.height), ..*area };
+    (area.y, area.height) = (area.y + taken.height, area.height - taken.height);
+    taken
+}
+
+/// Takes up to `count` rows off the bottom of an area.
+pub(super) fn take_bottom(area: &mut Rect, count: u16) -> Rect {
+    let height = count.min(area.height);
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}

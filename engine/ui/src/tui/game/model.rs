@@ -1,0 +1,256 @@
+//! All that the game screen shows, and how the match changes it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use noughts_core::{
+    Command, Event, Frame, Legal, Notice, Player, Publisher, Table, Tracker, Turn, TurnId,
+};
+use noughts_sdk::{Move, Report, Seat};
+
+use super::journal::Journal;
+use super::picker::Picker;
+use super::scout::Scout;
+use super::typing::Typing;
+use crate::tui::Config;
+use crate::tui::board::{Board, Marks};
+use crate::tui::keys::Action;
+use crate::tui::panel::Score;
+use crate::tui::reader::Reader;
+use crate::tui::theme::Theme;
+use crate::wording;
+
+/// How the first move of a game against the computer is settled.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Opening {
+    /// The computer starts at this time, unless the person stirs.
+    Counting(Instant),
+    /// The instructions show until the first move.
+    Waiting,
+    Begun,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hint {
+    None,
+    Wanted,
+    Given(Move),
+}
+
+pub(super) struct Model {
+    pub config: Rc<Config>,
+    pub endless: bool,
+
+    pub table: Arc<Table>,
+    pub game: Tracker,
+    /// The last position, and the result in words.
+    pub ending: Option<(Arc<Frame>, String)>,
+    /// The seat of a bot that has failed.
+    pub paused: Option<Seat>,
+    pub opening: Opening,
+    pub score: Score,
+    pub turn_began: Instant,
+    pub progress: Option<Report>,
+    pub hint: Hint,
+    pub scout: Scout,
+
+    pub board: Board,
+    pub marks: Marks,
+    pub picker: Picker,
+    pub typing: Typing,
+    pub shows_threats: bool,
+    /// Which of the lines through the cursor is shown alone.
+    pub traced: Option<usize>,
+    /// An action that waits for a yes.
+    pub confirming: Option<Action>,
+    /// The answer to the last thing that the person did, and whether it is a refusal.
+    pub reply: Option<(String, bool)>,
+    pub reader: Option<Reader>,
+    shown_time: Option<Duration>,
+}
+
+impl Model {
+    pub(super) fn new(
+        table: &Arc<Table>,
+        config: &Rc<Config>,
+        theme: &Theme,
+        endless: bool,
+        bus: &Publisher,
+    ) -> Self {
+        Self {
+            config: Rc::clone(config),
+            endless,
+            table: Arc::clone(table),
+            game: Tracker::default(),
+            ending: None,
+            paused: None,
+            opening: Opening::Begun,
+            score: Score { wins: vec![0; table.players.len()], draws: 0 },
+            turn_began: Instant::now(),
+            progress: None,
+            hint: Hint::None,
+            scout: Scout::new(&table.variant, bus),
+            board: Board::new(&table.variant),
+            marks: Marks::new(table, theme),
+            picker: Picker::default(),
+            typing: Typing::default(),
+            shows_threats: false,
+            traced: None,
+            confirming: None,
+            reply: None,
+            reader: None,
+            shown_time: None,
+        }
+    }
+
+    pub(super) fn follow(&mut self, event: &Event, theme: &Theme, journal: &mut Journal) {
+        self.game.follow(event);
+        match event {
+            Event::Started(table) => {
+                (self.table, self.marks) = (Arc::clone(table), Marks::new(table, theme));
+                (self.ending, self.reply, self.opening) = (None, None, self.first_opening());
+                if self.endless {
+                    journal.forget_seen();
+                }
+            }
+            Event::Turn(turn) => self.begin_turn(turn),
+            Event::Moved { answer, .. } => {
+                self.opening = Opening::Begun;
+                if answer.is_none() {
+                    journal.forget_seen();
+                } else if self.table.has_human() {
+                    self.reply = None;
+                }
+            }
+            Event::Rejected { reason } => self.refuse(&wording::sentence(reason)),
+            Event::Undone { count } => {
+                self.say(&format!("Took back {count} move{}.", if *count == 1 { "" } else { "s" }));
+            }
+            Event::Paused { seat, detail } => {
+                let title = format!("{} failed", self.table.title(*seat));
+                journal.record(&format!("{title}: {detail}"));
+                (self.paused, self.reader) =
+                    (Some(*seat), Some(Reader::new(title, detail.clone())));
+            }
+            Event::Ended { conclusion, frame } => {
+                self.end_turn();
+                self.score.draws += u32::from(conclusion.winners.is_empty());
+                for seat in conclusion.winners.iter() {
+                    self.score.wins[self.table.players[seat].id] += 1;
+                }
+                let result = wording::conclusion(&self.table, conclusion, frame);
+                journal.record(&result);
+                (self.ending, self.opening) = (Some((Arc::clone(frame), result)), Opening::Begun);
+                (self.typing, self.confirming, self.reply) = (Typing::default(), None, None);
+            }
+            Event::Stopped { .. } => {}
+        }
+    }
+
+    pub(super) fn note(&mut self, notice: &Notice) {
+        let is_now = |turn: &TurnId| self.game.turn.as_ref().is_some_and(|now| now.id == *turn);
+        match notice {
+            Notice::Progress { turn, report } if is_now(turn) => self.progress = Some(*report),
+            Notice::Hint { turn, mv, .. } if is_now(turn) => {
+                self.hint = Hint::Given(*mv);
+                // The cursor is left alone under a move that is half made.
+                if let Some(parts) = self.legal(*mv).map(|legal| &legal.parts)
+                    && self.picker.is_idle()
+                    && self.typing.text().is_empty()
+                {
+                    self.board.cursor = parts.from.or(parts.to).unwrap_or(self.board.cursor);
+                }
+            }
+            Notice::Failed(_) if self.hint == Hint::Wanted => self.hint = Hint::None,
+            _ => {}
+        }
+    }
+
+    fn first_opening(&self) -> Opening {
+        let (table, wait) = (&self.table, self.config.screen.countdown.0);
+        if !table.opening.is_empty() || !table.players[0].is_human {
+            Opening::Begun
+        } else if table.seats_fixed || wait.is_zero() || self.computer().is_none() {
+            Opening::Waiting
+        } else {
+            Opening::Counting(Instant::now() + wait)
+        }
+    }
+
+    fn end_turn(&mut self) {
+        (self.picker, self.progress, self.hint) = (Picker::default(), None, Hint::None);
+        self.scout.cancel();
+        if self.paused.take().is_some() {
+            self.reader = None;
+        }
+    }
+
+    fn begin_turn(&mut self, turn: &Arc<Turn>) {
+        self.end_turn();
+        self.turn_began = Instant::now();
+        if self.shows_threats {
+            self.scout.look_for_threats(turn);
+        }
+        if self.game.human_turn().is_some() {
+            self.go_to_an_open_board(turn);
+            self.point_at(self.board.cursor);
+        } else if !self.table.has_human()
+            && self.board.scrolls()
+            && let Some(cell) = self.game.moves.last().and_then(|played| played.parts.to)
+        {
+            self.board.cursor = cell;
+        }
+    }
+
+    /// Where the rules send a player to another board, the cursor goes too.
+    fn go_to_an_open_board(&mut self, turn: &Turn) {
+        let board = &mut self.board;
+        let starts =
+            turn.frame.legal.iter().filter_map(|legal| legal.parts.from.or(legal.parts.to));
+        let cells: Vec<_> = starts.collect();
+        if !cells.iter().any(|&cell| board.board_of(cell) == board.board_of(board.cursor)) {
+            board.cursor = cells.get(cells.len() / 2).copied().unwrap_or(board.cursor);
+        }
+    }
+
+    /// Gives the first move to the computer when the time is up.
+    pub(super) fn count_down(&mut self, now: Instant) -> Option<Command> {
+        matches!(self.opening, Opening::Counting(end) if now >= end).then(|| {
+            self.opening = Opening::Begun;
+            Command::Restart { first: self.computer().map(|player| player.id) }
+        })
+    }
+
+    /// Whether a time on the screen, the countdown or a bot's, would now read differently.
+    pub(super) fn clock_has_moved(&mut self, now: Instant) -> bool {
+        let time = match self.opening {
+            Opening::Counting(end) => Some(Duration::from_secs((end - now).as_secs())),
+            _ if self.is_thinking() => {
+                Some(Duration::from_millis((now - self.turn_began).as_millis() as u64 / 100 * 100))
+            }
+            _ => None,
+        };
+        std::mem::replace(&mut self.shown_time, time) != time
+    }
+
+    pub(super) fn is_thinking(&self) -> bool {
+        self.game.turn.is_some() && self.game.human_turn().is_none() && self.paused.is_none()
+    }
+
+    pub(super) fn computer(&self) -> Option<&Player> {
+        self.table.players.iter().find(|player| !player.is_human)
+    }
+
+    pub(super) fn legal(&self, mv: Move) -> Option<&Legal> {
+        self.game.turn.as_ref()?.frame.legal.iter().find(|legal| legal.mv == mv)
+    }
+
+    pub(super) fn say(&mut self, text: &str) {
+        self.reply = Some((text.to_owned(), false));
+    }
+
+    pub(super) fn refuse(&mut self, text: &str) {
+        self.reply = Some((text.to_owned(), true));
+    }
+}

@@ -1,0 +1,144 @@
+//! The two rows at the foot of the game screen: what is asked, and the keys.
+
+use noughts_core::Turn;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::model::Model;
+use super::picker;
+use crate::tui::canvas::{Button, Canvas};
+use crate::tui::keys::Action;
+use crate::tui::page::{Offer, draw_offers};
+
+impl Model {
+    pub(super) fn draw_prompt(&self, canvas: &mut Canvas, mut row: Rect) {
+        let (theme, keys, plain) = (canvas.theme, &self.config.keys, Style::new());
+        let button = |canvas: &mut Canvas, row: &mut Rect, label: &str, button| {
+            canvas.button(row, &format!("[ {label} ]"), theme.accent.reversed(), button);
+            canvas.write(row, " ", plain);
+        };
+        if self.reader.is_none() {
+            let hidden = self.board.hidden_sides(canvas);
+            if !hidden.is_empty() {
+                canvas.write_right(&mut row, &hidden, theme.accent);
+            }
+            if self.shows_cursor() {
+                let name = self.table.variant.notation.cell_name(self.board.cursor);
+                canvas.write_right(&mut row, &name, theme.accent);
+                if row.width > 50 {
+                    canvas.write_right(&mut row, "cursor", theme.faint);
+                }
+            }
+        }
+        if let Some(action) = self.confirming {
+            let question = if action == Action::Resign {
+                "Resign? "
+            } else {
+                "Give up this game for a new one? "
+            };
+            canvas.write(&mut row, question, theme.warning);
+            button(canvas, &mut row, "y: yes", Button::Action(action));
+            button(canvas, &mut row, "n: no", Button::Back);
+        } else if let Some(seat) = self.paused {
+            let label = |action, what| format!("{}: {what}", keys.name(action));
+            canvas.write(&mut row, &format!("{} failed. ", self.table.title(seat)), theme.warning);
+            for (action, what) in [(Action::Play, "reload"), (Action::Resign, "let it forfeit")] {
+                button(canvas, &mut row, &label(action, what), Button::Action(action));
+            }
+        } else if self.reader.is_some() {
+            button(canvas, &mut row, "Back to the game", Button::Back);
+        } else if let Some(turn) = &self.game.turn {
+            self.draw_turn(canvas, row, turn);
+        } else if !self.endless {
+            button(canvas, &mut row, "Play again", Button::Action(Action::NewGame));
+            canvas.write(&mut row, &format!("or press {}", keys.name(Action::Play)), theme.faint);
+        }
+    }
+
+    fn draw_turn(&self, canvas: &mut Canvas, mut row: Rect, turn: &Turn) {
+        let (theme, variant, plain) = (canvas.theme, &self.table.variant, Style::new());
+        let (badge, style) = self.marks.badge(turn.seat);
+        // A long name must leave room for what is asked.
+        let mut name = Rect { width: row.width / 3, ..row };
+        let used = canvas.write(&mut name, &self.table.players[turn.seat].name, style).width;
+        (row.x, row.width) = (row.x + used, row.width - used);
+        canvas.write(&mut row, &format!(" ({badge})"), style);
+
+        let typed = self.typing.text();
+        if self.is_thinking() {
+            canvas.write(&mut row, " is thinking: ", plain);
+            if typed.is_empty() {
+                canvas.write(&mut row, &self.progress_in_words(turn), theme.faint);
+            }
+        } else if !self.picker.options.is_empty() {
+            canvas.write(&mut row, ", choose: ", plain);
+            return self.draw_options(canvas, row);
+        } else if let Some(held) = self.picker.held {
+            let from = variant.notation.cell_name(held);
+            canvas.write(&mut row, &format!(", move {from} to where?"), plain);
+        } else {
+            canvas.write(&mut row, ", your move: ", plain);
+        }
+        if !typed.is_empty() {
+            let hidden = typed.chars().count().saturating_sub(row.width.saturating_sub(1).into());
+            canvas.write(&mut row, &typed.chars().skip(hidden).collect::<String>(), plain.bold());
+            canvas.write(&mut row, "_", theme.accent);
+        } else if !self.is_thinking() && self.picker.is_idle() {
+            let words: Vec<_> = picker::words(&turn.frame.legal).collect();
+            for (index, parts) in words.iter().enumerate() {
+                let label = format!("[ {} ]", variant.notation.name(parts));
+                canvas.button(&mut row, &label, theme.accent, Button::Item(index));
+                canvas.write(&mut row, " ", plain);
+            }
+            let format = variant.notation.format();
+            if words.is_empty() && canvas.width(&format) <= row.width {
+                canvas.write(&mut row, &format, theme.faint);
+            }
+        }
+    }
+
+    /// A list too long for the row scrolls with its selection.
+    fn draw_options(&self, canvas: &mut Canvas, mut row: Rect) {
+        let (options, selected) = (&self.picker.options, self.picker.selected);
+        let label = |index: usize| {
+            let label = picker::option_label(&options[index], &self.table.variant);
+            if index == selected { format!("[ {label} ]") } else { format!("  {label}  ") }
+        };
+        let mut width = 0;
+        let fitting = (0..=selected).rev().take_while(|&index| {
+            width += usize::from(canvas.width(&label(index)));
+            width <= row.width.into()
+        });
+        let first = fitting.last().unwrap_or(selected);
+        for (index, option) in options.iter().enumerate().skip(first) {
+            let style = option.mark.map_or(canvas.theme.accent, |at| self.marks.get(at).1);
+            let style = if index == selected { style.reversed() } else { style };
+            canvas.button(&mut row, &label(index), style, Button::Item(index));
+        }
+    }
+
+    pub(super) fn draw_keys(&self, canvas: &mut Canvas, row: Rect) {
+        use Action::{Down, Help, Hint, Lines, Messages, NewGame, Quit, Resign, Threats, Undo, Up};
+        let keys = &self.config.keys;
+        let offers = |actions: &[Action]| -> Vec<_> {
+            actions.iter().map(|&action| Offer::of(keys, action)).collect()
+        };
+        let offers = if self.reader.is_some() {
+            let scroll = format!("{} {}", keys.name(Up), keys.name(Down));
+            let back = Button::Back;
+            vec![
+                Offer::new(&scroll, "scroll", back),
+                Offer::new("Esc", "back", back),
+                Offer::of(keys, Quit),
+            ]
+        } else if self.ending.is_some() {
+            offers(&[Messages, NewGame, Help, Quit])
+        } else if !self.table.has_human() {
+            offers(&[Messages, Threats, NewGame, Help, Quit])
+        } else {
+            let all = offers(&[Lines, Threats, Undo, Hint, Resign, NewGame, Help, Quit]);
+            all.into_iter().skip(usize::from(!self.lines_cross_boards())).collect()
+        };
+        draw_offers(canvas, row, &offers);
+    }
+}

@@ -1,0 +1,148 @@
+//! Keys, the mouse and signals, gathered by two threads into one queue.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyEventKind, MouseButton, MouseEventKind};
+use noughts_core::Publisher;
+use ratatui::layout::Position;
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::{emulate_default_handler, raise};
+
+use super::keys::{Key, Step};
+use super::terminal;
+
+/// How long a request to quit may go unanswered before another one ends the program.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy)]
+pub(super) enum Input {
+    Key(Key),
+    Click(Position),
+    Hover(Position),
+    Wheel(Step),
+    Redraw,
+    Quit,
+}
+
+struct Inbox {
+    started: bool,
+    queue: VecDeque<Input>,
+    bus: Option<Publisher>,
+    asked_to_quit: Option<Instant>,
+}
+
+static INBOX: Mutex<Inbox> =
+    Mutex::new(Inbox { started: false, queue: VecDeque::new(), bus: None, asked_to_quit: None });
+static ARRIVAL: Condvar = Condvar::new();
+
+fn inbox() -> MutexGuard<'static, Inbox> {
+    INBOX.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn start() -> io::Result<()> {
+    if !std::mem::replace(&mut inbox().started, true) {
+        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
+        let thread = |name: &str| std::thread::Builder::new().name(name.into());
+        thread("signals").spawn(move || signals.forever().for_each(obey))?;
+        thread("keys").spawn(read_terminal)?;
+    }
+    Ok(())
+}
+
+/// From now on, each input wakes this bus.
+pub(super) fn wake(bus: Publisher) {
+    inbox().bus = Some(bus);
+}
+
+pub(super) fn take() -> Option<Input> {
+    inbox().queue.pop_front()
+}
+
+/// Waits for an input, but only briefly.
+pub(super) fn wait() -> Option<Input> {
+    let pause = Duration::from_millis(100);
+    let waited = ARRIVAL.wait_timeout_while(inbox(), pause, |inbox| inbox.queue.is_empty());
+    waited.unwrap_or_else(PoisonError::into_inner).0.queue.pop_front()
+}
+
+fn deliver(input: Input) {
+    let mut inbox = inbox();
+    if matches!((inbox.queue.back(), input), (Some(Input::Hover(_)), Input::Hover(_))) {
+        inbox.queue.pop_back();
+    }
+    inbox.queue.push_back(input);
+    inbox.bus.iter().for_each(Publisher::wake);
+    ARRIVAL.notify_one();
+}
+
+fn obey(signal: i32) {
+    let by_default = || drop(emulate_default_handler(signal));
+    match signal {
+        _ if !terminal::is_open() => by_default(),
+        SIGTSTP => terminal::step_aside(by_default),
+        SIGCONT => {
+            terminal::repaint();
+            deliver(Input::Redraw);
+        }
+        _ if inbox().asked_to_quit.get_or_insert_with(Instant::now).elapsed() > PATIENCE => {
+            terminal::restore();
+            by_default();
+        }
+        _ => deliver(Input::Quit),
+    }
+}
+
+fn read_terminal() {
+    let pause = Duration::from_millis(200);
+    loop {
+        // While the screen is not ours, neither is what is typed.
+        if !terminal::is_showing() {
+            std::thread::sleep(Duration::from_millis(10));
+            continue;
+        }
+        match event::poll(pause).and_then(|ready| ready.then(event::read).transpose()) {
+            Ok(event) => event.and_then(translate).into_iter().for_each(deliver),
+            Err(_) => return deliver(Input::Quit),
+        }
+    }
+}
+
+fn translate(event: Event) -> Option<Input> {
+    let wheel = |across, down| Some(Input::Wheel(Step { across, down, whole_board: false }));
+    match event {
+        Event::Key(key) if key.kind != KeyEventKind::Release => match Key::from(key) {
+            Key::INTERRUPT => obey(SIGINT),
+            Key::SUSPEND => suspend(),
+            Key::REPAINT => obey(SIGCONT),
+            key => return Some(Input::Key(key)),
+        },
+        Event::Mouse(mouse) => {
+            let place = Position::new(mouse.column, mouse.row);
+            return match mouse.kind {
+                MouseEventKind::Down(MouseButton::Left) => Some(Input::Click(place)),
+                MouseEventKind::Moved => Some(Input::Hover(place)),
+                MouseEventKind::ScrollUp => wheel(0, -1),
+                MouseEventKind::ScrollDown => wheel(0, 1),
+                MouseEventKind::ScrollLeft => wheel(-1, 0),
+                MouseEventKind::ScrollRight => wheel(1, 0),
+                _ => None,
+            };
+        }
+        Event::Resize(..) => return Some(Input::Redraw),
+        _ => {}
+    }
+    None
+}
+
+/// Stops the whole job, as the terminal would have done.
+fn suspend() {
+    if terminal::is_in_foreground() == Some(true) {
+        let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+    } else {
+        let _ = raise(SIGTSTP);
+    }
+}

@@ -1,0 +1,61 @@
+//! The two questions that make a profile.
+
+use crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use crate::menu::{Entry, Model};
+use crate::tui::canvas::{Button, Canvas, take_top};
+use crate::tui::keys::{Action, Key};
+
+const FIELDS: [(&str, &str); 2] =
+    [("Nickname: ", ""), ("Symbol:   ", "X, O or any one character; blank for the default")];
+const LONGEST: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Form {
+    pub field: usize,
+    answers: [String; 2],
+    refusal: Option<String>,
+}
+
+impl Form {
+    pub(super) fn read(&mut self, key: Key) -> Option<Button> {
+        let answer = &mut self.answers[self.field];
+        match (key.code, key.character()) {
+            (_, Some(c)) if answer.len() < LONGEST => answer.push(c),
+            (KeyCode::Backspace, _) => drop(answer.pop()),
+            (KeyCode::Tab | KeyCode::Up | KeyCode::Down, _) => self.field = 1 - self.field,
+            (KeyCode::Enter, _) => return Some(Button::Action(Action::Play)),
+            (KeyCode::Esc, _) => return Some(Button::Back),
+            _ => {}
+        }
+        None
+    }
+
+    /// Goes on to the symbol or, from there, makes the profile.
+    pub(super) fn submit(&mut self, model: &mut dyn Model) -> Option<Entry> {
+        if std::mem::replace(&mut self.field, 1) == 0 {
+            return None;
+        }
+        let made = model.create_profile(self.answers[0].trim(), self.answers[1].trim());
+        made.map_err(|why| (self.field, self.refusal) = (0, Some(crate::wording::sentence(&why))))
+            .ok()
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, mut area: Rect) {
+        let theme = canvas.theme;
+        for (index, ((label, advice), answer)) in FIELDS.iter().zip(&self.answers).enumerate() {
+            let (mut row, is_current) = (take_top(&mut area, 1), index == self.field);
+            canvas.buttons.add(row, Button::Item(index));
+            canvas.write(&mut row, label, if is_current { theme.accent } else { Style::new() });
+            canvas.write(&mut row, answer, Style::new().bold());
+            canvas.write(&mut row, if is_current { "_ " } else { "  " }, theme.accent);
+            canvas.write(&mut row, if answer.is_empty() { advice } else { "" }, theme.faint);
+        }
+        take_top(&mut area, 1);
+        for line in canvas.wrap(self.refusal.as_deref().unwrap_or_default(), area.width) {
+            canvas.write(&mut take_top(&mut area, 1), &line, theme.warning);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The start menu: who is playing, which variant, and against whom.
+
+mod form;
+mod view;
+
+use std::io;
+
+use crossterm::event::KeyCode;
+
+use self::form::Form;
+use super::Config;
+use super::canvas::{Button, Buttons};
+use super::input::Input;
+use super::keys::{Action, Key, Keys};
+use super::terminal::Terminal;
+use super::theme::Theme;
+use crate::menu::{Choice, Entry, Model, VariantEntry};
+
+/// `None` if the person leaves. After a choice the screen stays as it is, for the game to draw
+/// over: whoever does not start one must call [`restore`](super::restore).
+pub fn menu(model: &mut dyn Model, config: &Config) -> io::Result<Option<Choice>> {
+    let (terminal, theme) = (Terminal::open(config.screen.mouse)?, Theme::new(config));
+    let mut menu = Menu::new(model, &config.keys);
+    while let Ok(buttons) = terminal.draw(&theme, |canvas| menu.draw(canvas)) {
+        match terminal.wait(|| false).and_then(|input| menu.obey(input, &buttons)) {
+            None => {}
+            Some(Exit::Quit) => break,
+            Some(Exit::With(choice)) => {
+                terminal.hand_over();
+                return Ok(Some(choice));
+            }
+        }
+    }
+    Ok(None)
+}
+
+enum Exit {
+    Quit,
+    With(Choice),
+}
+
+#[derive(Clone)]
+enum Item {
+    Player(Entry),
+    Variant(VariantEntry),
+    NewProfile,
+    Resume(String),
+    Start,
+}
+
+struct Menu<'a> {
+    model: &'a mut dyn Model,
+    keys: &'a Keys,
+    warning: Option<String>,
+    /// The first is picked before the variant, and the rest after it.
+    seated: Vec<Entry>,
+    variant: Option<VariantEntry>,
+    items: Vec<Item>,
+    selected: usize,
+    /// The first item in view.
+    top: usize,
+    /// The digits typed so far.
+    number: Option<usize>,
+    form: Option<Form>,
+}
+
+impl<'a> Menu<'a> {
+    fn new(model: &'a mut dyn Model, keys: &'a Keys) -> Self {
+        let mut menu = Self {
+            warning: model.warning(),
+            model,
+            keys,
+            seated: Vec::new(),
+            variant: None,
+            items: Vec::new(),
+            selected: 0,
+            top: 0,
+            number: None,
+            form: None,
+        };
+        menu.ask();
+        menu
+    }
+
+    /// Lists the answers to the next question.
+    fn ask(&mut self) {
+        let new_profile = self.warning.is_none().then_some(Item::NewProfile);
+        let (model, mut items, mut default) = (&self.model, Vec::new(), 0);
+        match &self.variant {
+            _ if self.seated.is_empty() => {
+                items.extend(model.profiles().into_iter().map(Item::Player));
+                default = items.len();
+                items.push(Item::Player(Entry::guest()));
+                items.extend(new_profile);
+                items.extend(model.unfinished().map(Item::Resume));
+            }
+            None => items.extend(model.variants().into_iter().map(Item::Variant)),
+            Some(variant) => {
+                let (opponents, usual) = model.opponents(&self.seated);
+                items.extend(opponents.into_iter().map(Item::Player).chain(new_profile));
+                default = usual;
+                if variant.seats.contains(&self.seated.len()) {
+                    default = items.len();
+                    items.push(Item::Start);
+                }
+            }
+        }
+        (self.items, self.selected, self.top, self.number) = (items, default, 0, None);
+    }
+
+    fn obey(&mut self, input: Input, buttons: &Buttons) -> Option<Exit> {
+        let button = match input {
+            Input::Quit => return Some(Exit::Quit),
+            Input::Key(key) if self.form.is_some() => self.form.as_mut()?.read(key)?,
+            Input::Key(key) => self.read(key)?,
+            Input::Click(place) => buttons.at(place)?,
+            Input::Hover(place) => {
+                if let (Some(Button::Item(index)), None) = (buttons.at(place), &self.form) {
+                    (self.selected, self.number) = (index, None);
+                }
+                return None;
+            }
+            Input::Wheel(step) => return self.select(step.down).and(None),
+            Input::Redraw => return None,
+        };
+        let is_unknown = self.unknown_number().is_some();
+        match (button, &mut self.form) {
+            (Button::Action(Action::Quit), _) => Some(Exit::Quit),
+            (Button::Back, Some(_)) => self.form.take().and(None),
+            (Button::Back, None) => {
+                self.go_back();
+                None
+            }
+            (Button::Item(field), Some(form)) => {
+                form.field = field;
+                None
+            }
+            (Button::Action(_), Some(form)) => {
+                let entry = form.submit(self.model)?;
+                self.form = None;
+                self.take(Item::Player(entry))
+            }
+            (Button::Item(index), None) => self.take(self.items.get(index)?.clone()),
+            (Button::Action(_), None) if is_unknown => self.number.take().and(None),
+            (Button::Action(_), None) => self.take(self.items.get(self.selected)?.clone()),
+        }
+    }
+
+    fn read(&mut self, key: Key) -> Option<Button> {
+        let digit = key.character().and_then(|c| c.to_digit(10));
+        match (key.code, digit, self.keys.action(key)) {
+            (_, Some(digit), _) => {
+                let so_far = self.number.filter(|&number| number < 1000).unwrap_or(0);
+                self.set_number(so_far * 10 + digit as usize)
+            }
+            (KeyCode::Backspace, ..) if let Some(number) = self.number => {
+                self.set_number(number / 10)
+            }
+            (KeyCode::Esc | KeyCode::Backspace, ..) => Some(Button::Back),
+            (KeyCode::Enter, ..) => Some(Button::Action(Action::Play)),
+            (KeyCode::Home, ..) => self.select(isize::MIN),
+            (KeyCode::End, ..) => self.select(isize::MAX),
+            (KeyCode::PageUp, ..) => self.select(-10),
+            (KeyCode::PageDown, ..) => self.select(10),
+            (.., Some(action @ (Action::Play | Action::Quit))) => Some(Button::Action(action)),
+            (.., action) => self.select(action?.step()?.down),
+        }
+    }
+
+    fn set_number(&mut self, number: usize) -> Option<Button> {
+        self.number = (number > 0).then_some(number);
+        if (1..=self.items.len()).contains(&number) {
+            self.selected = number - 1;
+        }
+        None
+    }
+
+    fn unknown_number(&self) -> Option<usize> {
+        self.number.filter(|&number| number > self.items.len())
+    }
+
+    fn select(&mut self, by: isize) -> Option<Button> {
+        let last = self.items.len().saturating_sub(1);
+        (self.selected, self.number) = (self.selected.saturating_add_signed(by).min(last), None);
+        None
+    }
+
+    fn take(&mut self, item: Item) -> Option<Exit> {
+        let start = matches!(item, Item::Start);
+        match item {
+            Item::Resume(_) => return Some(Exit::With(Choice::Resume)),
+            Item::NewProfile => return self.form.replace(Form::default()).and(None),
+            Item::Player(entry) => self.seated.push(entry),
+            Item::Variant(variant) => self.variant = Some(variant),
+            Item::Start => {}
+        }
+        match &self.variant {
+            Some(variant) if start || self.seated.len() >= *variant.seats.end() => {
+                let players = std::mem::take(&mut self.seated);
+                Some(Exit::With(Choice::Play { variant: variant.name.clone(), players }))
+            }
+            _ => {
+                self.ask();
+                None
+            }
+        }
+    }
+
+    fn go_back(&mut self) {
+        if self.seated.len() > 1 || self.variant.take().is_none() {
+            self.seated.pop();
+        }
+        self.ask();
+    }
+}

@@ -1,0 +1,126 @@
+//! Draws the start menu.
+
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+
+use super::{Item, Menu};
+use crate::tui::canvas::{Button, Canvas, take_bottom, take_top};
+use crate::tui::keys::Action;
+use crate::tui::page::{Offer, Page, draw_heading, draw_offers};
+
+const WIDEST: u16 = 84;
+const TALLEST: u16 = 32;
+const LOGO: [[&str; 3]; 7] = [
+    ["█▄  █", "█ ▀▄█", "▀   ▀"],
+    ["▄▀▀▀▄", "█   █", " ▀▀▀ "],
+    ["█   █", "█   █", " ▀▀▀ "],
+    ["▄▀▀▀ ", "█  ▀█", " ▀▀▀ "],
+    ["█   █", "█▀▀▀█", "▀   ▀"],
+    ["▀▀█▀▀", "  █  ", "  ▀  "],
+    ["▄▀▀▀▀", " ▀▀▀▄", "▀▀▀▀ "],
+];
+
+impl Menu<'_> {
+    pub(super) fn draw(&mut self, canvas: &mut Canvas) {
+        let Some(mut page) = Page::of(canvas) else { return };
+        let (theme, body) = (canvas.theme, page.body);
+        let spare = (body.width.saturating_sub(WIDEST), body.height.saturating_sub(TALLEST));
+        let mut area = body.inner(Margin::new(1 + spare.0 / 2, spare.1 / 2));
+        draw_logo(canvas, &mut area);
+        draw_heading(canvas, &mut area, &self.question(), theme.accent);
+        if let Some(form) = &self.form {
+            form.draw(canvas, area);
+        } else {
+            self.draw_detail(canvas, &mut area);
+            self.draw_items(canvas, area);
+        }
+
+        if let Some(number) = self.unknown_number() {
+            let text = format!("There is no {number}: the list ends at {}.", self.items.len());
+            canvas.write(&mut page.message, &text, theme.warning);
+        }
+        if let Some(variant) = &self.variant {
+            canvas.write(&mut page.prompt, &format!("{}: ", variant.title), theme.accent);
+        }
+        let names: Vec<_> = self.seated.iter().map(|entry| entry.name.as_str()).collect();
+        canvas.write(&mut page.prompt, &names.join(", "), Style::new());
+        let (enter, back) = (Button::Action(Action::Play), Offer::new("Esc", "back", Button::Back));
+        let offers = match self.form {
+            Some(_) => vec![back, Offer::new("Enter", "go on", enter)],
+            None => vec![
+                Offer::new("Up Down", "or a number: select", Button::Item(self.selected)),
+                back,
+                Offer::new("Enter", "choose", enter),
+                Offer::of(self.keys, Action::Quit),
+            ],
+        };
+        draw_offers(canvas, page.keys, &offers);
+    }
+
+    fn question(&self) -> String {
+        match (self.seated.len(), &self.variant) {
+            _ if self.form.is_some() => "A new profile".to_owned(),
+            (0, _) => "Who is playing?".to_owned(),
+            (_, None) => "Which game?".to_owned(),
+            (1, _) => "Against whom?".to_owned(),
+            (seated, _) => format!("Who is player {}?", seated + 1),
+        }
+    }
+
+    /// The rules of the selected variant, or why there are no profiles, at the foot of `area`.
+    fn draw_detail(&self, canvas: &mut Canvas, area: &mut Rect) {
+        let (text, style, rows) = match (self.items.get(self.selected), &self.warning) {
+            (Some(Item::Variant(variant)), _) => (&variant.summary, Style::new(), 4),
+            (_, Some(warning)) => (warning, canvas.theme.warning, 6),
+            _ => return,
+        };
+        let mut foot = take_bottom(area, rows.min(area.height / 2));
+        take_top(&mut foot, 1);
+        for line in canvas.wrap(text, foot.width) {
+            canvas.write(&mut take_top(&mut foot, 1), &line, style);
+        }
+    }
+
+    fn draw_items(&mut self, canvas: &mut Canvas, mut area: Rect) {
+        let theme = canvas.theme;
+        let scrolls = self.items.len() > area.height.into() && area.height > 2;
+        let mut foot = take_bottom(&mut area, scrolls.into());
+        let height = usize::from(area.height).max(1);
+        self.top = self.top.clamp((self.selected + 1).saturating_sub(height), self.selected);
+        let name = |item: &Item| if let Item::Variant(it) = item { it.name.len() } else { 0 };
+        let names = self.items.iter().map(name).max().unwrap_or(0).min(24);
+        let digits = self.items.len().to_string().len();
+        for (index, item) in self.items.iter().enumerate().skip(self.top).take(height) {
+            let label = match item {
+                Item::Player(entry) => entry.label.clone(),
+                Item::Variant(variant) => format!("{:names$}  {}", variant.name, variant.title),
+                Item::NewProfile => "Make a new profile".to_owned(),
+                Item::Resume(game) => format!("Go on with the unfinished game: {game}"),
+                Item::Start => "Start the game".to_owned(),
+            };
+            let (mut row, is_selected) = (take_top(&mut area, 1), index == self.selected);
+            let style = if is_selected { theme.accent.reversed() } else { Style::new() };
+            canvas.buffer.set_style(row, style);
+            canvas.buttons.add(row, Button::Item(index));
+            canvas.write(&mut row, if is_selected { theme.glyph("▸ ", "> ") } else { "  " }, style);
+            canvas.write(&mut row, &format!("{:>digits$}- {label}", index + 1), style);
+        }
+        let (first, all) = (self.top + 1, self.items.len());
+        let shown = format!("  ({first} to {} of {all})", (self.top + height).min(all));
+        canvas.write(&mut foot, &shown, theme.faint);
+    }
+}
+
+fn draw_logo(canvas: &mut Canvas, area: &mut Rect) {
+    let (theme, width) = (canvas.theme, LOGO.len() as u16 * 6);
+    if area.height >= 20 && area.width >= width && !theme.ascii {
+        let top = take_top(area, 5);
+        for (index, letter) in LOGO.iter().enumerate() {
+            let x = top.x + (top.width - width) / 2 + index as u16 * 6;
+            let style = theme.player(usize::from(index == 1));
+            (top.y + 1..).zip(letter).for_each(|(y, part)| canvas.put(x, y, part, style));
+        }
+    } else if area.height >= 10 {
+        canvas.centre(take_top(area, 2), "N O U G H T S", theme.player(0));
+    }
+}

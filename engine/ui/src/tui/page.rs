@@ -1,0 +1,78 @@
+//! What every screen has: a body, then a row each for a message, the prompt and the keys.
+
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+
+use super::canvas::{Button, Canvas, take_bottom, take_top};
+use super::keys::{Action, Keys};
+
+pub(super) struct Page {
+    pub body: Rect,
+    pub message: Rect,
+    pub prompt: Rect,
+    pub keys: Rect,
+}
+
+impl Page {
+    /// `None`, with a notice drawn, in a window too small for anything else.
+    pub(super) fn of(canvas: &mut Canvas) -> Option<Self> {
+        let mut body = canvas.buffer.area;
+        if body.width < 16 || body.height < 5 {
+            for line in canvas.wrap("Window too small", body.width) {
+                canvas.write(&mut take_top(&mut body, 1), &line, Style::new());
+            }
+            return None;
+        }
+        if body.height >= 30 {
+            body = body.inner(Margin::new(1, 1));
+        }
+        let (has_keys, spacing) = (body.height >= 8, u16::from(body.height >= 28));
+        let mut row = |height| take_bottom(&mut body, height).inner(Margin::new(1, 0));
+        let (keys, prompt, message, _) = (row(has_keys.into()), row(1), row(1), row(spacing));
+        Some(Self { body, message, prompt, keys })
+    }
+}
+
+/// A key, what it does, and the same for a click.
+pub(super) struct Offer {
+    key: String,
+    label: &'static str,
+    button: Button,
+}
+
+impl Offer {
+    pub(super) fn new(key: &str, label: &'static str, button: Button) -> Self {
+        Self { key: key.to_owned(), label, button }
+    }
+
+    pub(super) fn named(keys: &Keys, action: Action, label: &'static str) -> Self {
+        Self { key: keys.name(action), label, button: Button::Action(action) }
+    }
+
+    pub(super) fn of(keys: &Keys, action: Action) -> Self {
+        Self::named(keys, action, action.label())
+    }
+}
+
+/// In a narrow row the first offers give way, so the last should be help and quit.
+pub(super) fn draw_offers(canvas: &mut Canvas, mut row: Rect, mut offers: &[Offer]) {
+    let width = |offer: &Offer| offer.key.chars().count() + offer.label.len() + 3;
+    while offers.len() > 1 && offers.iter().map(width).sum::<usize>() > usize::from(row.width) + 2 {
+        offers = &offers[1..];
+    }
+    for Offer { key, label, button } in offers {
+        canvas.button(&mut row, key, canvas.theme.accent, *button);
+        canvas.button(&mut row, &format!(" {label}"), Style::new(), *button);
+        canvas.write(&mut row, "  ", Style::new());
+    }
+}
+
+/// A title with a rule after it, in the top row of `area`, which it takes.
+pub(super) fn draw_heading(canvas: &mut Canvas, area: &mut Rect, title: &str, style: Style) {
+    let (mut row, theme) = (take_top(area, 1), canvas.theme);
+    canvas.write(&mut row, title, style);
+    if row.width > 1 {
+        let rule = theme.glyph("─", "-").repeat(usize::from(row.width - 1));
+        canvas.write(&mut row, &format!(" {rule}"), theme.faint);
+    }
+}

@@ -1,0 +1,156 @@
+//! Steps through a game that has been played.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use crossterm::event::KeyCode;
+use noughts_core::{Frame, Table};
+use ratatui::style::Style;
+
+use super::Config;
+use super::board::{Board, Marks, Picture};
+use super::canvas::{Button, Buttons, Canvas};
+use super::input::Input;
+use super::keys::{Action, Keys};
+use super::page::{Offer, Page, draw_offers};
+use super::panel::Panel;
+use super::terminal::Terminal;
+use super::theme::Theme;
+use crate::wording;
+
+/// The time for each move while the game plays by itself.
+const PACE: Duration = Duration::from_millis(700);
+const FIRST: Button = Button::Item(0);
+const LAST: Button = Button::Item(1);
+
+/// The game's moves are the table's opening, and `frames[i]` is the position after `i` of them.
+pub fn replay(table: &Table, frames: &[Frame], config: &Config) -> io::Result<()> {
+    let (terminal, theme) = (Terminal::open(config.screen.mouse)?, Theme::new(config));
+    let (board, marks) = (Board::new(&table.variant), Marks::new(table, &theme));
+    let mut viewer =
+        Viewer { table, frames, keys: &config.keys, board, marks, made: 0, last_step: None };
+    // A terminal that has gone ends the replay as quitting does.
+    while let Ok(buttons) = terminal.draw(&theme, |canvas| viewer.draw(canvas)) {
+        let input = terminal.wait(|| viewer.last_step.is_some_and(|last| last.elapsed() >= PACE));
+        match input.map(|input| viewer.interpret(input, &buttons)) {
+            None if viewer.last_step.is_some() => viewer.play_on(),
+            Some(Some(Button::Action(Action::Quit) | Button::Back)) => break,
+            Some(Some(button)) => viewer.press(button),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+struct Viewer<'a> {
+    table: &'a Table,
+    frames: &'a [Frame],
+    keys: &'a Keys,
+    board: Board,
+    marks: Marks,
+    made: usize,
+    /// Set while the game plays by itself.
+    last_step: Option<Instant>,
+}
+
+impl Viewer<'_> {
+    fn interpret(&self, input: Input, buttons: &Buttons) -> Option<Button> {
+        match input {
+            Input::Quit => Some(Button::Back),
+            Input::Click(place) => buttons.at(place),
+            Input::Wheel(step) if step.across + step.down < 0 => Some(Button::Action(Action::Left)),
+            Input::Wheel(_) => Some(Button::Action(Action::Right)),
+            Input::Key(key) => match key.code {
+                KeyCode::Home => Some(FIRST),
+                KeyCode::End => Some(LAST),
+                KeyCode::Esc => Some(Button::Back),
+                _ => self.keys.action(key).map(Button::Action),
+            },
+            Input::Hover(_) | Input::Redraw => None,
+        }
+    }
+
+    fn press(&mut self, button: Button) {
+        let was_playing = self.last_step.take().is_some();
+        match button {
+            FIRST => self.go_to(0),
+            LAST => self.go_to(usize::MAX),
+            Button::Action(Action::Play) if !was_playing => {
+                self.made = if self.is_at_end() { 0 } else { self.made };
+                self.play_on();
+            }
+            Button::Action(action) if let Some(step) = action.step() => {
+                let by = (step.across + step.down) * if step.whole_board { 10 } else { 1 };
+                self.go_to(self.made.saturating_add_signed(by));
+            }
+            _ => {}
+        }
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.made + 1 >= self.frames.len()
+    }
+
+    fn play_on(&mut self) {
+        self.go_to(self.made + 1);
+        self.last_step = (!self.is_at_end()).then(Instant::now);
+    }
+
+    fn go_to(&mut self, made: usize) {
+        self.made = made.min(self.frames.len().saturating_sub(1));
+        let last = self.table.opening[..self.made].last().and_then(|played| played.parts.to);
+        self.board.cursor = last.unwrap_or(self.board.cursor);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas) {
+        let (Some(mut page), Some(frame)) = (Page::of(canvas), self.frames.get(self.made)) else {
+            return;
+        };
+        let (table, moves) = (self.table, &self.table.opening);
+        let last = moves[..self.made].last();
+        let mut picture = Picture::new(&frame.view, &self.marks, last);
+        for cell in frame.legal.iter().filter_map(|legal| legal.parts.to) {
+            picture.highlights[cell].playable = true;
+        }
+        let area = self.board.draw(canvas, page.body, &picture);
+
+        let message = match &frame.conclusion {
+            Some(conclusion) => wording::conclusion(table, conclusion, frame),
+            None if self.is_at_end() => "The game was left unfinished.".to_owned(),
+            None => frame.view.status.clone(),
+        };
+        let overflows = canvas.width(&message) > page.message.width;
+        let style = Style::new().bold();
+        canvas.write(&mut page.message, message.lines().next().unwrap_or_default(), style);
+        let notes: Vec<_> = overflows.then_some((message, style)).into_iter().collect();
+        let (marks, turn, made) = (&self.marks, frame.turn, self.made);
+        Panel {
+            table,
+            marks,
+            turn,
+            score: None,
+            notes: &notes,
+            more: "",
+            moves,
+            made,
+            output: &[],
+        }
+        .draw(canvas, area);
+
+        canvas.write(&mut page.prompt, &format!("Move {made} of {}", moves.len()), Style::new());
+        if let Some(last) = last {
+            canvas.write(&mut page.prompt, ": ", Style::new());
+            let text = format!("{} plays {}", table.title(last.seat), last.name);
+            canvas.write(&mut page.prompt, &text, marks.badge(last.seat).1);
+        }
+        let offers = [
+            Offer::new("Home", "first", FIRST),
+            Offer::new("End", "last", LAST),
+            Offer::named(self.keys, Action::Play, self.last_step.map_or("play", |_| "pause")),
+            Offer::named(self.keys, Action::Left, "back"),
+            Offer::named(self.keys, Action::Right, "forward"),
+            Offer::of(self.keys, Action::Quit),
+        ];
+        draw_offers(canvas, page.keys, &offers);
+    }
+}

@@ -1,0 +1,206 @@
+//! The terminal itself: entering the full screen, writing what changed, and giving it back.
+//!
+//! There is one for the process, so that any thread can restore it, and so that the menu can hand
+//! it to the game as it stands.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::style::{Attribute, SetAttribute};
+use crossterm::terminal::{
+    Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
+use crossterm::{cursor, execute, queue};
+use ratatui::backend::{Backend, CrosstermBackend};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use rustix::{process, termios};
+
+use super::canvas::{Buttons, Canvas};
+use super::input::{self, Input};
+use super::theme::Theme;
+
+/// Keeps a wild size from costing gigabytes.
+const LARGEST: u16 = 1000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Closed,
+    /// Wanted but not on show: before the first draw, or after a suspension.
+    Away,
+    Showing,
+}
+
+struct State {
+    phase: Phase,
+    mouse: bool,
+    /// `None` if the screen must be cleared first.
+    shown: Option<Buffer>,
+}
+
+static STATE: Mutex<State> = Mutex::new(State { phase: Phase::Closed, mouse: false, shown: None });
+
+fn state() -> MutexGuard<'static, State> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl State {
+    fn enter(&mut self) -> io::Result<()> {
+        crossterm::terminal::enable_raw_mode()?;
+        (self.phase, self.shown) = (Phase::Showing, None);
+        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, DisableLineWrap)?;
+        if self.mouse { execute!(io::stdout(), EnableMouseCapture) } else { Ok(()) }
+    }
+
+    /// Errors are passed over: a terminal that has gone needs no restoring.
+    fn leave(&mut self, next: Phase) {
+        if self.phase == Phase::Showing {
+            let plain = SetAttribute(Attribute::Reset);
+            let _ = execute!(io::stdout(), DisableMouseCapture, plain, EnableLineWrap);
+            let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
+            let _ = crossterm::terminal::disable_raw_mode();
+        }
+        if self.phase != Phase::Closed {
+            self.phase = next;
+        }
+    }
+}
+
+pub fn is_capable() -> bool {
+    let name = std::env::var("TERM").unwrap_or_default();
+    io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && !matches!(name.as_str(), "" | "dumb" | "unknown")
+}
+
+/// Gives the terminal back as it was. Any thread may call it, at any time.
+pub fn restore() {
+    state().leave(Phase::Closed);
+}
+
+/// Gives the terminal back while `interlude` runs. The next draw takes it again.
+pub(super) fn step_aside(interlude: impl FnOnce()) {
+    let mut state = state();
+    state.leave(Phase::Away);
+    interlude();
+}
+
+pub(super) fn repaint() {
+    state().shown = None;
+}
+
+pub(super) fn is_open() -> bool {
+    state().phase != Phase::Closed
+}
+
+pub(super) fn is_showing() -> bool {
+    state().phase == Phase::Showing
+}
+
+/// `None` if it is not the terminal that controls this process.
+pub(super) fn is_in_foreground() -> Option<bool> {
+    termios::tcgetpgrp(io::stdout()).ok().map(|group| group == process::getpgrp())
+}
+
+/// The use of the screen. Dropping it restores the terminal.
+pub(super) struct Terminal(());
+
+impl Terminal {
+    /// Nothing shows until the first draw.
+    pub(super) fn open(mouse: bool) -> io::Result<Self> {
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let report = std::panic::take_hook();
+            // A plugin's panic is caught and the game goes on, so this does not close the screen.
+            std::panic::set_hook(Box::new(move |panic| step_aside(|| report(panic))));
+        });
+        input::start()?;
+        let mut state = state();
+        if state.phase == Phase::Closed {
+            (state.phase, state.mouse) = (Phase::Away, mouse);
+        }
+        Ok(Self(()))
+    }
+
+    /// Leaves the screen as it is for whoever opens it next, or calls [`restore`].
+    pub(super) fn hand_over(self) {
+        std::mem::forget(self);
+    }
+
+    /// An error means that the terminal has gone.
+    fn area(&self) -> io::Result<Rect> {
+        let size = termios::tcgetwinsize(io::stdout())?;
+        let side = |told: u16, usual| if told == 0 { usual } else { told.min(LARGEST) };
+        Ok(Rect::new(0, 0, side(size.ws_col, 80), side(size.ws_row, 24)))
+    }
+
+    /// Whether it needs a draw though nothing in the picture has changed.
+    pub(super) fn is_stale(&self) -> io::Result<bool> {
+        let (area, state) = (self.area()?, state());
+        Ok(state.phase == Phase::Away || state.shown.as_ref().is_none_or(|old| old.area != area))
+    }
+
+    /// For a screen that runs without a bus. `None` if it needs a draw, or once `is_due`.
+    pub(super) fn wait(&self, is_due: impl Fn() -> bool) -> Option<Input> {
+        loop {
+            match input::wait() {
+                None if !is_due() && matches!(self.is_stale(), Ok(false)) => {}
+                input => return input,
+            }
+        }
+    }
+
+    /// Shows a picture, and gives its buttons.
+    pub(super) fn draw(
+        &self,
+        theme: &Theme,
+        paint: impl FnOnce(&mut Canvas),
+    ) -> io::Result<Buttons> {
+        let mut canvas = Canvas::new(self.area()?, theme);
+        paint(&mut canvas);
+        self.show(canvas.buffer).map(|()| canvas.buttons)
+    }
+
+    /// Writes the cells that differ from those on show, and nothing if none does.
+    fn show(&self, next: Buffer) -> io::Result<()> {
+        let shown = {
+            let mut state = state();
+            if state.phase == Phase::Away && is_in_foreground() != Some(false) {
+                state.enter()?;
+            }
+            state.shown.take()
+        };
+        // Not under the lock, which the panic hook needs.
+        let bytes = difference(shown, &next)?;
+        let mut state = state();
+        if state.phase == Phase::Showing {
+            let mut output = io::stdout().lock();
+            output.write_all(&bytes).and_then(|()| output.flush())?;
+            state.shown = Some(next);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn difference(shown: Option<Buffer>, next: &Buffer) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let shown = match shown.filter(|shown| shown.area == next.area) {
+        Some(shown) => shown,
+        None => {
+            queue!(bytes, Clear(ClearType::All))?;
+            Buffer::empty(next.area)
+        }
+    };
+    let changes = shown.diff(next);
+    if !changes.is_empty() {
+        CrosstermBackend::new(&mut bytes).draw(changes.into_iter())?;
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,99 @@
+//! Colours and characters, as the settings and the terminal allow.
+
+use noughts_core::text::quoted;
+use ratatui::style::{Color, Style};
+use serde::Deserialize;
+
+use super::Config;
+
+/// `[colours]` in the settings.
+#[derive(Clone, Deserialize)]
+pub struct Colours {
+    players: Vec<Colour>,
+    accent: Colour,
+    faint: Colour,
+    warning: Colour,
+    shade_dark: Colour,
+    shade_light: Colour,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct Colour(Color);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let name = text.trim();
+        let name = if name.eq_ignore_ascii_case("default") { "reset" } else { name };
+        name.parse().map(Self).map_err(|_| {
+            format!(
+                "{} is not a colour; use a name such as \"red\", \"0\" to \"255\", or \"#rrggbb\"",
+                quoted(&text)
+            )
+        })
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Background {
+    Auto,
+    Dark,
+    Light,
+}
+
+pub(super) struct Theme {
+    pub ascii: bool,
+    pub accent: Style,
+    pub faint: Style,
+    pub warning: Style,
+    /// A background that picks out cells. `None` without colour.
+    pub shade: Option<Color>,
+    players: Vec<Style>,
+}
+
+impl Theme {
+    pub(super) fn new(config: &Config) -> Self {
+        let (colours, coloured) = (&config.colours, variable("NO_COLOR").is_none());
+        let ink = |colour: Colour| if coloured { Style::new().fg(colour.0) } else { Style::new() };
+        let light = match config.screen.background {
+            Background::Auto => variable("COLORFGBG")
+                .is_some_and(|pair| matches!(pair.rsplit(';').next(), Some("7" | "15"))),
+            Background::Dark => false,
+            Background::Light => true,
+        };
+        Self {
+            ascii: config.screen.ascii || !locale_is_utf8(),
+            accent: ink(colours.accent).bold(),
+            faint: ink(colours.faint),
+            warning: ink(colours.warning).bold(),
+            shade: coloured.then_some(if light {
+                colours.shade_light.0
+            } else {
+                colours.shade_dark.0
+            }),
+            players: colours.players.iter().map(|&colour| ink(colour).bold()).collect(),
+        }
+    }
+
+    pub(super) fn player(&self, index: usize) -> Style {
+        let place = index.checked_rem(self.players.len());
+        place.map_or(Style::new().bold(), |place| self.players[place])
+    }
+
+    pub(super) fn glyph(&self, unicode: &'static str, ascii: &'static str) -> &'static str {
+        if self.ascii { ascii } else { unicode }
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+    Some(value.to_string_lossy().into_owned())
+}
+
+fn locale_is_utf8() -> bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
+    locale.is_some_and(|name| name.to_lowercase().replace('-', "").contains("utf8"))
+}
