@@ -13,7 +13,8 @@ search.WIN = 1e9
 ---@return number score
 function search.best_move(game, evaluate, most_depth)
   local me = assert(game:turn(), "the game is over, so there is no move to find")
-  local favourite, cut_short = {}, false -- The best move last time in each position is tried first.
+  local favourite = {} -- The best move last time in each position is tried first.
+  local cut_short
 
   local function value(depth, alpha, beta)
     local seat = game:turn()

@@ -1,12 +1,153 @@
+use std::io::{self, BufRead, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use noughts_core::{Error, Result};
-use noughts_host::Catalogue;
+use noughts_host::{Catalogue, Home, Timer};
+use noughts_lua::{BotEnv, Repl, Reply};
+use noughts_sdk::{FaultKind, Rng, Search, Supervisor};
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
 
+use crate::flags::{BotFlags, GameFlags, MovesFlag};
+use crate::output;
+
+const WELCOME: &str = "\
+`game` is the position, with all that a bot can call. Try `game:moves()`,
+`game:play(game:moves()[1])` or just `game`. Ctrl-D or `quit` leaves.";
+
+/// A Lua prompt with a `game` in it
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  noughts repl 3x3\n  noughts repl connect4 --moves \"4 4 3\"\n  echo '#game:lines()' | noughts repl 4d"
+)]
+pub struct Args {
+    /// A name from `noughts list`, or a TOML file
+    variant: String,
 
-pub fn run(_: Args, _: &Catalogue) -> Result<ExitCode> {
-    Err(Error::bad_input("`repl` is not built yet"))
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    moves: MovesFlag,
+
+    #[command(flatten)]
+    bots: BotFlags,
+}
+
+pub fn run(args: Args, catalogue: &Arc<Catalogue>) -> Result<ExitCode> {
+    let variant = args.game.variant(catalogue, &args.variant)?;
+    let (position, _) = args.moves.play(&variant)?;
+    // Each line gets what a bot with no limits of its own would get for a move.
+    let budget = catalogue.bot("random")?.budget(&args.bots.conditions());
+    let mut seeds = Rng(args.bots.seed_or_random());
+    let env = BotEnv {
+        notation: variant.notation.clone(),
+        seed: seeds.next_u64(),
+        helpers: (!args.bots.no_helpers).then(|| catalogue.lua_helpers()),
+        print: Arc::new(output::note),
+    };
+    let (mut repl, mut input, mut typed) =
+        (Repl::new(position, env)?, Input::open()?, String::new());
+    loop {
+        match input.read(if typed.is_empty() { "> " } else { ">> " })? {
+            Line::Text(line) if typed.is_empty() && ["quit", "exit"].contains(&line.trim()) => {
+                break;
+            }
+            Line::Text(line) => typed += &line,
+            Line::Cancelled => typed.clear(),
+            Line::End if typed.is_empty() => break,
+            Line::End => {
+                output::note("error: the input ends in the middle of a statement");
+                break;
+            }
+        }
+        let search = Search {
+            seed: seeds.next_u64(),
+            nodes: budget.nodes,
+            threads: budget.threads,
+            memory: budget.memory,
+            supervisor: &Prompt(Timer::wall(budget.seconds)),
+        };
+        match repl.run(&typed, &search) {
+            Ok(Reply::Unfinished) => {
+                typed.push('\n');
+                continue;
+            }
+            Ok(Reply::Done(values)) => {
+                values.iter().try_for_each(|values| output::print(values))?
+            }
+            Err(fault) if fault.kind() == FaultKind::Rules => return Err(fault.into()),
+            Err(fault) => output::note(&format!("error: {fault}")),
+        }
+        typed.clear();
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Prompt(Timer);
+
+impl Supervisor for Prompt {
+    fn time_left(&self) -> f64 {
+        self.0.left()
+    }
+
+    fn print(&self, text: &str) {
+        let _ = output::print(text);
+    }
+}
+
+enum Line {
+    Text(String),
+    Cancelled,
+    End,
+}
+
+enum Input {
+    Terminal { editor: Box<DefaultEditor>, history: Option<PathBuf> },
+    Piped,
+}
+
+impl Input {
+    fn open() -> Result<Self> {
+        if !io::stdin().is_terminal() {
+            return Ok(Self::Piped);
+        }
+        let mut editor = Box::new(DefaultEditor::new().map_err(unreadable)?);
+        let home = Home::find().filter(|home| std::fs::create_dir_all(&home.data).is_ok());
+        let history = home.map(|home| home.data.join("repl-history.txt"));
+        // The prompt works just as well with no history, as on its first use.
+        let _ = history.as_ref().map(|file| editor.load_history(file));
+        output::print(WELCOME)?;
+        Ok(Self::Terminal { editor, history })
+    }
+
+    fn read(&mut self, prompt: &str) -> Result<Line> {
+        let Self::Terminal { editor, history } = self else {
+            let mut line = Vec::new();
+            return Ok(
+                match io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? {
+                    0 => Line::End,
+                    _ => Line::Text(
+                        noughts_core::text::decode(&line).map_err(unreadable)?.trim_end().into(),
+                    ),
+                },
+            );
+        };
+        match editor.readline(prompt) {
+            Ok(line) => {
+                let _ = editor.add_history_entry(&line);
+                let _ = history.as_ref().map(|file| editor.append_history(file));
+                Ok(Line::Text(line))
+            }
+            Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
+            Err(ReadlineError::Eof) => Ok(Line::End),
+            Err(error) => Err(unreadable(error)),
+        }
+    }
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Error {
+    Error::bad_input(format!("the input cannot be read: {error}"))
 }

@@ -142,7 +142,10 @@ fn variable<'a>(spec: &'a Spec, name: Value) -> Result<&'a Variable, String> {
         let advice = match text::nearest(&name, variables.chain(method_names())).first() {
             Some(&"turn") if name == "turn" => "`play` returns the seat that moves next".to_owned(),
             Some(near) if *near != name => format!("did you mean `{near}`?"),
-            _ => "declare it under `variables`".to_owned(),
+            _ => format!(
+                "declare it under `variables`, or use {}",
+                text::listed(method_names().map(text::quoted), "or")
+            ),
         };
         format!("the state has no method or variable {}; {advice}", text::quoted(&name))
     })

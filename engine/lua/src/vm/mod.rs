@@ -222,11 +222,7 @@ impl<H: Host> Vm<H> {
         // SAFETY: the main thread never runs, and its stack keeps the runner alive.
         unsafe {
             ffi::lua_settop(self.main, 0);
-            let runner = ffi::lua_newthread(self.main);
-            if cfg!(not(unix)) {
-                watchdog::poll::<H>(runner);
-            }
-            self.core.runner.set(runner);
+            self.core.runner.set(ffi::lua_newthread(self.main));
         }
     }
 }

@@ -4,7 +4,9 @@
 //! times a second, the handler sets a hook, and the hook asks the host and removes itself. Lua
 //! allows a hook to be set from a signal handler, but not from another thread.
 
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
+use std::cell::Cell;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -13,12 +15,16 @@ use mlua::ffi;
 use super::push::Top;
 use super::{Core, Crash, Host, Pulse, Push, crash};
 
+/// Nothing else uses it, and by default it is ignored.
+const POKE: libc::c_int = libc::SIGURG;
 const TICK: Duration = Duration::from_millis(5);
 const IDLE_TICK: Duration = Duration::from_millis(100);
-/// Ticks are counted, not timed, so that a suspended program has not stalled.
-const TICKS_TO_STALL: u32 = 600;
+/// A stall is measured in pokes that arrived and got no answer, since a thread that is suspended
+/// or waiting for a core takes none. These are about 3 s and, to be within a bot's grace, 0.2 s.
+const POKES_TO_STALL: u32 = 600;
+const POKES_TO_STALL_NESTED: u32 = 36;
 
-static THREADS: Mutex<Vec<Sighting>> = Mutex::new(Vec::new());
+static THREADS: Mutex<Vec<Arc<Activity>>> = Mutex::new(Vec::new());
 static ON_STALL: OnceLock<fn(&str) -> !> = OnceLock::new();
 
 /// Sets the last resort for a rules script that is stuck inside one library call, where no hook
@@ -27,34 +33,35 @@ pub fn on_stalled_rules(handler: fn(message: &str) -> !) {
     ON_STALL.get_or_init(|| handler);
 }
 
-/// What a thread that runs Lua shows to the watchdog.
+/// What a thread that runs Lua shows to the watchdog. Only that thread writes to it.
 struct Activity {
-    thread: platform::Thread,
-    busy: AtomicBool,
-    /// Changes with every sign of life.
-    progress: AtomicU64,
+    thread: usize,
+    /// How many calls are in progress: a bot's may have one to the rules inside it.
+    depth: AtomicU32,
+    /// Counts calls, so that a thread which is between two short ones is not taken for idle.
+    calls: AtomicU32,
+    unanswered: AtomicU32,
+    /// The innermost call's.
     stall_message: Mutex<Option<Arc<str>>>,
-}
-
-struct Sighting {
-    activity: Arc<Activity>,
-    progress: u64,
-    still_ticks: u32,
 }
 
 /// Takes its thread off the watchdog's list before the thread ends.
 struct Registration(Arc<Activity>);
 
-/// A call in progress. A bot's call may have one to the rules inside it.
+/// A call in progress, for the signal handler.
 struct Running {
     state: *mut ffi::lua_State,
     hook: ffi::lua_Hook,
+    activity: *const Activity,
     outer: *mut Running,
 }
 
 thread_local! {
     static REGISTRATION: Registration = Registration::new();
     static INNERMOST: AtomicPtr<Running> = const { AtomicPtr::new(std::ptr::null_mut()) };
+    /// Setting a hook visits every frame, which in deep recursion takes longer than a tick. So the
+    /// script gets several times as long before the next.
+    static RESTING_UNTIL: Cell<f64> = const { Cell::new(0.0) };
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -65,54 +72,60 @@ impl Registration {
     fn new() -> Self {
         static STARTED: Once = Once::new();
         STARTED.call_once(|| {
-            platform::handle_pokes();
+            // SAFETY: a zeroed action is valid, and the handler does only what a handler may.
+            unsafe {
+                let mut action: libc::sigaction = std::mem::zeroed();
+                action.sa_sigaction = set_hooks as *const () as libc::sighandler_t;
+                action.sa_flags = libc::SA_RESTART;
+                libc::sigaction(POKE, &action, std::ptr::null_mut());
+            }
             let spawned = std::thread::Builder::new().name("lua watchdog".into()).spawn(patrol);
             spawned.expect("the system has room for one more thread");
         });
         let activity = Arc::new(Activity {
-            thread: platform::this_thread(),
-            busy: AtomicBool::new(false),
-            progress: AtomicU64::new(0),
+            // SAFETY: it has no preconditions.
+            thread: unsafe { libc::pthread_self() } as usize,
+            depth: AtomicU32::new(0),
+            calls: AtomicU32::new(0),
+            unanswered: AtomicU32::new(0),
             stall_message: Mutex::new(None),
         });
-        lock(&THREADS).push(Sighting { activity: activity.clone(), progress: 0, still_ticks: 0 });
+        lock(&THREADS).push(activity.clone());
         Self(activity)
     }
 }
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        lock(&THREADS).retain(|sighting| !Arc::ptr_eq(&sighting.activity, &self.0));
-    }
-}
-
-impl Activity {
-    #[inline]
-    fn advance(&self) {
-        self.progress.store(self.progress.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+        lock(&THREADS).retain(|activity| !Arc::ptr_eq(activity, &self.0));
     }
 }
 
 fn patrol() {
+    let mut calls_before = 0;
     loop {
-        let (mut idle, mut stalled) = (true, None);
-        for Sighting { activity, progress, still_ticks } in lock(&THREADS).iter_mut() {
-            let busy = activity.busy.load(Ordering::Relaxed);
-            let before = std::mem::replace(progress, activity.progress.load(Ordering::Relaxed));
-            *still_ticks = if busy && before == *progress { *still_ticks + 1 } else { 0 };
-            idle &= !busy && before == *progress;
-            if busy {
-                // SAFETY: a thread stays on the list, which is locked, only while it lives.
-                unsafe { platform::poke(activity.thread) };
-            }
-            if *still_ticks >= TICKS_TO_STALL {
-                stalled = stalled.or(lock(&activity.stall_message).clone());
+        let (mut calls, mut busy, mut stalled) = (0u32, false, None);
+        for activity in lock(&THREADS).iter() {
+            calls = calls.wrapping_add(activity.calls.load(Relaxed));
+            let patience = match activity.depth.load(Relaxed) {
+                0 => continue,
+                1 => POKES_TO_STALL,
+                _ => POKES_TO_STALL_NESTED,
+            };
+            busy = true;
+            // SAFETY: a thread stays on the list, which is locked, only while it lives.
+            unsafe { libc::pthread_kill(activity.thread as libc::pthread_t, POKE) };
+            // The count is cleared before the message changes.
+            let message = lock(&activity.stall_message);
+            if activity.unanswered.load(Relaxed) >= patience {
+                stalled = stalled.or(message.clone());
             }
         }
         if let (Some(message), Some(handler)) = (stalled, ON_STALL.get()) {
             handler(&message);
         }
-        std::thread::sleep(if idle { IDLE_TICK } else { TICK });
+        let active = std::mem::replace(&mut calls_before, calls) != calls || busy;
+        std::thread::sleep(if active { TICK } else { IDLE_TICK });
     }
 }
 
@@ -123,23 +136,42 @@ pub(super) fn watching<H: Host, T>(
     stall_message: Option<Arc<str>>,
     run: impl FnOnce() -> T,
 ) -> T {
-    let outer = INNERMOST.with(|innermost| innermost.load(Ordering::Relaxed));
-    let mut running = Running { state, hook: check::<H>, outer };
-    let show = |innermost: *mut Running, message| {
-        INNERMOST.with(|slot| slot.store(innermost, Ordering::Release));
-        REGISTRATION.with(|Registration(activity)| {
-            activity.advance();
-            activity.busy.store(!innermost.is_null(), Ordering::Relaxed);
+    REGISTRATION.with(|Registration(activity)| {
+        let show = |innermost: *mut Running, depth, message| {
+            INNERMOST.with(|slot| slot.store(innermost, Release));
+            activity.unanswered.store(0, Relaxed);
+            activity.depth.store(depth, Relaxed);
             std::mem::replace(&mut *lock(&activity.stall_message), message)
-        })
-    };
-    let outer_message = show(&raw mut running, stall_message);
-    let result = run();
-    show(outer, outer_message);
-    result
+        };
+        let (outer, depth) =
+            (INNERMOST.with(|slot| slot.load(Relaxed)), activity.depth.load(Relaxed));
+        let mut running =
+            Running { state, hook: check::<H>, activity: Arc::as_ptr(activity), outer };
+        activity.calls.store(activity.calls.load(Relaxed).wrapping_add(1), Relaxed);
+        let outer_message = show(&raw mut running, depth + 1, stall_message);
+        let result = run();
+        show(outer, depth, outer_message);
+        result
+    })
 }
 
-/// Makes `state` check the time for itself, where no signal can make it.
+extern "C" fn set_hooks(_: libc::c_int) {
+    let (began, mut next) = (cpu_seconds(), INNERMOST.with(|slot| slot.load(Acquire)));
+    if next.is_null() || began < RESTING_UNTIL.get() {
+        return;
+    }
+    // SAFETY: each link lives in a frame of this thread that has not yet returned.
+    unsafe {
+        (*(*next).activity).unanswered.fetch_add(1, Relaxed);
+        while let Some(running) = next.as_ref() {
+            ffi::lua_sethook(running.state, Some(running.hook), ffi::LUA_MASKCOUNT, 1);
+            next = running.outer;
+        }
+    }
+    RESTING_UNTIL.set(began + 5.0 * (cpu_seconds() - began));
+}
+
+/// Makes a coroutine check the time for itself, since no signal can find it.
 ///
 /// # Safety
 /// `state` is a live thread of a `Vm<H>`.
@@ -153,16 +185,17 @@ unsafe extern "C-unwind" fn check<H: Host>(state: *mut ffi::lua_State, _: *mut f
     // that needs dropping is alive when the error is raised.
     unsafe {
         let core = Core::<H>::of(state);
-        REGISTRATION.with(|Registration(activity)| activity.advance());
+        let nested = REGISTRATION.with(|Registration(activity)| {
+            activity.unanswered.store(0, Relaxed);
+            activity.depth.load(Relaxed) > 1
+        });
         if core.interruption.borrow().is_none() {
             let now = cpu_seconds();
             let first = core.first_pulse.get().unwrap_or(now);
             core.first_pulse.set(Some(first));
-            let running = INNERMOST.with(|innermost| innermost.load(Ordering::Relaxed));
-            let nested = running.as_ref().is_some_and(|running| !running.outer.is_null());
             let pulse = Pulse { spent: now - first, nested, search: core.search() };
             let Some(message) = core.host.overdue(&pulse) else {
-                if cfg!(unix) && state == core.runner.get() {
+                if state == core.runner.get() {
                     ffi::lua_sethook(state, None, 0, 0);
                 }
                 return;
@@ -176,90 +209,10 @@ unsafe extern "C-unwind" fn check<H: Host>(state: *mut ffi::lua_State, _: *mut f
     }
 }
 
-pub use platform::cpu_seconds;
-
-#[cfg(unix)]
-mod platform {
-    use super::{INNERMOST, Ordering, ffi};
-
-    /// Nothing else uses it, and by default it is ignored.
-    const POKE: libc::c_int = libc::SIGURG;
-
-    #[derive(Clone, Copy)]
-    pub struct Thread(usize);
-
-    pub fn this_thread() -> Thread {
-        // SAFETY: it has no preconditions.
-        Thread(unsafe { libc::pthread_self() } as usize)
-    }
-
-    /// # Safety
-    /// The thread is alive.
-    pub unsafe fn poke(thread: Thread) {
-        // SAFETY: as the caller promises.
-        unsafe { libc::pthread_kill(thread.0 as libc::pthread_t, POKE) };
-    }
-
-    pub fn handle_pokes() {
-        // SAFETY: a zeroed action is valid, and the handler does only what a handler may.
-        unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            action.sa_sigaction = set_hooks as *const () as libc::sighandler_t;
-            action.sa_flags = libc::SA_RESTART;
-            libc::sigaction(POKE, &action, std::ptr::null_mut());
-        }
-    }
-
-    thread_local! {
-        /// Setting a hook visits every frame, which in deep recursion takes longer than a tick. So
-        /// the script gets several times as long before the next.
-        static RESTING_UNTIL: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) };
-    }
-
-    extern "C" fn set_hooks(_: libc::c_int) {
-        let began = cpu_seconds();
-        if began < RESTING_UNTIL.get() {
-            return;
-        }
-        let mut next = INNERMOST.with(|innermost| innermost.load(Ordering::Acquire));
-        // SAFETY: each link lives in a frame of this thread that has not yet returned.
-        unsafe {
-            while let Some(running) = next.as_ref() {
-                ffi::lua_sethook(running.state, Some(running.hook), ffi::LUA_MASKCOUNT, 1);
-                next = running.outer;
-            }
-        }
-        RESTING_UNTIL.set(began + 5.0 * (cpu_seconds() - began));
-    }
-
-    /// Of this thread, so that a busy machine makes no script late.
-    pub fn cpu_seconds() -> f64 {
-        // SAFETY: a zeroed time is valid, and the call only writes to it.
-        let time = unsafe {
-            let mut time: libc::timespec = std::mem::zeroed();
-            libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time);
-            time
-        };
-        time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
-    }
-}
-
-/// With no signals, every interpreter polls.
-#[cfg(not(unix))]
-mod platform {
-    #[derive(Clone, Copy)]
-    pub struct Thread;
-
-    pub fn this_thread() -> Thread {
-        Thread
-    }
-
-    pub unsafe fn poke(_: Thread) {}
-
-    pub fn handle_pokes() {}
-
-    pub fn cpu_seconds() -> f64 {
-        static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-        START.get_or_init(std::time::Instant::now).elapsed().as_secs_f64()
-    }
+/// Of this thread, so that a busy machine makes no script late.
+pub fn cpu_seconds() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only writes the local that it is lent.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
 }

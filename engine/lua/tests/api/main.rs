@@ -5,4 +5,5 @@ mod mistakes;
 mod rules_api;
 mod sandbox;
 mod stock;
+mod stubs;
 mod support;

@@ -1,0 +1,64 @@
+//! `cargo bench -p noughts-lua`. Each figure is the quickest of many short runs.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/api/support.rs"]
+mod support;
+
+use std::time::Instant;
+
+use noughts_sdk::{Game, Options, Rng};
+use support::*;
+
+/// Seconds for one run.
+fn quickest(mut run: impl FnMut()) -> f64 {
+    let time = |_| {
+        let began = Instant::now();
+        run();
+        began.elapsed().as_secs_f64()
+    };
+    (0..100).map(time).fold(f64::INFINITY, f64::min)
+}
+
+fn search(path: &str) -> (f64, noughts_sdk::Report) {
+    let (position, watch) = (empty_3x3(), Watch::ample());
+    let mut bot = thinker(&file(path), position.game()).unwrap();
+    let seconds = quickest(|| drop(bot.choose(&position, &watch.search(1, None)).unwrap()));
+    (seconds, watch.report.into_inner().unwrap())
+}
+
+fn playouts(name: &str, game: &Game, count: u32) {
+    let mut position = after(game, "");
+    let seconds = quickest(|| {
+        let mut rng = Rng(1);
+        (0..count).for_each(|_| assert!(position.playout(&mut rng, || true).unwrap().is_some()));
+    });
+    println!("playouts a second, {name}: {:.0}", f64::from(count) / seconds);
+}
+
+fn main() {
+    let (ours, report) = search("scripts/bots/alpha-beta.lua");
+    let (plain, plain_report) = search("engine/lua/benches/plain_table.lua");
+    assert_eq!(Some(report.nodes as f64), plain_report.score, "the searches differ");
+    println!(
+        "alpha-beta at 3x3, {} nodes: {:.2} ms on the API, {:.2} ms on a plain table, ratio {:.2} (target 1.5)",
+        report.nodes,
+        ours * 1e3,
+        plain * 1e3,
+        ours / plain
+    );
+
+    let (native, trivial) = (grid(&size(&[3, 3])), bot_with("return game:moves()[1]"));
+    let env = env(&native);
+    let load = || {
+        let plugin = noughts_lua::bot(&script("bot.lua", &trivial), env.clone()).unwrap();
+        plugin.create_thinker(&native, &Options::default()).unwrap();
+    };
+    println!("loading a bot for a new game: {:.0} us", quickest(load) * 1e6);
+
+    let scripted = |path: &str| rules(&file(path), &Options::default()).unwrap();
+    playouts("3x3 native", &native, 20_000);
+    playouts("3x3 in Lua", &scripted("engine/lua/benches/plain_rules.lua"), 300);
+    for name in ["wild", "notakto", "order-chaos", "numerical", "morris"] {
+        playouts(name, &scripted(&format!("scripts/rules/{name}.lua")), 50);
+    }
+}

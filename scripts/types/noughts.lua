@@ -1,0 +1,271 @@
+---@meta
+-- The API of noughts, for editors. Mark a script's table with `---@type Bot` or `---@type Rules`.
+
+---A cell's number, from 1, in reading order: along a row, down a board, then board by board.
+---@alias Cell integer
+
+---A step along each axis, such as `{ 1, 0 }` for one column to the right.
+---@alias Direction integer[]
+
+---@class Option
+---@field default boolean|integer|number|string|integer[] it also gives the option's type
+---@field min? number
+---@field max? number
+---@field help? string
+
+---@alias Options table<string, Option|boolean|integer|number|string|integer[]>
+
+---What a bot's `game` and the rules' `state` have in common.
+---@class Board
+local Board = {}
+
+---The number of players.
+---@return integer
+function Board:seats() end
+
+---The length of each axis. The last two are a board's columns and rows.
+---@return integer[]
+function Board:size() end
+
+---@return integer
+function Board:cell_count() end
+
+---The cell at these coordinates, which count from 1, or nil off the board.
+---@param ... integer
+---@return Cell?
+function Board:cell(...) end
+
+---@param cell Cell
+---@return integer ...
+function Board:coords(cell) end
+
+---The mark in a cell, such as "X".
+---@param cell Cell a cell's number, or its coordinates
+---@param ... integer
+---@return string?
+function Board:mark(cell, ...) end
+
+---The seat whose mark is in a cell. It is always nil where marks belong to no seat.
+---@param cell Cell a cell's number, or its coordinates
+---@param ... integer
+---@return integer?
+function Board:owner(cell, ...) end
+
+---Whether a cell is empty and in play.
+---@param cell Cell a cell's number, or its coordinates
+---@param ... integer
+---@return boolean
+function Board:free(cell, ...) end
+
+---Every line, as a list of its cells. Do not change the lists.
+---@return Cell[][]
+function Board:lines() end
+
+---The lines through a cell. Do not change the lists.
+---@param cell Cell a cell's number, or its coordinates
+---@param ... integer
+---@return Cell[][]
+function Board:lines_through(cell, ...) end
+
+---Every straight direction, both ways: 8 on a flat board.
+---@return Direction[]
+function Board:directions() end
+
+---The cell some steps away, or nil past the edge.
+---@param cell Cell
+---@param direction Direction
+---@param steps? integer 1 by default
+---@return Cell?
+function Board:step(cell, direction, steps) end
+
+---A move, as a bot sees it. It can be compared, used as a key and printed.
+---@class Move
+---@field to Cell? the cell that it goes to
+---@field from Cell? the cell that a mark leaves
+---@field mark string? where the mover picks the mark
+---@field word string? such as "pass"
+
+---@class Report
+---@field score? number higher is better for the mover
+---@field depth? integer
+---@field best? Move
+
+---A bot's own copy of the game.
+---@class Game: Board
+local Game = {}
+
+---The legal moves, as a new list in a fixed order. It is empty once the game is over.
+---@return Move[]
+function Game:moves() end
+
+---Makes a legal move. It counts as one node.
+---@param move Move
+function Game:play(move) end
+
+---Takes back a move that the script has played.
+function Game:undo() end
+
+---The seat to move, or nil at the end. The same seat may move twice running.
+---@return integer?
+function Game:turn() end
+
+---@return boolean
+function Game:over() end
+
+---1 for a win, 0 for a draw, -1 for a loss. It is an error before the end.
+---@param seat integer
+---@return integer
+function Game:score(seat) end
+
+---A move's name, in the variant's notation.
+---@param move Move
+---@return string
+function Game:name(move) end
+
+---The legal move of this name, or nil and the reason why there is none.
+---@param text string
+---@return Move?, string?
+function Game:parse(text) end
+
+---The first legal move that goes to a cell.
+---@param cell Cell a cell's number, or its coordinates
+---@param ... integer
+---@return Move?
+function Game:move_at(cell, ...) end
+
+---The moves that win at once for the mover or, given another seat, that seat's threats.
+---@param seat? integer
+---@return Move[]
+function Game:winning_moves(seat) end
+
+---Every move so far, from the first.
+---@return Move[]
+function Game:history() end
+
+---A key for tables, equal exactly when two positions are.
+---@return string
+function Game:key() end
+
+---@return Game
+function Game:copy() end
+
+---Seconds left for this move.
+---@return number
+function Game:time_left() end
+
+---Nodes left for this move, or `math.huge`.
+---@return number
+function Game:nodes_left() end
+
+---Whether the time or the nodes have run out. It is cheap enough for every node.
+---@return boolean
+function Game:out_of_budget() end
+
+---Shows how the search is going.
+---@param report Report
+function Game:report(report) end
+
+---False under `--no-helpers`, which forbids `playouts`, `ask` and the stock library.
+---@return boolean
+function Game:helpers_allowed() end
+
+---Plays random games natively, until `count` are done or the time is up.
+---@param count integer
+---@param seat integer
+---@return number mean the seat's mean score, from -1 to 1
+---@return integer played
+function Game:playouts(count, seat) end
+
+---A built-in bot's move, out of this script's budget.
+---@param bot string such as "hard" or "mcts:nodes=500"
+---@return Move
+function Game:ask(bot) end
+
+---What a bot's script returns.
+---@class Bot
+---@field choose fun(game: Game, options: table<string, any>): Move? returns the move to play
+---@field options? Options
+---@field refuse? fun(game: Game, options: table<string, any>): string|false|nil a reason not to play this game
+---@field start? fun(game: Game, options: table<string, any>) runs once, before the first move
+
+---A position, as the rules see it. Its declared `variables` are its fields.
+---@class State: Board
+---@field [string] any
+local State = {}
+
+---The seat to move. In `outcome` that is already the next one.
+---@return integer
+function State:turn() end
+
+---@return Cell[]
+function State:free_cells() end
+
+---Whether no cell is free.
+---@return boolean
+function State:full() end
+
+---The cells of every line whose marks are all alike, or nil if there is none.
+---@param cell? Cell look only through this cell, given by its number or its coordinates
+---@param ... integer
+---@return Cell[]?
+function State:find_line(cell, ...) end
+
+---Puts a mark in a cell, in place of any that is there.
+---@param cell Cell
+---@param mark? string|integer the mover's by default; where seats have their own marks, a seat will do
+function State:place(cell, mark) end
+
+---Empties a cell.
+---@param cell Cell a cell's number, or its coordinates
+---@param ... integer
+function State:remove(cell, ...) end
+
+---@class MoveParts
+---@field to? Cell
+---@field from? Cell
+---@field mark? string|integer
+---@field word? string one of the declared `words`
+
+---A move, as the rules list it: a cell, a word, or its parts.
+---@alias RulesMove Cell|string|MoveParts
+
+---A move, as `play` and `outcome` get it.
+---@class PlayedMove
+---@field seat integer who makes it
+---@field to Cell nil for a word alone
+---@field from Cell?
+---@field mark string?
+---@field word string?
+
+---Give one of `winner`, `loser`, `winners` and `draw`.
+---@class Outcome
+---@field winner? integer
+---@field loser? integer everyone else wins
+---@field winners? integer[]
+---@field draw? boolean
+---@field line? Cell[] the cells to light up
+
+---What a rules script returns. `size`, `moves`, `play` and `outcome` must be here or come from `setup`.
+---@class Rules
+---@field players? integer|{ min: integer?, max: integer? } 2 by default
+---@field options? Options
+---@field setup? fun(options: table<string, any>, seats: integer): Rules?, string? more fields, or nil and a refusal
+---@field summary? string the rules in words; by default the script's first comment
+---@field size? integer[] the length of each axis
+---@field marks? (string|integer)[] marks that belong to no seat; by default each seat has its own
+---@field words? string[] every word that a move may have
+---@field line? integer the length of the straight lines
+---@field wrap? boolean lines and steps run off one edge and on at the opposite one
+---@field within_boards? boolean no line crosses from one board to another
+---@field lines? Cell[][] the lines themselves, in place of `line`
+---@field blocked? Cell[] cells that are no part of the game
+---@field gravity? boolean people may leave out a move's row
+---@field variables? table<string, integer|integer[]> the rest of the state, with its first values
+---@field repeats? boolean false promises that every move adds a mark, which speeds up searches
+---@field most_legal_moves? integer needed only by games with thousands of moves in one position
+---@field start? fun(state: State) sets up the first position
+---@field moves? fun(state: State): RulesMove[] the legal moves of an unfinished game
+---@field play? fun(state: State, move: PlayedMove): integer? makes a move, and may return the next seat
+---@field outcome? fun(state: State, move: PlayedMove): Outcome? nil while the game goes on
+---@field status? fun(state: State): string? a line for the players
+---@field closed? fun(state: State): Cell[]? cells to show as out of play
