@@ -4,17 +4,21 @@
 #[path = "../tests/api/support.rs"]
 mod support;
 
-use std::time::Instant;
-
 use noughts_sdk::{Game, Options, Rng};
+use rustix::time::{ClockId, clock_gettime};
 use support::*;
 
-/// Seconds for one run.
+fn cpu_seconds() -> f64 {
+    let time = clock_gettime(ClockId::ThreadCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+}
+
+/// Seconds of CPU time for one run.
 fn quickest(mut run: impl FnMut()) -> f64 {
     let time = |_| {
-        let began = Instant::now();
+        let began = cpu_seconds();
         run();
-        began.elapsed().as_secs_f64()
+        cpu_seconds() - began
     };
     (0..100).map(time).fold(f64::INFINITY, f64::min)
 }
@@ -22,7 +26,7 @@ fn quickest(mut run: impl FnMut()) -> f64 {
 fn search(path: &str) -> (f64, noughts_sdk::Report) {
     let (position, watch) = (empty_3x3(), Watch::ample());
     let mut bot = thinker(&file(path), position.game()).unwrap();
-    let seconds = quickest(|| drop(bot.choose(&position, &watch.search(1, None)).unwrap()));
+    let seconds = quickest(|| assert!(bot.choose(&position, &watch.search(1, None)).is_ok()));
     (seconds, watch.report.into_inner().unwrap())
 }
 
