@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use noughts_kernels::{Board, Limits, ThreatSearch};
 use noughts_sdk::{Game, Move, Options, Position, Rng, Seats, Value};
 
-use crate::support::{Bot, after, create, grid, play};
+use crate::support::{Bot, after, create, grid};
 
 fn games() -> Vec<Game> {
     let blocked = Options::default()
@@ -131,34 +131,37 @@ fn with_one_node_a_win_in_one_is_taken_and_a_loss_in_one_is_blocked() {
     }
 }
 
+/// A position of a random game that takes more than three threats to win by force.
+fn long_win(game: &Game) -> Position {
+    let (mut board, mut found) = (Board::new(game).unwrap().unwrap(), None);
+    each_random_position(game, 40, |position| {
+        board.follow(position);
+        let mut wins = |threats, digressions, nodes| {
+            let (limits, mut nodes) = (Limits { threats, digressions }, 0..nodes);
+            ThreatSearch::default()
+                .find(&mut board, limits, &mut || nodes.next().is_some())
+                .is_some()
+        };
+        if found.is_none() && wins(14, 0, 100) && !wins(3, 3, usize::MAX) {
+            found = Some(position.clone());
+        }
+    });
+    found.unwrap()
+}
+
 #[test]
 fn long_forcing_wins_are_found_and_played_to_the_end() {
     for game in [grid(&[4; 3], 4, 2, &[]), grid(&[4; 4], 4, 2, &[]), grid(&[15, 15], 5, 2, &[])] {
-        let mut longest = 0;
-        for seed in 0..6 {
-            let (mut first, mut second) =
-                (Bot::mcts_with("guided", &game, 30), Bot::minimax(&game, 500));
-            let (_, moves) = play(&game, &mut [&mut first, &mut second], seed);
-            let mut attacker = Bot::mcts_with("threats", &game, 2000);
-            let mut board = Board::new(&game).unwrap().unwrap();
-            let mut positions = (0..moves.len()).map(|ply| after(&game, &moves[..ply]));
-            let Some((mut position, win)) = positions.find_map(|position| {
-                board.follow(&position);
-                let (limits, mut nodes) = (Limits { threats: 14, digressions: 0 }, 0..100);
-                let win = ThreatSearch::default()
-                    .find(&mut board, limits, &mut || nodes.next().is_some());
-                Some((position, win?))
-            }) else {
-                continue;
-            };
-            let (seat, start) = (position.turn().unwrap(), position.history().len());
-            while let Some(turn) = position.turn() {
-                let bot = if turn == seat { &mut attacker } else { &mut first };
-                position.play(bot.choose(&position, seed)).unwrap();
-            }
-            assert_eq!(position.outcome().unwrap().winners, Seats::only(seat), "{win:?}");
-            longest = longest.max(position.history().len() - start);
+        let mut position = long_win(&game);
+        let (mut attacker, mut defender) =
+            (Bot::combined(&game, 20_000), Bot::minimax(&game, 5000));
+        let (seat, start) = (position.turn().unwrap(), position.history().len());
+        while let Some(turn) = position.turn() {
+            let bot = if turn == seat { &mut attacker } else { &mut defender };
+            position.play(bot.choose(&position, 1)).unwrap();
+            assert_eq!(attacker.report.score, Some(1.0));
         }
-        assert!(longest >= 7, "{longest} in {}", game.summary());
+        assert_eq!(position.outcome().unwrap().winners, Seats::only(seat));
+        assert!(position.history().len() - start >= 9, "{:?}", position.history());
     }
 }
