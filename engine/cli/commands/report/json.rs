@@ -20,6 +20,7 @@ pub fn summary(summary: &Summary) -> Value {
         "first_seat_score": standings.first_seat_score(),
         "lengths": standings.lengths,
         "sprt": summary.sprt.map(sprt),
+        "outdated_games": standings.outdated,
         "missing_games": if decided { 0 } else { summary.missing_games },
         "missing_shards": summary.missing_shards.iter().map(ToString::to_string).collect::<Value>(),
     })

@@ -146,7 +146,7 @@ fn forfeits(ranked: &[&Standing]) -> Option<String> {
     (!lines.is_empty()).then(|| format!("Forfeits\n{}", lines.join("\n")))
 }
 
-fn remarks(Summary { standings, sprt, runs, .. }: &Summary) -> Vec<String> {
+fn remarks(Summary { standings, sprt, .. }: &Summary) -> Vec<String> {
     let (wins, seats) = (&standings.wins_by_seat, standings.wins_by_seat.len());
     let mut lines = Vec::from_iter(standings.first_seat_score().map(|score| {
         let by_seat = listed(wins.iter().map(u64::to_string), "and");
@@ -168,15 +168,9 @@ fn remarks(Summary { standings, sprt, runs, .. }: &Summary) -> Vec<String> {
         lines.extend(first.rating.los.map(likelihood));
     }
     lines.extend(sprt.map(verdict));
-    if standings.distinct * 2 <= standings.games && standings.distinct < standings.games {
-        let openings = runs.last().map_or(0, |run| run.settings.openings);
-        lines.push(format!(
-            "Only {} among {}, and a repeat shows nothing new. To vary them, use `--openings {}`.",
-            counted(standings.distinct, "distinct game"),
-            standings.games,
-            openings.saturating_add(2)
-        ));
-    }
+    lines.extend(repeats(standings).map(|what| {
+        format!("{what}, and a repeat shows nothing new. `--openings` varies the games.")
+    }));
     if standings.outdated > 0 {
         lines.push(format!(
             "Left out: {} of bots that have changed since.",
@@ -184,6 +178,17 @@ fn remarks(Summary { standings, sprt, runs, .. }: &Summary) -> Vec<String> {
         ));
     }
     lines
+}
+
+fn repeats(Standings { games, distinct, repeating, players, .. }: &Standings) -> Option<String> {
+    // A broken bot's forfeits are all alike, and no opening would change that.
+    let forfeits: u64 = players.iter().map(|player| player.performance.forfeits).sum();
+    if distinct * 2 <= games - forfeits {
+        Some(format!("Only {} among {games}", counted(*distinct, "distinct game")))
+    } else {
+        (*repeating > 0)
+            .then(|| format!("In {} every round was the same", counted(*repeating, "pairing")))
+    }
 }
 
 fn verdict(SprtState { test: Sprt { elo0, elo1 }, llr, verdict }: SprtState) -> String {

@@ -17,6 +17,8 @@ pub struct Standings {
     pub lengths: BTreeMap<usize, u64>,
     /// Games that are not counted, because one of their players has a newer version.
     pub outdated: u64,
+    /// Pairings whose every round was the same, with no forfeit to explain it.
+    pub repeating: u64,
     /// In the order in which they were entered.
     pub players: Vec<Standing>,
 }
@@ -99,6 +101,8 @@ impl Standings {
         heat.lengths
             .iter()
             .for_each(|(&length, count)| *self.lengths.entry(length).or_default() += count);
+        let forfeited = heat.members.iter().any(|member| member.performance.forfeits > 0);
+        self.repeating += u64::from(heat.only_repeats() && !forfeited);
         let repeats = heat
             .rotation
             .filter(|_| heat.only_repeats())
