@@ -4,6 +4,7 @@ mod bot;
 mod bot_adapter;
 mod bus;
 mod clock;
+pub mod conformance;
 mod error;
 mod frame;
 pub mod json;

@@ -1,0 +1,68 @@
+//! `symmetries/1`: the image of a game is a legal game, with the same turns and result.
+
+use noughts_sdk::{Cell, Fault, Move, MoveParts, Result};
+
+use super::games::RandomGame;
+use super::{Exam, require};
+
+/// Each game is held to this many of the maps, in rotation.
+const MAPS_A_GAME: usize = 2;
+
+impl Exam<'_> {
+    pub(super) fn check_symmetries(
+        &mut self,
+        maps: &[Vec<Cell>],
+        number: usize,
+        game: &RandomGame,
+    ) -> Result<()> {
+        let chosen = maps.iter().enumerate().cycle().skip(number * MAPS_A_GAME);
+        for (index, map) in chosen.take(MAPS_A_GAME.min(maps.len())) {
+            let differs = |what: &str| {
+                format!(
+                    "map {index} of `symmetries/1` is no symmetry: the image of this game {what}"
+                )
+            };
+            let (mut image, mut played) = (self.start()?, 0);
+            self.trail.clear();
+            for stop in &game.stops {
+                for &mv in &game.moves[played..stop.ply] {
+                    self.trail.push(mv);
+                    let (_, legal) = self.moves(&image)?;
+                    let mirrored = self.image_of(mv, map, &legal)?;
+                    image = self.after(
+                        &image,
+                        mirrored.ok_or_else(|| Fault::failed(differs("has an illegal move")))?,
+                    )?;
+                }
+                played = stop.ply;
+                let (sight, seen) = (&stop.sight, self.look(&image)?);
+                require(seen.standing == sight.standing, || {
+                    differs("has another turn or outcome")
+                })?;
+                require(seen.moves.len() == sight.moves.len(), || {
+                    differs("has more or fewer moves")
+                })?;
+                let mut pairs =
+                    sight.view.cells.iter().zip(map.iter().map(|&cell| seen.view.cells[cell]));
+                let alike = pairs
+                    .all(|(a, b)| (a.mark, a.blocked, a.closed) == (b.mark, b.blocked, b.closed));
+                require(alike, || differs("has another board"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn image_of(&self, mv: Move, map: &[Cell], legal: &[Move]) -> Result<Option<Move>> {
+        let parts = self.context.describe(mv)?;
+        let moved = |cell: Option<Cell>| cell.map(|cell| map[cell]);
+        let wanted = MoveParts { from: moved(parts.from), to: moved(parts.to), ..parts };
+        // Most often a move's number is its cell, which spares describing them all.
+        let likely = wanted.to.map(|cell| cell as Move).filter(|mv| legal.contains(mv));
+        for candidate in likely.iter().chain(legal) {
+            if self.context.describe(*candidate)? == wanted {
+                return Ok(Some(*candidate));
+            }
+        }
+        Ok(None)
+    }
+}
