@@ -1,5 +1,8 @@
 //! What is installed: the stock files and plugins, and the user's, which take their place.
 
+mod inspect;
+mod schema;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -98,6 +101,7 @@ impl File {
     }
 }
 
+#[derive(Clone)]
 pub struct Catalogue {
     stock: Stock,
     home: Option<Home>,
@@ -141,7 +145,7 @@ impl Catalogue {
         let mut add = |path: &PathBuf| {
             let plugin = library::load(path, &self.stock.plugins)?;
             let first: &PathBuf = added.entry(key_of(&plugin)).or_insert_with(|| path.clone());
-            if first != path {
+            if first.canonicalize().ok() != path.canonicalize().ok() {
                 let name = quoted(&plugin.manifest().name);
                 return Err(Error::bad_input(format!(
                     "its plugin has the name {name}, as has that of {}; remove or rename one",
