@@ -1,8 +1,8 @@
 //! Proves who wins a game of two seats.
 //!
 //! As a plugin this is the strategy `solver`, which offers `analyse/1`. As a library it lends other
-//! strategies a [`Solver`]. Each of its calls takes a [`Search`], which [`Share`] can cut down:
-//! `solver.prove(position, &Share::of(search, 0.25).search())`.
+//! strategies a [`Solver`]. Each of its calls takes a [`Search`], so a caller can give it a
+//! part of a budget.
 
 mod analysis;
 mod budget;
@@ -11,13 +11,11 @@ mod estimate;
 mod layout;
 mod plain;
 mod positional;
-mod share;
 mod solver;
 mod table;
 mod threats;
 
 use noughts_sdk::{Analysis, Manifest, Move, Plugin, Position, Result, Search, Strategy};
-pub use share::Share;
 pub use solver::{Forcing, Solution, Solver};
 
 pub fn plugin() -> Plugin {

@@ -5,14 +5,13 @@ use super::bits::Bits;
 /// The weight of a complete line. Each missing mark halves it.
 pub(super) const WHOLE: u64 = 1 << 32;
 
+/// Lines that weigh this much are hardly ever blocked so easily.
+pub(super) const HOPELESS_WEIGHT: u64 = 3 * WHOLE;
+
 /// Never less than the true weight.
 #[inline]
 pub(super) fn weight(missing: usize) -> u64 {
     WHOLE >> missing.min(32)
-}
-
-pub(super) fn total_weight<const W: usize>(lines: &[Bits<W>]) -> u64 {
-    lines.iter().map(|line| weight(line.len())).sum()
 }
 
 /// `lines` holds the free cells of each line that the attacker could still make. It is used up.
@@ -42,7 +41,7 @@ fn drop_lines_with_a_private_pair<const W: usize>(lines: &mut Vec<Bits<W>>) {
 /// Erdős and Selfridge: a defender who always takes the heaviest cell keeps the total weight of the
 /// lines from growing, so one who is to move with less than a whole line's weight is safe.
 fn potential_is_low<const W: usize>(lines: &[Bits<W>], attacker_moves: bool) -> bool {
-    let total = total_weight(lines);
+    let total: u64 = lines.iter().map(|line| weight(line.len())).sum();
     if total >= WHOLE || !attacker_moves {
         return total < WHOLE;
     }

@@ -4,7 +4,7 @@ use noughts_sdk::Cell;
 
 use super::Prover;
 use super::bits::Bits;
-use super::bounds::can_block_all;
+use super::bounds::{HOPELESS_WEIGHT, can_block_all};
 use super::node::{ATTACKER, DEFENDER, Node};
 use super::survey::Survey;
 use crate::budget::{Attempt, Gauge};
@@ -35,6 +35,7 @@ pub(super) struct Examiner<'a, const W: usize> {
     pub(super) jumps: u16,
     pub(super) survey: Survey<W>,
     hashes: Vec<u32>,
+    ranking: Vec<(u64, Cell)>,
     sequences: Sequences,
     /// The marks that are on the board of `sequences`.
     loaded: [Bits<W>; 2],
@@ -48,8 +49,9 @@ impl<'a, const W: usize> Examiner<'a, W> {
             prover,
             moves: Vec::new(),
             jumps: 0,
-            survey: Survey::new(layout.shape.cells()),
+            survey: Survey::new(&prover.masks),
             hashes: Vec::new(),
+            ranking: Vec::new(),
             sequences: Sequences::new(layout.clone()),
             loaded: [Bits::NONE; 2],
             scratch: Vec::new(),
@@ -66,7 +68,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         let Prover { masks, symmetry, tables, .. } = self.prover;
         let (rule, monotone, mover) = (masks.layout.rule, masks.is_monotone(), node.mover);
         self.survey.read(masks, node);
-        let mut moves = match self.sensible_moves(node) {
+        let moves = match self.sensible_moves(node) {
             Ok(moves) => moves,
             Err(settled) => return Ok(Examined::Settled(settled)),
         };
@@ -90,16 +92,17 @@ impl<'a, const W: usize> Examiner<'a, W> {
             }
         }
 
-        self.survey.weigh(mover);
-        if monotone {
-            moves = (moves & !dead).cells().filter(|&c| !self.survey.is_dominated(c)).collect();
-        }
-        moves = symmetry.distinct(marks, &self.hashes, moves);
+        let survey = &self.survey;
+        let useful = if monotone { moves & !dead } else { moves };
+        let distinct = symmetry.distinct(marks, &self.hashes, useful).cells();
+        let wanted =
+            distinct.filter(|&cell| !(monotone && survey.is_dominated(masks, moves, cell)));
+        let urgency = |cell| survey.worth(masks, cell) ^ if rule.misere { 0 } else { u64::MAX };
+        self.ranking.clear();
+        self.ranking.extend(wanted.map(|cell| (urgency(cell), cell)));
+        self.ranking.sort_unstable();
         let first = self.moves.len();
-        self.moves.extend(moves.cells());
-        let worth = &self.survey.worth;
-        self.moves[first..]
-            .sort_by_key(|&cell| if rule.misere { worth[cell] } else { !worth[cell] });
+        self.moves.extend(self.ranking.iter().map(|&(_, cell)| cell));
         if monotone && mover == DEFENDER && self.survey.threatening[ATTACKER].any() {
             self.drop_failing_defences(node, first, gauge)?;
         }
@@ -141,7 +144,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         gauge: &mut Gauge,
     ) -> Attempt<Option<Settled>> {
         // A bound names no move, and the root needs one.
-        if !(is_root && node.mover == DEFENDER) {
+        if !(is_root && node.mover == DEFENDER) && self.survey.weight[ATTACKER] < HOPELESS_WEIGHT {
             self.scratch.clone_from(&self.survey.lines[ATTACKER]);
             if can_block_all(&mut self.scratch, node.mover == ATTACKER) {
                 return Ok(Some((node.mover == DEFENDER, None)));

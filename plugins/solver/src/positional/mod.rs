@@ -129,7 +129,7 @@ impl<const W: usize> Prover<W> {
     ) -> Attempt<Settled> {
         // The heavier the attacker's lines, the less likely a draw, and so the less use is depth first.
         examiner.survey.read(&self.masks, root);
-        let weight = bounds::total_weight(&examiner.survey.lines[ATTACKER]) / bounds::WHOLE;
+        let weight = examiner.survey.weight[ATTACKER] / bounds::WHOLE;
         let odds = if self.masks.is_monotone() { (weight * weight / 6).max(1) } else { 1 };
         let mut tree = Tree::new(self.memory / 4 / gauge.threads);
         let mut turn = 256;

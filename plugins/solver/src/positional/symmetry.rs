@@ -10,6 +10,9 @@ use super::bits::Bits;
 /// Any subset of a group is sound, and more maps than this cost more than they save.
 const MAX_MAPS: usize = 2048;
 
+/// Maps times marks. Where a large group meets many marks, two positions are seldom alike.
+const MAX_WORK: usize = 12_288;
+
 #[derive(Default)]
 pub(super) struct Symmetry {
     /// The identity comes first.
@@ -43,7 +46,7 @@ impl Symmetry {
     ) -> [Bits<W>; 2] {
         let count = self.maps.len();
         hashes.clear();
-        if count < 2 {
+        if count < 2 || count * (marks[0] | marks[1]).len() > MAX_WORK {
             return marks;
         }
         hashes.resize(count, 0);

@@ -76,8 +76,12 @@ impl Board {
         self.layout.lines.through(cell).iter().map(|&line| line as usize)
     }
 
-    pub(super) fn all_lines(&self) -> std::ops::Range<usize> {
-        0..self.counts.len()
+    /// The lines that have no more than two free cells.
+    #[inline]
+    pub(super) fn crowded_lines(&self) -> impl Iterator<Item = usize> {
+        let enough = self.layout.rule.length.saturating_sub(2) as u16;
+        let counts = self.counts.iter().enumerate();
+        counts.filter(move |(_, counts)| counts[0] + counts[1] >= enough).map(|(line, _)| line)
     }
 
     /// The cells of these lines that would win for `side`.

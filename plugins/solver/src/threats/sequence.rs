@@ -84,7 +84,7 @@ impl Sequences {
         self.attacker = attacker;
         self.last_node = self.nodes.saturating_add(nodes);
         let (mut own, mut theirs) = (Wins::None, Wins::None);
-        for line in self.board.all_lines() {
+        for line in self.board.crowded_lines() {
             if self.board.lacks(line, attacker, 2) {
                 self.pairs.extend(pair_on(&self.board, line));
             } else if self.board.lacks(line, attacker, 1) {
@@ -106,7 +106,7 @@ impl Sequences {
     /// other loses to the same moves. Not for `exact`.
     pub(crate) fn defences(&mut self, mut visit: impl FnMut(Cell)) {
         let (board, defender) = (&mut self.board, 1 - self.attacker);
-        for line in board.all_lines().filter(|&line| board.lacks(line, defender, 2)) {
+        for line in board.crowded_lines().filter(|&line| board.lacks(line, defender, 2)) {
             board.free_cells(line).for_each(&mut visit);
         }
         for (turn, &cell) in self.moves.iter().enumerate() {
