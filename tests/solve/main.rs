@@ -7,7 +7,7 @@ use std::io::Read;
 
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::{Value, json};
-use support::{BINARY, Sandbox};
+use support::{BINARY, REPOSITORY, Sandbox};
 
 fn moves_worth<'a>(answer: &'a Value, value: &str) -> Vec<&'a str> {
     let moves = answer["moves"].as_object().unwrap().iter();
@@ -60,6 +60,43 @@ fn rules_with_no_shortcuts_are_solved_by_plain_calls() {
     let answer = sandbox.json(&format!("solve ultimate --all --moves '{opening}'"));
     assert_ne!(answer["value"], "unknown");
     assert_eq!(answer["moves"][answer["move"].as_str().unwrap()], answer["value"]);
+}
+
+#[test]
+fn lua_rules_have_their_known_values() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("solve notakto --set boards=1")["move"], "1,2,2");
+    assert_eq!(sandbox.json("solve morris")["value"], "win");
+    let wild = sandbox.json("solve wild --all --threads 2");
+    assert_eq!(moves_worth(&wild, "win"), ["X@2,2", "O@2,2"]);
+}
+
+#[test]
+fn a_fault_in_the_rules_is_no_result() {
+    let sandbox = Sandbox::new();
+    let rules = std::fs::read_to_string(format!("{REPOSITORY}/scripts/rules/notakto.lua")).unwrap();
+    let faulty = rules
+        .replace("state:place(move.to)", "assert(move.to ~= 9, 'no corner')\nstate:place(move.to)");
+    sandbox.write("faulty.lua", faulty);
+    sandbox.write("faulty.toml", "rules = 'faulty.lua'\n");
+    assert_eq!(
+        sandbox.run("solve faulty.toml --json").exits(1).complains(&["no corner"]).stdout,
+        ""
+    );
+}
+
+#[test]
+fn the_manual_shows_what_the_command_prints() {
+    let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/solver.md")).unwrap();
+    let examples: Vec<_> = page.split("$ noughts ").skip(1).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let mut lines = example.lines().take_while(|line| *line != "```");
+        let run = Sandbox::new().run(lines.next().unwrap()).succeeds();
+        run.prints(
+            &lines.flat_map(|line| line.split("...")).map(str::trim_end).collect::<Vec<_>>(),
+        );
+    }
 }
 
 #[test]

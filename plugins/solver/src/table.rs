@@ -13,7 +13,7 @@ const BUCKETS_A_SHARD: usize = 512;
 const WORK_SHIFT: u32 = 58;
 
 /// The bits that a caller may keep in an entry.
-pub(crate) const DATA_MASK: u64 = (1 << WORK_SHIFT) - 1;
+const DATA_MASK: u64 = (1 << WORK_SHIFT) - 1;
 
 pub(crate) struct Table {
     shards: Box<[Mutex<Shard>]>,

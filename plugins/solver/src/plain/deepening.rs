@@ -2,6 +2,7 @@
 
 use noughts_sdk::{Context, Move, Position, Proof, Rng, Seat, Standing, State};
 
+use super::answer::{Answer, EVER};
 use super::{Stale, read_key, winner};
 use crate::budget::{Attempt, Gauge, Halt};
 use crate::solver::Proved;
@@ -9,129 +10,136 @@ use crate::table::Table;
 
 /// Keeps the recursion within a thread's stack, and a depth within its field of an entry.
 const MAX_DEPTH: u32 = 2000;
-/// Until a depth costs this many nodes, the next is one deeper, so a short win is the quickest.
-const CHEAP_DEPTH: u64 = 20_000;
-const FIELD_BITS: usize = 12;
-const EVER: u32 = (1 << FIELD_BITS) - 1;
+/// In nodes. A win that is found in the first turn is the quickest, unless it is long.
+const FIRST_TURN: u64 = 20_000;
 const HISTORY_SLOTS: usize = 4096;
 
-/// Whether one seat can force a win.
-#[derive(Clone, Copy)]
-enum Answer {
-    Within(u32),
-    NotWithin(u32),
-}
-
-impl Answer {
-    fn wins(self) -> bool {
-        matches!(self, Self::Within(_))
-    }
-
-    fn one_move_earlier(self) -> Self {
-        match self {
-            Self::Within(moves) => Self::Within(moves + 1),
-            Self::NotWithin(moves) => Self::NotWithin((moves + 1).min(EVER)),
+/// Searches to a growing depth, so that a win is the quickest and a loss the slowest.
+pub(super) fn quickest(
+    position: &Position,
+    table: &Table,
+    stale: &Stale,
+    gauge: &mut Gauge,
+) -> Attempt<Proved> {
+    let (mut walk, mut root) = (Walk::new(position, table, stale, gauge), Root::new(position)?);
+    for depth in 1..=root.deepest {
+        if let Some(proved) = root.search(&mut walk, depth, gauge)? {
+            return Ok(proved);
         }
     }
-
-    /// Of two answers of one kind, the one that holds for both.
-    fn weaker(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Within(a), Self::Within(b)) if b > a => other,
-            (Self::NotWithin(a), Self::NotWithin(b)) if b < a => other,
-            _ => self,
-        }
-    }
-
-    /// An entry has a field for each seat and kind of answer. In each, more is stronger news.
-    fn merged_into(self, entry: u64, seat: Seat) -> u64 {
-        let (index, value) = match self {
-            Self::Within(moves) => (2 * seat, EVER - moves),
-            Self::NotWithin(moves) => (2 * seat + 1, moves),
-        };
-        entry + (u64::from(value.saturating_sub(field(entry, index))) << (index * FIELD_BITS))
-    }
-
-    fn recalled(entry: u64, seat: Seat, depth: u32) -> Option<Self> {
-        let (within, not_within) = (EVER - field(entry, 2 * seat), field(entry, 2 * seat + 1));
-        if within <= depth {
-            Some(Self::Within(within))
-        } else if field(entry, 2 * (1 - seat)) != 0 {
-            Some(Self::NotWithin(EVER))
-        } else {
-            (not_within >= depth).then_some(Self::NotWithin(not_within))
-        }
-    }
+    Err(Halt::Spent)
 }
 
-fn field(entry: u64, index: usize) -> u32 {
-    (entry >> (index * FIELD_BITS)) as u32 & EVER
-}
-
+/// A growing depth finds short wins, and wastes much where every game is long. So it takes turns
+/// with a search to the very end, which has most of the nodes.
 pub(super) fn solve(
     position: &Position,
     table: &Table,
     stale: &Stale,
     gauge: &mut Gauge,
 ) -> Attempt<Proved> {
-    let mover = position.turn().ok_or(Halt::Spent)?;
-    let moves_left = u32::try_from(position.moves_left()).unwrap_or(u32::MAX);
-    let mut walk = Walk {
-        context: position.context(),
-        table,
-        stale,
-        states: position.state().words().to_vec(),
-        state_words: position.state().words().len(),
-        moves: Vec::new(),
-        key: Vec::new(),
-        history: vec![0; 2 * HISTORY_SLOTS],
-        rng: Rng::derived(0, gauge.thread as u64),
-        gauge,
-    };
-    let (mut may_win, mut safe_move, mut depth) = (true, None, 1);
+    let (mut walk, mut root) = (Walk::new(position, table, stale, gauge), Root::new(position)?);
+    let (mut depth, mut turn) = (1, FIRST_TURN);
     loop {
-        let before = walk.gauge.nodes();
-        let never = |moves| moves == EVER || moves >= moves_left;
-        if may_win {
-            match walk.expand(mover, mover, depth)? {
-                (Answer::Within(_), mv) => return Ok((Proof::Win, mv)),
-                (Answer::NotWithin(moves), _) => may_win = !never(moves),
+        let until = gauge.nodes() + turn;
+        while let Some(nodes) = until.checked_sub(gauge.nodes())
+            && let Some(answer) =
+                gauge.briefly(nodes, |gauge| root.search(&mut walk, depth, gauge))?
+        {
+            match answer {
+                Some(proved) => return Ok(proved),
+                None if depth == root.deepest => return Err(Halt::Spent),
+                None => depth = (depth + 1 + depth / 8).min(root.deepest),
             }
         }
-        if safe_move.is_none() {
-            match walk.expand(mover, 1 - mover, depth)? {
-                (Answer::Within(_), mv) => return Ok((Proof::Loss, mv)),
-                (Answer::NotWithin(moves), mv) => safe_move = never(moves).then_some(mv),
+        // Where positions repeat, a search to the end would only go round in circles.
+        if !position.game().repeats() {
+            let to_the_end = |gauge: &mut Gauge| root.search(&mut walk, root.deepest, gauge);
+            if let Some(answer) = gauge.briefly(turn * 4, to_the_end)? {
+                return answer.ok_or(Halt::Spent);
             }
         }
-        if let (false, Some(mv)) = (may_win, safe_move) {
-            return Ok((Proof::Draw, mv));
-        }
-        if depth == MAX_DEPTH {
-            return Err(Halt::Spent);
-        }
-        let cheap = walk.gauge.nodes() - before < CHEAP_DEPTH && depth < 32;
-        depth = if cheap { depth + 1 } else { depth + depth.div_ceil(2) };
-        depth = depth.min(moves_left).min(MAX_DEPTH);
+        turn += turn / 2;
     }
 }
 
-struct Walk<'a, 'g> {
+/// What is known of the position that was asked about.
+struct Root {
+    mover: Seat,
+    moves_left: u32,
+    deepest: u32,
+    may_win: bool,
+    safe_move: Option<Move>,
+}
+
+impl Root {
+    fn new(position: &Position) -> Attempt<Self> {
+        let mover = position.turn().ok_or(Halt::Spent)?;
+        let moves_left = u32::try_from(position.moves_left()).unwrap_or(u32::MAX);
+        let deepest = moves_left.min(MAX_DEPTH);
+        Ok(Self { mover, moves_left, deepest, may_win: true, safe_move: None })
+    }
+
+    fn search(
+        &mut self,
+        walk: &mut Walk,
+        depth: u32,
+        gauge: &mut Gauge,
+    ) -> Attempt<Option<Proved>> {
+        let Self { mover, moves_left, .. } = *self;
+        let never = |moves| moves == EVER || moves >= moves_left;
+        walk.return_to_root();
+        if self.may_win {
+            match walk.expand(mover, mover, depth, gauge)? {
+                (Answer::Within(_), mv) => return Ok(Some((Proof::Win, mv))),
+                (Answer::NotWithin(moves), _) => self.may_win = !never(moves),
+            }
+        }
+        if self.safe_move.is_none() {
+            match walk.expand(mover, 1 - mover, depth, gauge)? {
+                (Answer::Within(_), mv) => return Ok(Some((Proof::Loss, mv))),
+                (Answer::NotWithin(moves), mv) => self.safe_move = never(moves).then_some(mv),
+            }
+        }
+        Ok(self.safe_move.filter(|_| !self.may_win).map(|mv| (Proof::Draw, mv)))
+    }
+}
+
+struct Walk<'a> {
     context: &'a Context,
     table: &'a Table,
     stale: &'a Stale,
-    gauge: &'a mut Gauge<'g>,
     /// The path, end to end.
     states: Vec<u64>,
     state_words: usize,
     moves: Vec<Move>,
     key: Vec<u64>,
-    /// How often each seat's moves have settled a position.
+    /// How much each seat's moves have settled.
     history: Vec<u64>,
     rng: Rng,
 }
 
-impl Walk<'_, '_> {
+impl<'a> Walk<'a> {
+    fn new(position: &'a Position, table: &'a Table, stale: &'a Stale, gauge: &Gauge) -> Self {
+        Self {
+            context: position.context(),
+            table,
+            stale,
+            states: position.state().words().to_vec(),
+            state_words: position.state().words().len(),
+            moves: Vec::new(),
+            key: Vec::new(),
+            history: vec![0; 2 * HISTORY_SLOTS],
+            rng: Rng::derived(0, gauge.thread as u64),
+        }
+    }
+
+    /// A search that was halted leaves its path behind.
+    fn return_to_root(&mut self) {
+        self.states.truncate(self.state_words);
+        self.moves.clear();
+    }
+
     fn state(&self) -> &State {
         State::from_words(&self.states[self.states.len() - self.state_words..])
     }
@@ -142,13 +150,19 @@ impl Walk<'_, '_> {
     }
 
     /// Whether `seat` can win the newest state within `depth`, and the move that shows it best.
-    fn expand(&mut self, mover: Seat, seat: Seat, depth: u32) -> Attempt<(Answer, Move)> {
-        let (first, before) = (self.moves.len(), self.gauge.nodes());
+    fn expand(
+        &mut self,
+        mover: Seat,
+        seat: Seat,
+        depth: u32,
+        gauge: &mut Gauge,
+    ) -> Attempt<(Answer, Move)> {
+        let (first, before) = (self.moves.len(), gauge.nodes());
         let mut moves = std::mem::take(&mut self.moves);
         self.context.append_moves(self.state(), &mut moves)?;
         self.moves = moves;
         let slot = |mv: Move| mover * HISTORY_SLOTS + mv as usize % HISTORY_SLOTS;
-        if self.gauge.thread > 0 {
+        if gauge.thread > 0 {
             let turn = self.rng.below(self.moves.len() - first);
             self.moves[first..].rotate_left(turn);
         }
@@ -160,13 +174,13 @@ impl Walk<'_, '_> {
             let mut kept = first;
             for index in first..self.moves.len() {
                 let mv = self.moves[index];
-                let Some(answer) = self.try_move(mv, seat, depth - 1, descend)? else {
+                let Some(answer) = self.try_move(mv, seat, depth - 1, descend, gauge)? else {
                     self.moves[kept] = mv;
                     kept += 1;
                     continue;
                 };
                 if answer.wins() == (mover == seat) {
-                    self.history[slot(mv)] += if descend { u64::from(depth) } else { 1 };
+                    self.history[slot(mv)] += (gauge.nodes() - before).isqrt();
                     best = Some((answer, mv));
                     break 'passes;
                 }
@@ -184,7 +198,7 @@ impl Walk<'_, '_> {
         let (answer, mv) = best.ok_or(Halt::Spent)?;
         let answer = answer.one_move_earlier();
         self.read_key();
-        self.table.update(&self.key, self.gauge.nodes() - before, |entry| {
+        self.table.update(&self.key, gauge.nodes() - before, |entry| {
             answer.merged_into(entry.unwrap_or(0), seat)
         });
         Ok((answer, mv))
@@ -197,8 +211,9 @@ impl Walk<'_, '_> {
         seat: Seat,
         depth: u32,
         descend: bool,
+        gauge: &mut Gauge,
     ) -> Attempt<Option<Answer>> {
-        self.gauge.take_node()?;
+        gauge.take_node()?;
         let end = self.states.len();
         self.states.extend_from_within(end - self.state_words..);
         self.context.play(State::from_words_mut(&mut self.states[end..]), mv)?;
@@ -210,7 +225,7 @@ impl Walk<'_, '_> {
                 let entry = self.table.get(&self.key).unwrap_or(0);
                 match Answer::recalled(entry, seat, depth) {
                     _ if self.stale.contains(&self.key) => Some(Answer::NotWithin(EVER)),
-                    None if descend => Some(self.expand(mover, seat, depth)?.0),
+                    None if descend => Some(self.expand(mover, seat, depth, gauge)?.0),
                     known => known,
                 }
             }

@@ -5,6 +5,7 @@
 //! twice, so the rule can spoil it only at a position that the game has already seen twice. Those
 //! are drawn ends here, and nothing else depends on the path.
 
+mod answer;
 mod deepening;
 mod graph;
 
@@ -61,7 +62,7 @@ pub(crate) fn quickest(position: &Position, budget: &Budget, nodes: u64) -> Resu
         position.game().key_size().div_ceil(8),
         (budget.search.memory / 16).min(4 << 20),
     );
-    budget.alone(nodes, |gauge| deepening::solve(position, &table, &Stale::new(), gauge))
+    budget.alone(nodes, |gauge| deepening::quickest(position, &table, &Stale::new(), gauge))
 }
 
 /// A win that both seats share counts as a draw.
