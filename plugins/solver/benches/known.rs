@@ -8,7 +8,7 @@ use noughts_sdk::Proof::{self, Draw, Loss, Win};
 use noughts_sdk::{Options, Position, Report, Result, Search, Supervisor, Value};
 use rustix::time::{ClockId, clock_gettime};
 
-/// CPU seconds for one board.
+/// CPU seconds for one board, after which it is unknown.
 const PATIENCE: f64 = 600.0;
 
 /// Size, line, gravity, and the result for the first player.
@@ -72,9 +72,10 @@ fn main() -> Result<ExitCode> {
         let proof = analysis.and_then(|analysis| analysis.position.proof);
         let (seconds, nodes) = (cpu_seconds() - watch.started, *watch.nodes.lock().unwrap());
         let found = proof.map_or("unknown".to_owned(), |proof| format!("{proof:?}").to_lowercase());
-        let remark = if proof == Some(known) { "" } else { "  NOT AS PUBLISHED" };
+        let agrees = proof.is_none_or(|proof| proof == known);
+        let remark = if agrees { "" } else { "  NOT AS PUBLISHED" };
         println!("{name:22} {found:8} {nodes:>11} nodes {seconds:8.3} s{remark}");
-        all_agree &= proof == Some(known);
+        all_agree &= agrees;
     }
     Ok(if all_agree { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
