@@ -4,7 +4,7 @@
 #[path = "../tests/api/support.rs"]
 mod support;
 
-use noughts_sdk::{Game, Options, Rng};
+use noughts_sdk::{Game, Options, Report, Rng};
 use rustix::time::{ClockId, clock_gettime};
 use support::*;
 
@@ -20,14 +20,20 @@ fn quickest(mut run: impl FnMut()) -> f64 {
         run();
         cpu_seconds() - began
     };
-    (0..100).map(time).fold(f64::INFINITY, f64::min)
+    (0..30).map(time).fold(f64::INFINITY, f64::min)
 }
 
-fn search(path: &str) -> (f64, noughts_sdk::Report) {
+/// The two take turns, so that both meet the same conditions.
+fn searches(paths: [&str; 2]) -> [(f64, Report); 2] {
     let (position, watch) = (empty_3x3(), Watch::ample());
-    let mut bot = thinker(&file(path), position.game()).unwrap();
-    let seconds = quickest(|| assert!(bot.choose(&position, &watch.search(1, None)).is_ok()));
-    (seconds, watch.report.into_inner().unwrap())
+    let mut bots = paths.map(|path| thinker(&file(path), position.game()).unwrap());
+    let mut best = [(f64::INFINITY, Report::default()); 2];
+    for side in (0..2).cycle().take(200) {
+        let began = cpu_seconds();
+        bots[side].choose(&position, &watch.search(1, None)).unwrap();
+        best[side] = (best[side].0.min(cpu_seconds() - began), *watch.report.lock().unwrap());
+    }
+    best
 }
 
 fn playouts(name: &str, game: &Game, count: u32) {
@@ -40,8 +46,8 @@ fn playouts(name: &str, game: &Game, count: u32) {
 }
 
 fn main() {
-    let (ours, report) = search("scripts/bots/alpha-beta.lua");
-    let (plain, plain_report) = search("engine/lua/benches/plain_table.lua");
+    let [(ours, report), (plain, plain_report)] =
+        searches(["scripts/bots/alpha-beta.lua", "engine/lua/benches/plain_table.lua"]);
     assert_eq!(Some(report.nodes as f64), plain_report.score, "the searches differ");
     println!(
         "alpha-beta at 3x3, {} nodes: {:.2} ms on the API, {:.2} ms on a plain table, ratio {:.2} (target 1.5)",

@@ -50,6 +50,7 @@ impl Board<'_> {
             Value::Move(_) => {
                 Err("a move is not a cell; the cell that it goes to is `move.to`".into())
             }
+            Value::Table(_) => Err("a table is not a cell; a move's cell is `move.to`".into()),
             _ => value.ordinal("a cell", self.shape.cells()),
         }
     }

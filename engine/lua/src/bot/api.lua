@@ -1,7 +1,7 @@
 -- The Lua half of what a bot gets: the larger library, and the behaviour of games and moves.
 local sandbox, native, methods = ...
 
-local env = sandbox(native)
+local env, guard_options = sandbox(native, methods)
 
 env.coroutine, env.pcall, env.rawset, env.xpcall = coroutine, pcall, rawset, xpcall
 env.os = { clock = native.clock }
@@ -119,4 +119,4 @@ local function evaluate(chunk, first_game)
   return results.n > 0 and table.concat(results, "\t") or nil
 end
 
-return env, game, move, evaluate
+return env, game, move, guard_options, evaluate

@@ -122,7 +122,7 @@ impl Host for BotHost {
         }
         let Some(search) = pulse.search else {
             let allowed = Budget::LOADING.as_secs_f64();
-            return (pulse.spent > allowed - 10.0 * LAST_WORDS)
+            return (pulse.spent > allowed - 2.0 * LAST_WORDS)
                 .then(|| format!("it ran out of time: loading may take {allowed} s"));
         };
         let left = search.time_left();

@@ -27,21 +27,22 @@ static PRIVATE: &[Native<BotHost>] = &[
     Native("watch_coroutine", watch_coroutine),
 ];
 
-/// An interpreter with a bot's API and no script yet, and the prompt's `evaluate`.
-pub(super) fn interpreter(host: BotHost) -> Result<(Vm<BotHost>, Ref), Crash> {
-    let vm = Vm::new(host, MEMORY);
-    let evaluate =
-        sandbox::install(&vm, &API, PRIVATE, [board::methods(), game::METHODS], |api| {
-            let (Value::Table(game), Value::Table(mv), Value::Function(evaluate)) =
-                (api.arg(2), api.arg(3), api.arg(4))
-            else {
-                return None;
-            };
-            api.set_object_metatable(game);
-            api.set_move_metatable(mv);
-            Some(evaluate.keep())
+/// An interpreter with a bot's API, and no script yet.
+pub(super) struct Interpreter {
+    pub vm: Vm<BotHost>,
+    pub guard_options: Ref,
+    pub evaluate: Ref,
+}
+
+impl Interpreter {
+    pub fn new(host: BotHost) -> Result<Self, Crash> {
+        let (vm, methods) = (Vm::new(host, MEMORY), [board::methods(), game::METHODS]);
+        let [guard_options, evaluate] = sandbox::install(&vm, &API, PRIVATE, methods, |api| {
+            api.set_object_metatable(api.expect_table(2));
+            api.set_move_metatable(api.expect_table(3));
         })?;
-    Ok((vm, evaluate))
+        Ok(Self { vm, guard_options, evaluate })
+    }
 }
 
 fn random(call: &Call) -> Answer {

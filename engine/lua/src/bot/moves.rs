@@ -4,8 +4,8 @@ use noughts_sdk::Move;
 
 use super::game::Call;
 use super::host::BotHost;
-use crate::declaration;
 use crate::vm::{Answer, Ordinal, Value};
+use crate::{declaration, sandbox};
 
 /// The move that a method was given.
 #[inline]
@@ -20,10 +20,11 @@ pub(super) fn given(call: &Call, place: usize) -> Result<Move, String> {
 #[cold]
 pub(super) fn not_a_move(host: &BotHost, value: Value) -> String {
     let advice = match value {
-        Value::Nil => match host.last_refusal.take() {
-            Some(refusal) => refusal,
-            None => "take one from `game:moves()`, whose items count from 1".to_owned(),
-        },
+        Value::Nil => host
+            .last_refusal
+            .take()
+            .or_else(|| sandbox::misspelt_assignment(&host.sources))
+            .unwrap_or_else(|| "take one from `game:moves()`, whose items count from 1".to_owned()),
         Value::Text(_) => "`game:parse(text)` gives the move of a name".to_owned(),
         Value::Integer(_) | Value::Number(_) => {
             return format!(

@@ -10,7 +10,8 @@ use noughts_sdk::{
 use super::copy::GameCopy;
 use super::game::{self, Call};
 use super::host::BotHost;
-use super::{BotEnv, library, moves};
+use super::library::Interpreter;
+use super::{BotEnv, moves};
 use crate::declaration::{self, Callback};
 use crate::sandbox::Sources;
 use crate::vm::{Ref, Value, Vm};
@@ -23,6 +24,7 @@ const RESERVED_OPTIONS: [&str; 4] = ["name", "time", "nodes", "threads"];
 pub(super) struct Loaded {
     vm: Vm<BotHost>,
     declared: Declared,
+    guard_options: Ref,
 }
 
 struct Declared {
@@ -40,9 +42,10 @@ pub(super) struct Player {
 impl Loaded {
     pub fn new(sources: &Sources, env: &BotEnv) -> Result<Self> {
         let load = || {
-            let (vm, _) = library::interpreter(BotHost::new(sources.clone(), env.clone()))?;
+            let Interpreter { vm, guard_options, .. } =
+                Interpreter::new(BotHost::new(sources.clone(), env.clone()))?;
             let declared = vm.call(|call| sources.push_script(call), |top| declared(top.arg(1)))?;
-            Ok(Self { vm, declared })
+            Ok(Self { vm, declared, guard_options })
         };
         load().map_err(|crash| sources.fault(&crash))
     }
@@ -58,13 +61,12 @@ impl Loaded {
     /// Lets the script refuse the game, and then get ready for it.
     pub fn seat(self, setup: &StrategySetup) -> Result<Player> {
         let keep = |call: &Call| {
-            call.push_chunk("=options", "return ...")?;
+            call.push(self.guard_options);
             call.give(&setup.options)
         };
-        let options =
-            self.vm.call(keep, |kept| Ok(declaration::table("", kept.arg(1), "")?.0.keep()));
+        let options = self.vm.call(keep, |kept| Ok(kept.keep(1)));
         let player = Player { options: self.vm.host().conclude(options)?, loaded: self };
-        let Loaded { vm, declared } = &player.loaded;
+        let Loaded { vm, declared, .. } = &player.loaded;
         let start = vm.host().seat_at(Position::start(&setup.game)?);
         if let Some(refuse) = &declared.refuse {
             let reason = player.call(refuse, start, |results| match results.arg(1) {
@@ -139,7 +141,7 @@ impl Player {
 
 impl Strategy for Player {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        let Loaded { vm, declared } = &self.loaded;
+        let Loaded { vm, declared, .. } = &self.loaded;
         let host = vm.host();
         host.begin_turn(search.seed);
         let read = |results: &Call| match results.arg(1) {

@@ -3,10 +3,11 @@
 use noughts_core::Script;
 use noughts_sdk::{Position, Result, Search};
 
+use super::BotEnv;
 use super::copy::GameCopy;
 use super::game::Call;
 use super::host::BotHost;
-use super::{BotEnv, library};
+use super::library::Interpreter;
 use crate::sandbox::Sources;
 use crate::vm::{Crash, Ref, Vm};
 
@@ -34,7 +35,8 @@ impl Repl {
         let mut host = BotHost::new(sources.clone(), env);
         host.grace = PATIENCE;
         host.seat_at(position.clone());
-        let (vm, evaluate) = library::interpreter(host).map_err(|crash| sources.fault(&crash))?;
+        let Interpreter { vm, evaluate, .. } =
+            Interpreter::new(host).map_err(|crash| sources.fault(&crash))?;
         Ok(Self { vm, evaluate, first_game: Some(position) })
     }
 

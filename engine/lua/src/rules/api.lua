@@ -1,7 +1,7 @@
 -- The Lua half of what rules get: the `state`, and the watch on everything outside it.
 local sandbox, native, methods = ...
 
-local env, guard, modules = sandbox(native)
+local env, guard_options, guard, modules = sandbox(native, methods)
 
 local function no_chance()
   error("games have no chance, so rules cannot use `math.random`", 0)
@@ -17,7 +17,7 @@ local function add_list(name, length)
   local list = {}
   rawset(methods, name, list)
   setmetatable(list, {
-    __metatable = "list",
+    __metatable = false,
     __index = function(_, place)
       return get(name, place)
     end,
@@ -120,4 +120,8 @@ local function seal(lists, ...)
   return size
 end
 
-return env, state, seal, audit
+local function set_up(setup, options, seats)
+  return setup(guard_options(options), seats)
+end
+
+return env, state, set_up, seal, audit

@@ -41,7 +41,7 @@ struct Ending {
 
 impl Interpreter {
     pub fn new(loading: Loading, spec: Arc<Spec>) -> std::result::Result<Self, Crash> {
-        let Loading { vm, declared, state, seal, audit, tables } = loading;
+        let Loading { vm, declared, state, seal, audit, tables, .. } = loading;
         let required = |callback: Option<Callback>, signature: &str| {
             callback.ok_or_else(|| format!("the rules need a function `{signature}`"))
         };

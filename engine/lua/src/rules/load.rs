@@ -18,6 +18,7 @@ pub(super) struct Loading {
     pub vm: Vm<RulesHost>,
     pub declared: Declared,
     pub state: Ref,
+    set_up: Ref,
     pub seal: Ref,
     pub audit: Ref,
     /// What the top level and `setup` returned.
@@ -28,15 +29,8 @@ impl Loading {
     pub fn top_level(sources: &Sources) -> Result<Self, Crash> {
         let vm = Vm::new(RulesHost::new(sources.clone()), MEMORY);
         let methods = [board::methods(), state::METHODS];
-        let [state, seal, audit] =
-            sandbox::install(&vm, &API, state::PRIVATE, methods, |api| {
-                match (api.arg(2), api.arg(3), api.arg(4)) {
-                    (Value::Table(state), Value::Function(seal), Value::Function(audit)) => {
-                        Some([state.0.keep(), seal.keep(), audit.keep()])
-                    }
-                    _ => None,
-                }
-            })?;
+        let [state, set_up, seal, audit] =
+            sandbox::install(&vm, &API, state::PRIVATE, methods, |_| {})?;
         let mut declared = Declared::default();
         let read = |returned: &Call| match returned.arg(1) {
             Value::Table(table) => declared.read_top_level(table).map(|()| table.0.keep()),
@@ -44,13 +38,14 @@ impl Loading {
             other => Err(format!("the script returns {other}; end it with {SHAPE}")),
         };
         let table = vm.call(|call| sources.push_script(call), read)?;
-        Ok(Self { vm, declared, state, seal, audit, tables: vec![table] })
+        Ok(Self { vm, declared, state, set_up, seal, audit, tables: vec![table] })
     }
 
     /// Gives the script's reason, if it refuses these options or seats.
     pub fn set_up(&mut self, options: &Options, seats: usize) -> Result<Option<String>, Crash> {
         let Some(setup) = self.declared.setup.take() else { return Ok(None) };
         let prepare = |call: &Call| {
+            call.push(self.set_up);
             call.push(setup.function);
             call.push(options);
             call.give(seats)

@@ -1,5 +1,7 @@
 //! Tells a misspelt global from one that is nil on purpose.
 
+use std::collections::BTreeMap;
+
 use noughts_core::text;
 
 use super::Sources;
@@ -24,19 +26,17 @@ pub fn withheld(name: &str) -> Option<&'static str> {
 /// Reading a global that has no value is an error, unless the script gives it one somewhere, as in
 /// `count = (count or 0) + 1`, or is only looking for a part of Lua.
 pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> Result<(), String> {
-    let code: Vec<_> = sources.files().flat_map(|(_, text)| tokens(text)).collect();
-    let is_variable = |at: usize| at == 0 || !matches!(code[at - 1], "." | ":");
-    let places = || (0..code.len()).filter(|&at| code[at] == name && is_variable(at));
-    if withheld(name).is_some() || places().next().is_none() {
+    let code = code_of(sources);
+    if withheld(name).is_some() || places(&code, name).next().is_none() {
         return Ok(());
     }
-    let is_local = places().any(|at| declares_local(&code[..at]));
-    if !is_local && places().any(|at| assigns(&code, at)) {
+    let is_local = locals(&code).any(|local| local == name);
+    let has_fallback = places(&code, name).any(|at| code.get(at + 1) == Some(&"or"));
+    if (!is_local || has_fallback) && places(&code, name).any(|at| assigns(&code, at)) {
         return Ok(());
     }
-    let locals = (0..code.len()).filter(|&at| is_name(code[at]) && declares_local(&code[..at]));
-    let known = locals.map(|at| code[at]).chain(globals.iter().map(String::as_str));
-    let known = known.chain(["true", "false", "nil"]).filter(|&known| known != name);
+    let known =
+        locals(&code).chain(globals.iter().map(String::as_str)).chain(["true", "false", "nil"]);
     let advice = match text::nearest(name, known).first() {
         _ if is_local => {
             ": a local of that name is seen only after its `local`, inside its own block".to_owned()
@@ -45,6 +45,40 @@ pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> 
         None => "; check its spelling, or give it a value first".to_owned(),
     };
     Err(format!("{} is not defined{advice}", text::quoted(name)))
+}
+
+/// A global that is set, never read, and nearly the name of a local. That is no error in itself,
+/// but may explain a nil.
+pub fn misspelt_assignment(sources: &Sources) -> Option<String> {
+    let code = code_of(sources);
+    let mut uses = BTreeMap::<_, Vec<_>>::new();
+    (0..code.len())
+        .filter(|&at| is_name(code[at]))
+        .for_each(|at| uses.entry(code[at]).or_default().push(at));
+    let sets_global = |at: usize| {
+        code.get(at + 1) == Some(&"=")
+            && !matches!(code[..at], [.., "." | "{" | "," | "local" | "for"])
+    };
+    let unread = uses.into_iter().filter(|(_, places)| places.iter().all(|&at| sets_global(at)));
+    unread.take(20).find_map(|(name, _)| {
+        let near = *text::nearest(name, locals(&code)).first()?;
+        Some(format!("the global `{name}` is set but never read; did you mean `{near}`?"))
+    })
+}
+
+fn code_of(sources: &Sources) -> Vec<&str> {
+    sources.files().flat_map(|(_, text)| tokens(text)).collect()
+}
+
+/// Where a name stands for a variable, and not for a field.
+fn places(code: &[&str], name: &str) -> impl Iterator<Item = usize> {
+    (0..code.len()).filter(move |&at| code[at] == name && !matches!(code[..at], [.., "." | ":"]))
+}
+
+fn locals<'a>(code: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    (0..code.len())
+        .filter(|&at| is_name(code[at]) && declares_local(&code[..at]))
+        .map(|at| code[at])
 }
 
 /// Whether a name after these tokens is a new local: of `local`, of `for`, or a parameter.

@@ -6,12 +6,12 @@ mod natives;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use globals::withheld;
+pub use globals::{misspelt_assignment, withheld};
 use noughts_core::{Script, text};
 use noughts_sdk::{Fault, Result};
 
 use crate::explain::explain;
-use crate::vm::{Answer, Call, Crash, Host, Native, Prelude, Pulse, Record, Vm};
+use crate::vm::{Answer, Call, Crash, Host, Native, Prelude, Pulse, Record, Ref, Vm};
 
 static SANDBOX: Prelude = Prelude::new(include_str!("sandbox.lua"));
 
@@ -110,14 +110,14 @@ fn push_file<H: Host>(call: &Call<H>, file: &str, text: &str) -> Answer {
 }
 
 /// Runs `api` with the sandbox's builder, the private natives and the methods that scripts call.
-/// Its first result becomes the script's globals, and `read` takes the rest.
-pub fn install<H: Sandboxed, T>(
+/// Its first result becomes the script's globals, `inspect` sees them all, and the last few are kept.
+pub fn install<H: Sandboxed, const KEPT: usize>(
     vm: &Vm<H>,
     api: &Prelude,
     private: &'static [Native<H>],
     methods: [&'static [Native<H>]; 2],
-    read: impl FnOnce(&Call<H>) -> Option<T>,
-) -> std::result::Result<T, Crash> {
+    inspect: impl FnOnce(&Call<H>),
+) -> std::result::Result<[Ref; KEPT], Crash> {
     let push_all = |call: &Call<H>, lists: [&'static [Native<H>]; 2]| {
         let natives = lists.into_iter().flatten();
         call.push(Record(|fields| natives.for_each(|native| fields.set(native.0, native))));
@@ -130,9 +130,9 @@ pub fn install<H: Sandboxed, T>(
         Ok(())
     };
     vm.call(prepare, |results| {
-        let crate::vm::Value::Table(globals) = results.arg(1) else { unreachable!() };
-        results.set_globals(globals);
-        read(results).ok_or_else(|| "the script's API could not be set up".to_owned())
+        results.set_globals(results.expect_table(1));
+        inspect(results);
+        Ok(std::array::from_fn(|index| results.keep(results.count() - KEPT + 1 + index)))
     })
 }
 

@@ -1,6 +1,6 @@
 -- Builds the globals that every script sees, from a list of what is allowed. Whatever would
 -- depend on an address or the clock is replaced, so that a seed always gives the same game.
-local native = ...
+local native, methods = ...
 
 local raw_next, raw_tostring, raw_format, raw_sort = next, tostring, string.format, table.sort
 local keys_after, concat, pack, unpack, move = native.keys_after, table.concat, table.pack, table.unpack, table.move
@@ -25,11 +25,6 @@ local env = {
 env._G = env
 string.dump = nil
 
-local function metafield(value, name)
-  local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, name) or nil
-end
-
 local function expect_table(name, value)
   if type(value) ~= "table" then
     local hint = type(value) == "function" and "; is a call's `()` missing?" or ""
@@ -46,13 +41,10 @@ function env.setmetatable(t, metatable)
 end
 
 function env.pairs(t)
-  local custom = metafield(t, "__pairs")
-  if custom then
-    return custom(t)
-  end
   expect_table("pairs", t)
-  if native.is_plain_list(t) then
-    return raw_next, t, nil
+  local step, over, first = pairs(t)
+  if step ~= raw_next or native.is_plain_list(t) then
+    return step, over, first
   end
   local keys, place = keys_after(t), 0
   return function()
@@ -99,10 +91,14 @@ end
 local has_address = { table = true, ["function"] = true, thread = true }
 
 local function show(value)
-  if has_address[type(value)] and not metafield(value, "__tostring") then
-    return raw_format("%s: 0x%08x", type(value), native.identity(value))
+  local text = raw_tostring(value)
+  if has_address[type(value)] then
+    local address = raw_format("%p", value)
+    if text:sub(-#address) == address then
+      return text:sub(1, -#address - 1) .. raw_format("0x%08x", native.identity(value))
+    end
   end
-  return raw_tostring(value)
+  return text
 end
 env.tostring = show
 
@@ -188,4 +184,17 @@ local guard = {
   end,
 }
 
-return setmetatable(env, guard), guard, modules
+-- Every option has a default, so one that is missing is a slip.
+local function guard_options(options)
+  return setmetatable(options, {
+    __metatable = false,
+    __index = function(_, name)
+      if rawget(methods, name) then
+        error("`" .. name .. "` was looked for in the options; define your function with a dot, not a colon", 0)
+      end
+      error("no option `" .. show(name) .. "` is declared under `options`; " .. native.suggest(name, options), 0)
+    end,
+  })
+end
+
+return setmetatable(env, guard), guard_options, guard, modules

@@ -44,6 +44,20 @@ impl<'a, H: Host> Call<'a, H> {
         unsafe { Value::at(self.state, place as c_int) }
     }
 
+    /// For values from our own Lua.
+    pub fn expect_table(&self, place: usize) -> Table<'_> {
+        let Value::Table(table) = self.arg(place) else { panic!("value {place} is not a table") };
+        table
+    }
+
+    /// Keeps a table or a function from our own Lua.
+    pub fn keep(&self, place: usize) -> super::Ref {
+        match self.arg(place) {
+            Value::Function(function) => function.keep(),
+            _ => self.expect_table(place).0.keep(),
+        }
+    }
+
     #[inline]
     pub fn push(&self, value: impl Push) {
         // SAFETY: the state is live.

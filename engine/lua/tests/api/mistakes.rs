@@ -14,6 +14,11 @@ fn a_beginners_mistakes_are_named() {
         ("return game.moves[1]", "call it, as in `game:moves()`"),
         ("return game:movse()[1]", "bot.lua:2: a game has no method `movse`; did you mean `moves`"),
         ("local best = game:moves()[1] return bset", "`bset` is not defined; did you mean `best`?"),
+        (
+            "local best bset = game:moves()[1] return best",
+            "`bset` is set but never read; did you mean `best`?",
+        ),
+        ("return options.depth", "no option `depth` is declared"),
         ("if Ture then end", "did you mean `true`?"),
         ("do local best = 1 end return best", "seen only after its `local`"),
         ("return '1,1'", "returned the text `1,1`, not a move; `game:parse(text)`"),
@@ -39,6 +44,9 @@ fn a_beginners_mistakes_are_named() {
         assert_has(&fault(&bot_with(body)), &[expected]);
     }
     assert_has(&fault("local function choose(game) end"), &["bot.lua: the script returns nothing"]);
+    let with_self =
+        "local bot = {} function bot:choose(game) return game:moves()[1] end return bot";
+    assert_has(&fault(with_self), &["with a dot, not a colon"]);
     assert_has(&fault("return function(game) end"), &["returns a function"]);
     assert_has(&fault("return { chose = print }"), &["did you mean `choose`?"]);
     assert_has(&fault("return { choose = print, options = { time = 1 } }"), &["`time`"]);

@@ -97,12 +97,16 @@ fn words_seats_lists_and_a_starting_position() {
           return 3
         end,
         outcome = function(state, move) return move.from and { winners = { 1, 3 }, line = { move.to } } end,
-        status = function(state) return table.concat(state.passes, '-') end",
+        status = function(state)
+          local text = table.concat(state.passes, '-')
+          for _, count in pairs(state.passes) do text = text .. count end
+          return text
+        end",
     );
     let game = rules(&text, &Options::default()).unwrap();
     let position = after(&game, "pass");
     let view = position.view().unwrap();
-    assert_eq!((position.turn(), &*view.status), (Some(2), "1-0-0"));
+    assert_eq!((position.turn(), &*view.status), (Some(2), "1-0-0100"));
     assert_eq!((view.cells[4].mark, view.cells[8].blocked), (Some(2), true));
     let ended = after(&game, "pass A@2,2-1,2:left");
     assert_eq!(ended.outcome().unwrap().winners, Seats(0b101));
