@@ -127,19 +127,25 @@ impl Process {
     ) -> Result<bool, Silence> {
         loop {
             let late = timer.is_past(grace);
-            match self.input.as_ref().map_or(Some(0), platform::unread_bytes) {
+            match self.unread() {
                 None => return Ok(false),
-                Some(0) if self.unsent.is_empty() => return Ok(true),
+                Some(0) => return Ok(true),
                 _ if self.received.len() > MAX_LINE_BYTES => return Ok(true),
                 _ if watcher.cancelled() => return Err(Silence::Cancelled),
                 _ if late => return Err(Silence::Late),
                 _ if self.exchange(BRIEF_POLL, watcher) => {}
-                _ if self.received.is_empty() => {
+                _ if self.received.is_empty() && self.unread() != Some(0) => {
                     return Err(Silence::Gone(self.post_mortem(watcher)));
                 }
                 _ => return Ok(true),
             }
         }
+    }
+
+    fn unread(&self) -> Option<u64> {
+        Some(
+            self.input.as_ref().map_or(Some(0), platform::unread_bytes)? + self.unsent.len() as u64,
+        )
     }
 
     /// Closes the child's input, and gives it this long to exit by itself.

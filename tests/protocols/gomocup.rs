@@ -1,0 +1,164 @@
+//! `gomocup:command=...`, with mock engines.
+
+use crate::patient;
+use crate::support::{BINARY, Run, Sandbox, assert_has};
+
+/// A shell script that keeps its commands in `heard`.
+fn mock(on_start: &str, on_move: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let cases =
+        format!("*START*) {on_start};; BEGIN*|TURN*|DONE*) moves=$((moves + 1)); {on_move};;");
+    sandbox.write(
+        "engine.sh",
+        format!(
+            "while read -r line; do echo \"$line\" >> heard; case $line in {cases} esac; done\n"
+        ),
+    );
+    sandbox
+}
+
+fn think(on_start: &str, on_move: &str) -> Run {
+    mock(on_start, on_move)
+        .run(&format!("think gomoku {} --moves h8", patient("gomocup", "sh engine.sh")))
+}
+
+#[test]
+fn a_command_takes_arguments() {
+    let sandbox = Sandbox::new();
+    let engine = r#"
+import sys
+assert sys.argv[1:] == ["--fast"]
+for line in sys.stdin:
+    reply = {"START": "OK", "BEGIN": "2,0"}.get(line.split()[0])
+    if reply:
+        print(reply, flush=True)
+"#;
+    sandbox.write("engine.py", engine);
+    assert_eq!(
+        sandbox.json(&format!("think gomoku {}", patient("gomocup", "python3 engine.py --fast")))["move"],
+        "c15"
+    );
+}
+
+#[test]
+fn an_engine_is_told_the_board_the_rule_the_limits_and_the_stones() {
+    let sandbox = mock("echo OK", "echo $moves,0");
+    let engine = patient("gomocup", "sh engine.sh");
+    let play = format!(
+        "play gomoku-exact --set size=9x7 -p human -p {engine} --moves 'a1 b1 i7' --nodes 50 --ui json"
+    );
+    let run = sandbox.run_with_input(&play, r#"{"command": "move", "move": "c2"}"#).succeeds();
+    assert_eq!(
+        run.events("moved").iter().map(|event| event["move"].clone()).collect::<Vec<_>>(),
+        ["b7", "c2", "c7"]
+    );
+    let heard = sandbox.read("heard");
+    assert!(
+        heard.starts_with("RECTSTART 9,7\r\n") && heard.matches("START").count() == 1,
+        "{heard}"
+    );
+    let stones = "BOARD\r\n0,6,2\r\n1,6,1\r\n8,0,2\r\nDONE\r\n";
+    assert_has(
+        &heard,
+        &[
+            "INFO timeout_turn 60000\r\n",
+            "INFO rule 1\r\n",
+            "INFO max_node 50\r\n",
+            stones,
+            "TURN 2,5\r\n",
+        ],
+    );
+}
+
+#[test]
+fn a_chatty_engine_plays_and_is_heard() {
+    let on_move = "yes 'DEBUG 1,1' | head -n 3000; echo 'MESSAGE 2,2 looks good'; printf '3, 4\\r'";
+    let run = think("echo Engine 1.0; echo MESSAGE warming up; echo ok", on_move);
+    run.succeeds().prints(&["plays d11"]).complains(&[
+        "Engine 1.0",
+        "warming up",
+        "2,2 looks good",
+    ]);
+}
+
+#[test]
+fn a_refusal_is_given_in_the_engines_own_words() {
+    think("echo ERROR only 20x20, sorry", "").exits(2).complains(&[
+        "mock cannot play",
+        "START 15",
+        "only 20x20, sorry",
+    ]);
+    think("echo OK", "echo ERROR no such rule")
+        .exits(1)
+        .complains(&["refused to move", "no such rule"]);
+    let arena = format!("arena gomoku random {}", patient("gomocup", "sh engine.sh"));
+    mock("echo UNKNOWN what", "").run(&arena).exits(2).complains(&["UNKNOWN what"]);
+}
+
+#[test]
+fn no_other_game_is_offered_to_an_engine() {
+    let sandbox = mock("echo OK", "echo 0,0");
+    for variant in [
+        "3x3",
+        "connect4",
+        "gomoku --set wrap=true",
+        "gomoku --set blocked=a1",
+        "gomoku --set players=3",
+    ] {
+        sandbox
+            .run(&format!("think {variant} {}", patient("gomocup", "sh engine.sh")))
+            .exits(2)
+            .complains(&["five in a row"]);
+    }
+    assert!(!sandbox.path().join("heard").exists());
+}
+
+#[test]
+fn a_wrong_move_forfeits() {
+    for (answer, complaint) in [
+        ("7,7", "h8 is already taken"),
+        ("15,0", "off the board"),
+        ("-1,3", "off the board"),
+        ("7;7", "not a cell"),
+    ] {
+        think("echo OK", &format!("echo '{answer}'")).exits(1).complains(&[
+            "mock forfeits",
+            answer,
+            complaint,
+        ]);
+    }
+}
+
+#[test]
+fn a_slow_engine_is_reported_as_slow_to_start_or_to_move() {
+    let think = |on_start, on_move, limits| {
+        mock(on_start, on_move)
+            .run(&format!("think gomoku 'gomocup:{limits},command=sh engine.sh'"))
+    };
+    think("sleep 600", "", "loading=0.1").exits(1).complains(&["slow to start", "loading=SECONDS"]);
+    think("echo OK", "echo pass", "time=1,loading=60")
+        .exits(1)
+        .complains(&["no move within its 1 s", "`pass`"]);
+}
+
+#[test]
+fn a_dead_engine_is_reported_as_a_crash_under_a_node_budget() {
+    think("echo no weights >&2; exit 2", "")
+        .exits(1)
+        .complains(&["exited with status 2 while it was starting", "no weights"]);
+    let sandbox = mock("echo OK", "[ $moves = 2 ] && exit 9; echo 0,0");
+    let run = sandbox.run("play gomoku -p 'gomocup:loading=60,command=sh engine.sh' -p random --nodes 100 --ui json").succeeds();
+    let ended = &run.events("ended")[0];
+    assert_eq!((&ended["reason"], &ended["seat"]), (&"forfeit".into(), &1.into()));
+    assert_has(ended["detail"].as_str().unwrap(), &["exited with status 9"]);
+}
+
+#[test]
+fn our_own_brain_plays_an_arena_as_an_outside_engine() {
+    let engine = patient("gomocup", &format!("\"{BINARY}\" brain minimax:depth=2"));
+    let standings = Sandbox::new().json(&format!(
+        "arena gomoku --set size=9x9 {engine} random --games 4 --openings 3 --seed 1"
+    ));
+    let player = &standings["players"][0];
+    assert_eq!((&player["name"], &player["wins"]), (&"mock".into(), &4.into()));
+}

@@ -1,0 +1,13 @@
+//! Programs as players, and noughts as a Gomocup engine.
+
+mod brain;
+mod commands;
+mod exec;
+mod gomocup;
+#[path = "../support/mod.rs"]
+mod support;
+
+/// A PLAYER in quotes, with limits that no busy machine reaches.
+fn patient(kind: &str, command: &str) -> String {
+    format!("'{kind}:name=mock,time=60,loading=60,command={command}'")
+}
