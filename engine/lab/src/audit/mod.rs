@@ -3,6 +3,7 @@
 //! A sweep asks one bot about many lines, which is right only if it answers from the position
 //! alone. So games with fresh bots confirm each loss, and check a sample of the other lines.
 
+mod allowance;
 mod asker;
 mod findings;
 mod judge;
@@ -12,21 +13,21 @@ mod tree;
 
 use std::time::{Duration, Instant};
 
+use allowance::Allowance;
 pub use findings::{Coverage, Findings, Loss, Luck, Method, Mistake, Obstacle, Verdict};
 use judge::Judge;
-use noughts_core::{Entrant, Reason, Result, Variant};
+use noughts_core::{Entrant, Result, Variant};
 use noughts_sdk::{Move, Plugin, Seat};
 use replay::{Game, Line};
 use sweep::{Stop, Sweep};
 
-/// A game with no more lines than this is small enough for a fresh bot in each, and for more seeds.
+/// A game with no more lines than this is small enough for a fresh bot in each.
 const FEW_LINES: u64 = 20_000;
-const SEEDS_WITH_FEW_LINES: usize = 5;
-const SEEDS_WITH_MANY_LINES: usize = 2;
-/// Each check plays at least this many games, and then more for as long as that is quick.
-const FEWEST_CHECKS: usize = 4;
-const CHECKING_TIME: Duration = Duration::from_millis(150);
-const MOST_PROBES: u64 = 500;
+/// For a bot whose moves vary. No further seed is begun after [`TIME_FOR_SEEDS`].
+const USUAL_SEEDS: usize = 5;
+const TIME_FOR_SEEDS: Duration = Duration::from_secs(30);
+/// A bot is taken to repeat itself once this many fresh copies have played the same game.
+const REPEATS: usize = 4;
 /// For making a bot that does not repeat itself lose again.
 const ATTEMPTS: usize = 50;
 
@@ -52,18 +53,22 @@ pub struct Audit<'a> {
 
 impl Audit<'_> {
     pub fn run(&self) -> Result<Findings> {
+        let started = Instant::now();
         let method = if self.fresh { Method::Fresh } else { Method::Shared };
         let mut inquiry =
             Inquiry { audit: self, method, luck: Luck::Unknown, lost: None, played: Vec::new() };
         let (mut obstacle, mut coverage) = inquiry.examine(self.seed)?;
         let mut seeds = vec![self.seed];
         let next_seed = inquiry.probe_luck()?;
-        let usual =
-            if coverage.lines <= FEW_LINES { SEEDS_WITH_FEW_LINES } else { SEEDS_WITH_MANY_LINES };
+
         let varies = matches!(inquiry.luck, Luck::Seeded | Luck::Unrepeatable);
-        let further = self.seeds.unwrap_or(if varies { usual } else { 1 }).saturating_sub(1);
+        let further = self.seeds.unwrap_or(if varies { USUAL_SEEDS } else { 1 }).saturating_sub(1);
         for seed in (0..further as u64).map(|step| next_seed.wrapping_add(step)) {
-            if obstacle.is_some() || inquiry.lost.as_ref().is_some_and(|loss| loss.shortest) {
+            let is_enough = self.seeds.is_none() && started.elapsed() > TIME_FOR_SEEDS;
+            if is_enough
+                || obstacle.is_some()
+                || inquiry.lost.as_ref().is_some_and(|loss| loss.shortest)
+            {
                 break;
             }
             match inquiry.examine(seed)? {
@@ -104,7 +109,6 @@ impl Inquiry<'_> {
     fn examine(&mut self, seed: u64) -> Result<(Option<Obstacle>, Coverage)> {
         loop {
             self.played.clear();
-            let started = Instant::now();
             let Sweep { stop, coverage, sample } =
                 sweep::run(self.audit, seed, self.method == Method::Fresh)?;
             let strayed = match stop {
@@ -114,7 +118,7 @@ impl Inquiry<'_> {
                     continue;
                 }
                 Some(Stop::Lost(ref line)) => self.confirm(line, seed)?,
-                None => self.check(&sample, seed, CHECKING_TIME + started.elapsed() / 20)?,
+                None => self.check(&sample, seed)?,
             };
             let Some(line) = strayed else { return Ok((None, coverage)) };
             if self.luck != Luck::Unrepeatable
@@ -154,13 +158,14 @@ impl Inquiry<'_> {
     }
 
     /// Plays some of the lines with fresh bots, and gives the first from which one strays.
-    fn check(&mut self, sample: &[Line], seed: u64, time: Duration) -> Result<Option<Line>> {
-        let (started, mut strayed) = (Instant::now(), None);
-        for (count, line) in sample.iter().enumerate() {
-            if count >= FEWEST_CHECKS && started.elapsed() > time {
+    fn check(&mut self, sample: &[Line], seed: u64) -> Result<Option<Line>> {
+        let (mut allowance, mut strayed) = (Allowance::new(), None);
+        for line in sample {
+            if allowance.is_spent() {
                 break;
             }
             let game = self.play(line, seed)?;
+            allowance.charge(&game);
             if !game.line.moves.starts_with(&line.moves) || game.loss(seed).is_some() {
                 strayed.get_or_insert_with(|| line.clone());
             }
@@ -172,7 +177,7 @@ impl Inquiry<'_> {
     /// Whether fresh bots all play the same game.
     fn is_steady(&mut self, line: &Line, seed: u64) -> Result<bool> {
         let first = self.play(line, seed)?;
-        for _ in 1..FEWEST_CHECKS {
+        for _ in 1..REPEATS {
             if self.play(line, seed)?.line != first.line {
                 return Ok(false);
             }
@@ -193,29 +198,25 @@ impl Inquiry<'_> {
 
     /// Plays the same games with other seeds. Gives the seed to try next: one that made a difference, if any did.
     fn probe_luck(&mut self) -> Result<u64> {
-        let (seed, started, games) =
-            (self.audit.seed, Instant::now(), std::mem::take(&mut self.played));
+        let (seed, mut allowance, games) =
+            (self.audit.seed, Allowance::new(), std::mem::take(&mut self.played));
         if self.luck == Luck::Unrepeatable {
             return Ok(seed.wrapping_add(1));
         }
-        for (step, game) in (1..=MOST_PROBES).zip(games.iter().cycle()) {
-            // A forfeit may take all of a time limit, each time.
-            let forfeited = game
-                .conclusion
-                .as_ref()
-                .is_some_and(|end| matches!(end.reason, Reason::Forfeit { .. }));
-            if (forfeited || self.luck == Luck::Unused) && started.elapsed() > CHECKING_TIME {
+        for (step, game) in (1..).zip(games.iter().cycle()) {
+            if allowance.is_spent() {
                 break;
             }
             let other = seed.wrapping_add(step);
             let with_other = self.play(&game.line, other)?;
+            allowance.charge(&with_other);
             if with_other.line != game.line
                 || with_other.loss(other).is_some() != game.loss(seed).is_some()
             {
                 let is_seeded = self.is_steady(&game.line, other)?;
                 self.luck = if is_seeded { Luck::Seeded } else { Luck::Unrepeatable };
                 return Ok(other);
-            } else if step >= FEWEST_CHECKS as u64 {
+            } else if step >= REPEATS as u64 {
                 self.luck = Luck::Unused;
             }
         }

@@ -1,6 +1,10 @@
 //! One game from the start, with a fresh bot.
 
-use noughts_core::{Bot, Conclusion, Failure, Result, Seating, Unwatched, Watcher, check_legal};
+use std::time::Duration;
+
+use noughts_core::{
+    Answer, Bot, Conclusion, Failure, Result, Seating, Unwatched, Watcher, check_legal,
+};
 use noughts_sdk::{Move, Position, Seat};
 
 use super::{Audit, Loss, Mistake};
@@ -17,6 +21,8 @@ pub(super) struct Game {
     pub(super) line: Line,
     /// `None` if the bot's opponents ran out of moves to follow.
     pub(super) conclusion: Option<Conclusion>,
+    /// What the bot was charged for its moves.
+    pub(super) time: Duration,
 }
 
 impl Game {
@@ -56,14 +62,19 @@ impl Audit<'_> {
 /// The bot plays as it likes, and its opponents follow the line for as long as that is legal.
 pub(super) fn play(audit: &Audit, line: &Line, seed: u64) -> Result<Game> {
     let mut position = audit.after(audit.opening)?;
-    let conclusion = match follow(audit, line, seed, &mut position) {
+    let mut time = Duration::ZERO;
+    let conclusion = match follow(audit, line, seed, &mut position, &mut time) {
         Ok(conclusion) => conclusion,
         Err(Failure::Forfeit { detail, .. }) => {
             Some(Conclusion::forfeit(audit.variant.game.seats(), line.seat, detail))
         }
         Err(failure) => return Err(failure.into_error(audit.name)),
     };
-    Ok(Game { line: Line { seat: line.seat, moves: position.history().to_vec() }, conclusion })
+    Ok(Game {
+        line: Line { seat: line.seat, moves: position.history().to_vec() },
+        conclusion,
+        time,
+    })
 }
 
 fn follow(
@@ -71,6 +82,7 @@ fn follow(
     line: &Line,
     seed: u64,
     position: &mut Position,
+    time: &mut Duration,
 ) -> std::result::Result<Option<Conclusion>, Failure> {
     let mut bot = None;
     while let Some(seat) = position.turn() {
@@ -79,7 +91,8 @@ fn follow(
                 Some(bot) => bot,
                 None => bot.insert(audit.begin(seat, seed, &Unwatched)?),
             };
-            let mv = bot.choose(position, &Unwatched)?.mv;
+            let Answer { mv, time: taken, .. } = bot.choose(position, &Unwatched)?;
+            *time += taken;
             check_legal(position, mv, &audit.variant.notation, &mut Vec::new())?;
             mv
         } else {
