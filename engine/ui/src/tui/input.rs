@@ -13,7 +13,7 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::{emulate_default_handler, raise};
 
 use super::keys::{Key, Step};
-use super::terminal;
+use super::{backdrop, terminal};
 
 /// How long a request to quit may go unanswered before another one ends the program.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -71,7 +71,8 @@ pub(super) fn wait() -> Option<Input> {
 
 fn deliver(input: Input) {
     let mut inbox = inbox();
-    if matches!((inbox.queue.back(), input), (Some(Input::Hover(_)), Input::Hover(_))) {
+    let latest = (inbox.queue.back(), input);
+    if matches!(latest, (Some(Input::Hover(_)), Input::Hover(_)) | (Some(Input::Redraw), _)) {
         inbox.queue.pop_back();
     }
     inbox.queue.push_back(input);
@@ -97,7 +98,7 @@ fn obey(signal: i32) {
 }
 
 fn read_terminal() {
-    let pause = Duration::from_millis(200);
+    let (pause, mut backdrop) = (Duration::from_millis(200), backdrop::Listener::default());
     loop {
         // While the screen is not ours, neither is what is typed.
         if !terminal::is_showing() {
@@ -105,6 +106,7 @@ fn read_terminal() {
             continue;
         }
         match event::poll(pause).and_then(|ready| ready.then(event::read).transpose()) {
+            Ok(Some(Event::Key(key))) if backdrop.takes(key) => deliver(Input::Redraw),
             Ok(event) => event.and_then(translate).into_iter().for_each(deliver),
             Err(_) => return deliver(Input::Quit),
         }

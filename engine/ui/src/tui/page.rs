@@ -27,10 +27,15 @@ impl Page {
             body = body.inner(Margin::new(1, 1));
         }
         let (has_keys, spacing) = (body.height >= 8, u16::from(body.height >= 28));
-        let mut row = |height| take_bottom(&mut body, height).inner(Margin::new(1, 0));
+        let mut row = |height| text_column(take_bottom(&mut body, height));
         let (keys, prompt, message, _) = (row(has_keys.into()), row(1), row(1), row(spacing));
         Some(Self { body, message, prompt, keys })
     }
+}
+
+/// The middle of an area, no wider than is easy to read.
+pub(super) fn text_column(area: Rect) -> Rect {
+    area.inner(Margin::new(1 + area.width.saturating_sub(110) / 2, 0))
 }
 
 /// A key, what it does, and the same for a click.

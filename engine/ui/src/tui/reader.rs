@@ -1,13 +1,13 @@
 //! A long text that takes the place of the board, and scrolls.
 
 use crossterm::event::KeyCode;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::{Canvas, take_top};
 use super::input::Input;
 use super::keys::{Action, Keys};
-use super::page::draw_heading;
+use super::page::{draw_heading, text_column};
 
 pub(super) struct Reader {
     title: String,
@@ -46,7 +46,7 @@ impl Reader {
     }
 
     pub(super) fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
-        let mut area = area.inner(Margin::new(1 + area.width.saturating_sub(100) / 2, 0));
+        let mut area = text_column(area);
         if self.wrapped.0 != area.width {
             self.wrapped = (area.width, canvas.wrap(&self.text, area.width));
         }

@@ -25,7 +25,8 @@ const LAST: Button = Button::Item(1);
 
 /// The game's moves are the table's opening, and `frames[i]` is the position after `i` of them.
 pub fn replay(table: &Table, frames: &[Frame], config: &Config) -> io::Result<()> {
-    let (terminal, theme) = (Terminal::open(config.screen.mouse)?, Theme::new(config));
+    let theme = Theme::new(config);
+    let terminal = Terminal::open(config.screen.mouse, &theme)?;
     let (board, marks) = (Board::new(&table.variant), Marks::new(table, &theme));
     let mut viewer =
         Viewer { table, frames, keys: &config.keys, board, marks, made: 0, last_step: None };

@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
-use crossterm::style::{Attribute, SetAttribute};
+use crossterm::style::{Attribute, Print, SetAttribute};
 use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
@@ -17,6 +17,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use rustix::{process, termios};
 
+use super::backdrop;
 use super::canvas::{Buttons, Canvas};
 use super::input::{self, Input};
 use super::theme::Theme;
@@ -35,11 +36,13 @@ enum Phase {
 struct State {
     phase: Phase,
     mouse: bool,
+    asks_background: bool,
     /// `None` if the screen must be cleared first.
     shown: Option<Buffer>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State { phase: Phase::Closed, mouse: false, shown: None });
+static STATE: Mutex<State> =
+    Mutex::new(State { phase: Phase::Closed, mouse: false, asks_background: false, shown: None });
 
 fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -49,6 +52,9 @@ impl State {
     fn enter(&mut self) -> io::Result<()> {
         crossterm::terminal::enable_raw_mode()?;
         (self.phase, self.shown) = (Phase::Showing, None);
+        if std::mem::take(&mut self.asks_background) {
+            queue!(io::stdout(), Print(backdrop::QUESTION))?;
+        }
         execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, DisableLineWrap)?;
         if self.mouse { execute!(io::stdout(), EnableMouseCapture) } else { Ok(()) }
     }
@@ -108,7 +114,7 @@ pub(super) struct Terminal(());
 
 impl Terminal {
     /// Nothing shows until the first draw.
-    pub(super) fn open(mouse: bool) -> io::Result<Self> {
+    pub(super) fn open(mouse: bool, theme: &Theme) -> io::Result<Self> {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
@@ -119,6 +125,7 @@ impl Terminal {
         let mut state = state();
         if state.phase == Phase::Closed {
             (state.phase, state.mouse) = (Phase::Away, mouse);
+            state.asks_background = theme.must_ask_background();
         }
         Ok(Self(()))
     }

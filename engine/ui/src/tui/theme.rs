@@ -4,7 +4,7 @@ use noughts_core::text::quoted;
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
-use super::Config;
+use super::{Config, backdrop};
 
 /// `[colours]` in the settings.
 #[derive(Clone, Deserialize)]
@@ -49,8 +49,10 @@ pub(super) struct Theme {
     pub accent: Style,
     pub faint: Style,
     pub warning: Style,
-    /// A background that picks out cells. `None` without colour.
-    pub shade: Option<Color>,
+    /// For a dark background and a light one. `None` without colour.
+    shades: Option<[Color; 2]>,
+    /// `None` if only the terminal can say.
+    light: Option<bool>,
     players: Vec<Style>,
 }
 
@@ -60,22 +62,30 @@ impl Theme {
         let ink = |colour: Colour| if coloured { Style::new().fg(colour.0) } else { Style::new() };
         let light = match config.screen.background {
             Background::Auto => variable("COLORFGBG")
-                .is_some_and(|pair| matches!(pair.rsplit(';').next(), Some("7" | "15"))),
-            Background::Dark => false,
-            Background::Light => true,
+                .map(|pair| matches!(pair.rsplit(';').next(), Some("7" | "15"))),
+            Background::Dark => Some(false),
+            Background::Light => Some(true),
         };
         Self {
             ascii: config.screen.ascii || !locale_is_utf8(),
             accent: ink(colours.accent).bold(),
             faint: ink(colours.faint),
             warning: ink(colours.warning).bold(),
-            shade: coloured.then_some(if light {
-                colours.shade_light.0
-            } else {
-                colours.shade_dark.0
-            }),
+            shades: coloured.then_some([colours.shade_dark.0, colours.shade_light.0]),
+            light,
             players: colours.players.iter().map(|&colour| ink(colour).bold()).collect(),
         }
+    }
+
+    /// A background that picks out cells.
+    pub(super) fn shade(&self) -> Option<Color> {
+        Some(self.shades?[usize::from(self.light.unwrap_or_else(backdrop::is_light))])
+    }
+
+    /// Consoles and real terminals may print a question that they do not know.
+    pub(super) fn must_ask_background(&self) -> bool {
+        let is_console = |name: String| name.starts_with("linux") || name.starts_with("vt");
+        self.shades.is_some() && self.light.is_none() && !variable("TERM").is_some_and(is_console)
     }
 
     pub(super) fn player(&self, index: usize) -> Style {

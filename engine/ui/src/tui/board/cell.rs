@@ -57,7 +57,7 @@ impl Painter<'_> {
         } else if extra.cursor && !large {
             style = if view.mark.is_some() { style } else { theme.accent };
             canvas.buffer.set_style(area.intersection(canvas.buffer.area), style.reversed());
-        } else if let Some(shade) = theme.shade.filter(|_| extra.lit || view.winning) {
+        } else if let Some(shade) = theme.shade().filter(|_| extra.lit || view.winning) {
             canvas.buffer.set_style(area.intersection(canvas.buffer.area), Style::new().bg(shade));
         } else if extra.lit && view.mark.is_some() && !large {
             style = style.underlined();

@@ -22,12 +22,14 @@ impl Board {
             let xs = lines(&layout.columns, &self.across, false, 1);
             let ys = lines(&layout.rows, &self.down, false, 1);
             for (_, area) in self.boards_in_view() {
-                rule(canvas, area, (&xs, &ys), light);
+                rule(canvas, area, (&xs, &ys), light, theme.faint);
             }
         }
         let xs = lines(&layout.columns, &self.across, true, 1 + u16::from(layout.scale.ruled));
         let ys = lines(&layout.rows, &self.down, true, 1);
-        rule(canvas, layout.cells, (&xs, &ys), if layout.scale.ruled { heavy } else { light });
+        let (glyphs, style) =
+            if layout.scale.ruled { (heavy, Style::new()) } else { (light, theme.faint) };
+        rule(canvas, layout.cells, (&xs, &ys), glyphs, style);
     }
 
     /// The labels of `lit`, a column and a row, stand out.
@@ -87,8 +89,14 @@ impl Board {
 }
 
 /// Draws those of the upright and level lines that cross an area.
-fn rule(canvas: &mut Canvas, area: Rect, (xs, ys): (&[u16], &[u16]), glyphs: [&str; 3]) {
-    let ([upright, level, crossing], style) = (glyphs, canvas.theme.faint);
+fn rule(
+    canvas: &mut Canvas,
+    area: Rect,
+    (xs, ys): (&[u16], &[u16]),
+    glyphs: [&str; 3],
+    style: Style,
+) {
+    let [upright, level, crossing] = glyphs;
     for &y in ys.iter().filter(|y| (area.top()..area.bottom()).contains(y)) {
         canvas.put(area.x, y, &level.repeat(area.width.into()), style);
     }

@@ -133,7 +133,7 @@ impl Board {
                 let (symbol, style) = picture.marks.get(mark);
                 let winning = cells.iter().any(|cell| cell.winning);
                 if winning {
-                    let shade = canvas.theme.shade.map(|shade| Style::new().bg(shade));
+                    let shade = canvas.theme.shade().map(|shade| Style::new().bg(shade));
                     canvas.buffer.set_style(area, shade.unwrap_or(style.reversed()));
                 }
                 art::draw(canvas, area, symbol, style);

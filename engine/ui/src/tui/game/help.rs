@@ -6,7 +6,7 @@ use super::model::{Model, Opening};
 use crate::tui::keys::Action;
 use crate::tui::reader::Reader;
 
-const EXPLAINED: [(Action, &str); 10] = [
+const EXPLAINED: [(Action, &str); 8] = [
     (Action::Play, "play at the cursor"),
     (Action::Undo, "take back your last move"),
     (Action::Hint, "ask for a hint"),
@@ -15,8 +15,6 @@ const EXPLAINED: [(Action, &str); 10] = [
     (Action::Resign, "resign"),
     (Action::NewGame, "start a new game"),
     (Action::Messages, "read all messages, and what scripts have printed"),
-    (Action::Help, "show this page"),
-    (Action::Quit, "quit"),
 ];
 
 const LEGEND: &str = "\
@@ -31,6 +29,13 @@ impl Model {
             (Opening::Counting(end), Some(_)) => {
                 let seconds = (end - Instant::now()).as_secs() + 1;
                 format!("Make a move to play first, or wait {seconds} s and the computer starts.")
+            }
+            // A new game turns the table by one seat.
+            _ if !self.table.seats_fixed
+                && self.table.players.get(1).is_some_and(|next| !next.is_human) =>
+            {
+                let key = self.config.keys.name(Action::NewGame);
+                format!("Make a move to play first, or press {key} and the computer starts.")
             }
             _ => "Make a move to play first.".to_owned(),
         };
@@ -53,7 +58,10 @@ impl Model {
         let names = |actions: &[Action]| {
             let nth = |n| actions.iter().filter_map(move |&action| keys.names(action).nth(n));
             let sets = (0..3).map(|n| nth(n).collect::<Vec<_>>().join(" "));
-            sets.filter(|set| !set.is_empty()).collect::<Vec<_>>().join(", ")
+            sets.filter(|set| !set.is_empty())
+                .collect::<Vec<_>>()
+                .join(", ")
+                .replace("Left Down Up Right", "arrows")
         };
         let steps = [Action::Left, Action::Down, Action::Up, Action::Right];
         let mut rows = vec![(names(&steps), "move the cursor")];
@@ -63,7 +71,7 @@ impl Model {
         }
         rows.extend(EXPLAINED.map(|(action, meaning)| (names(&[action]), meaning)));
         rows.push(("Esc".to_owned(), "drop a move that is half made"));
-        let rows = rows.iter().map(|(keys, meaning)| format!("{keys:<13}  {meaning}\n"));
+        let rows = rows.iter().map(|(keys, meaning)| format!("{keys:<15}  {meaning}\n"));
         let text = format!(
             "{}\n{} A cell is written as {}.\n\n{}\n{LEGEND}",
             variant.game.summary(),

@@ -32,11 +32,12 @@ const FRAME: Duration = Duration::from_millis(30);
 /// With `endless`, something else starts each next game. The screen is entered for the first game,
 /// and left when the bus is dropped.
 pub fn plug(bus: &mut Bus, config: Config, endless: bool) -> io::Result<()> {
-    let terminal = Terminal::open(config.screen.mouse)?;
+    let theme = Theme::new(&config);
+    let terminal = Terminal::open(config.screen.mouse, &theme)?;
     input::wake(bus.publisher());
     bus.plug(Screen {
         terminal,
-        theme: Theme::new(&config),
+        theme,
         config: config.into(),
         endless,
         model: None,

@@ -38,7 +38,7 @@ impl Model {
                 journal.mark_seen();
             }
         }
-        if let Some((text, style)) = message {
+        if let Some((text, style)) = message.or_else(|| self.last_move_in_words(canvas.theme)) {
             canvas.write(&mut { page.message }, text.lines().next().unwrap_or_default(), style);
         }
         self.draw_prompt(canvas, page.prompt);
@@ -144,6 +144,12 @@ impl Model {
             _ if frame.view.status.is_empty() => return None,
             _ => (frame.view.status.clone(), plain),
         })
+    }
+
+    /// It may be out of view.
+    fn last_move_in_words(&self, theme: &Theme) -> Option<(String, Style)> {
+        let last = self.game.moves.last().filter(|_| self.reader.is_none())?;
+        Some((format!("{} played {}.", self.table.title(last.seat), last.name), theme.faint))
     }
 
     fn result_style(&self, frame: &Frame) -> Style {

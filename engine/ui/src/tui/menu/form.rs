@@ -35,12 +35,17 @@ impl Form {
 
     /// Goes on to the symbol or, from there, makes the profile.
     pub(super) fn submit(&mut self, model: &mut dyn Model) -> Option<Entry> {
-        if std::mem::replace(&mut self.field, 1) == 0 {
-            return None;
-        }
-        let made = model.create_profile(self.answers[0].trim(), self.answers[1].trim());
-        made.map_err(|why| (self.field, self.refusal) = (0, Some(crate::wording::sentence(&why))))
-            .ok()
+        let [nickname, symbol] = self.answers.each_ref().map(|answer| answer.trim());
+        let made = match model.check_nickname(nickname) {
+            Err(why) => Err((0, why)),
+            Ok(()) if self.field == 0 => Ok(None),
+            Ok(()) => model.create_profile(nickname, symbol).map(Some).map_err(|why| (1, why)),
+        };
+        (self.field, self.refusal) = match &made {
+            Ok(_) => (1, None),
+            Err((field, why)) => (*field, Some(crate::wording::sentence(why))),
+        };
+        made.ok().flatten()
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, mut area: Rect) {

@@ -19,7 +19,8 @@ use crate::menu::{Choice, Entry, Model, VariantEntry};
 /// `None` if the person leaves. After a choice the screen stays as it is, for the game to draw
 /// over: whoever does not start one must call [`restore`](super::restore).
 pub fn menu(model: &mut dyn Model, config: &Config) -> io::Result<Option<Choice>> {
-    let (terminal, theme) = (Terminal::open(config.screen.mouse)?, Theme::new(config));
+    let theme = Theme::new(config);
+    let terminal = Terminal::open(config.screen.mouse, &theme)?;
     let mut menu = Menu::new(model, &config.keys);
     while let Ok(buttons) = terminal.draw(&theme, |canvas| menu.draw(canvas)) {
         match terminal.wait(|| false).and_then(|input| menu.obey(input, &buttons)) {

@@ -6,10 +6,10 @@ use ratatui::style::Style;
 use super::{Item, Menu};
 use crate::tui::canvas::{Button, Canvas, take_bottom, take_top};
 use crate::tui::keys::Action;
-use crate::tui::page::{Offer, Page, draw_heading, draw_offers};
+use crate::tui::page::{Offer, Page, draw_heading, draw_offers, text_column};
 
-const WIDEST: u16 = 84;
 const TALLEST: u16 = 32;
+const DETAIL: u16 = 4;
 const LOGO: [[&str; 3]; 7] = [
     ["█▄  █", "█ ▀▄█", "▀   ▀"],
     ["▄▀▀▀▄", "█   █", " ▀▀▀ "],
@@ -24,9 +24,11 @@ impl Menu<'_> {
     pub(super) fn draw(&mut self, canvas: &mut Canvas) {
         let Some(mut page) = Page::of(canvas) else { return };
         let (theme, body) = (canvas.theme, page.body);
-        let spare = (body.width.saturating_sub(WIDEST), body.height.saturating_sub(TALLEST));
-        let mut area = body.inner(Margin::new(1 + spare.0 / 2, spare.1 / 2));
-        draw_logo(canvas, &mut area);
+        let mut area =
+            text_column(body).inner(Margin::new(0, body.height.saturating_sub(TALLEST) / 2));
+        let list = if self.form.is_some() { 0 } else { self.items.len() };
+        let spare = usize::from(area.height).saturating_sub(list + usize::from(DETAIL) + 1);
+        draw_logo(canvas, &mut area, spare);
         draw_heading(canvas, &mut area, &self.question(), theme.accent);
         if let Some(form) = &self.form {
             form.draw(canvas, area);
@@ -67,11 +69,14 @@ impl Menu<'_> {
         }
     }
 
-    /// The rules of the selected variant, or why there are no profiles, at the foot of `area`.
+    /// More about the selection, or why there are no profiles, at the foot of `area`.
     fn draw_detail(&self, canvas: &mut Canvas, area: &mut Rect) {
         let (text, style, rows) = match (self.items.get(self.selected), &self.warning) {
-            (Some(Item::Variant(variant)), _) => (&variant.summary, Style::new(), 4),
+            (Some(Item::Variant(variant)), _) => (&variant.summary, Style::new(), DETAIL),
             (_, Some(warning)) => (warning, canvas.theme.warning, 6),
+            (Some(Item::Player(entry)), _) if self.variant.is_some() => {
+                (&entry.label, Style::new(), DETAIL)
+            }
             _ => return,
         };
         let mut foot = take_bottom(area, rows.min(area.height / 2));
@@ -111,16 +116,17 @@ impl Menu<'_> {
     }
 }
 
-fn draw_logo(canvas: &mut Canvas, area: &mut Rect) {
+/// It takes at most `spare` rows.
+fn draw_logo(canvas: &mut Canvas, area: &mut Rect, spare: usize) {
     let (theme, width) = (canvas.theme, LOGO.len() as u16 * 6);
-    if area.height >= 20 && area.width >= width && !theme.ascii {
+    if spare >= 5 && area.width >= width && !theme.ascii {
         let top = take_top(area, 5);
         for (index, letter) in LOGO.iter().enumerate() {
             let x = top.x + (top.width - width) / 2 + index as u16 * 6;
             let style = theme.player(usize::from(index == 1));
             (top.y + 1..).zip(letter).for_each(|(y, part)| canvas.put(x, y, part, style));
         }
-    } else if area.height >= 10 {
-        canvas.centre(take_top(area, 2), "N O U G H T S", theme.player(0));
+    } else if spare >= 1 {
+        canvas.centre(take_top(area, spare.min(2) as u16), "N O U G H T S", theme.player(0));
     }
 }
