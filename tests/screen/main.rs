@@ -1,0 +1,23 @@
+//! The full-screen game, through a real pseudo-terminal.
+
+mod board;
+mod citizen;
+mod flow;
+mod menu;
+mod moves;
+mod panic;
+mod pty;
+mod settings;
+#[path = "../support/mod.rs"]
+mod support;
+mod threats;
+
+use pty::Session;
+use support::Sandbox;
+
+const TWO_PEOPLE: &str = "-p human -p human";
+
+/// Two people at one keyboard, after some moves.
+fn game(sandbox: &Sandbox, variant: &str, moves: &str) -> Session {
+    Session::open(sandbox, &format!("play {variant} {TWO_PEOPLE} --moves '{moves}'"))
+}
