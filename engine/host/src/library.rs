@@ -55,7 +55,7 @@ pub(crate) fn load(path: &Path, built_in: &[Plugin]) -> Result<Plugin> {
         }
         _ => {}
     }
-    let plugin = open(&file, &symbols).map_err(refuse)?;
+    let plugin = open(&file, &symbols).map_err(refuse)?.loaded_from(&path.display().to_string());
     loaded.insert(file, plugin.clone());
     Ok(plugin)
 }

@@ -252,6 +252,7 @@ typedef struct noughts_game {
     const void *host;
     void (*retain)(const void *host);
     void (*release)(const void *host);
+    const char *file; /* The library that the rules came from, for messages, or NULL. */
 } noughts_game;
 
 /* A context for this thread to call the rules with, or NULL after a fault. */

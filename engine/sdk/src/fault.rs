@@ -1,5 +1,6 @@
 //! How a call across the interface fails.
 
+use std::ffi::CStr;
 use std::fmt;
 
 pub type Result<T> = std::result::Result<T, Fault>;
@@ -48,6 +49,15 @@ impl Fault {
 
     pub(crate) fn of_rules(mut self) -> Self {
         self.0.kind = FaultKind::Rules;
+        self
+    }
+
+    /// Names the library that it came from, if there is one.
+    #[cold]
+    pub(crate) fn in_file(mut self, file: Option<&CStr>) -> Self {
+        if let Some(file) = file {
+            self.0.message = format!("{}: {}", file.to_string_lossy(), self.0.message);
+        }
         self
     }
 

@@ -104,7 +104,7 @@ structs! {
         size min_seats max_seats create destroy info open close
         start moves play standing view describe extension
     }
-    Game "noughts_game" { size move_limit rules handle info host retain release }
+    Game "noughts_game" { size move_limit rules handle info host retain release file }
     StrategySetup "noughts_strategy_setup" { size data options option_count log game }
     Report "noughts_report" { size best nodes depth has_score score }
     Search "noughts_search" {

@@ -52,6 +52,8 @@ pub struct Game {
     pub host: *const c_void,
     pub retain: Option<unsafe extern "C" fn(host: *const c_void)>,
     pub release: Option<unsafe extern "C" fn(host: *const c_void)>,
+    /// The library that the rules came from, for messages, or null.
+    pub file: *const c_char,
 }
 
 /// Valid during the call only. Any thread may use its callbacks until then.

@@ -78,7 +78,7 @@ impl Game {
             .open
             .map_or(self.0.handle, |open| unsafe { open(self.0.handle, fault.get()) });
         if handle.is_null() {
-            return Err(fault.get_mut().take().of_rules());
+            return Err(self.blame(fault.get_mut().take()));
         }
         Ok(Context {
             game: self.clone(),
@@ -131,7 +131,7 @@ impl Context {
             )
         })?;
         if !(1..=room).contains(&(count as usize)) {
-            return Err(bad_count(count, room));
+            return Err(self.game.blame(bad_count(count, room)));
         }
         // SAFETY: the rules wrote this many moves, and they fit.
         unsafe { moves.set_len(moves.len() + count as usize) };
@@ -157,7 +157,7 @@ impl Context {
         match raw.turn {
             seat if (seat as usize) < self.game.seats() => Ok(Standing::Turn(seat as usize)),
             abi::NONE => self.check_winners(Seats(raw.winners)).map(Standing::Over),
-            seat => Err(broken(format_args!(
+            seat => Err(self.game.broken(format_args!(
                 "gave the turn to seat {} of {}",
                 seat + 1,
                 self.game.seats()
@@ -179,8 +179,8 @@ impl Context {
         let marks = self.game.marks().len();
         let read = |cell: abi::CellView| {
             Ok(CellView {
-                mark: checked_index(cell.mark, marks, "mark")?,
-                claim: checked_index(cell.claim, marks, "mark")?,
+                mark: checked_index(&self.game, cell.mark, marks, "mark")?,
+                claim: checked_index(&self.game, cell.claim, marks, "mark")?,
                 blocked: cell.flags & abi::CELL_BLOCKED != 0,
                 closed: cell.flags & abi::CELL_CLOSED != 0,
                 winning: cell.flags & abi::CELL_WINNING != 0,
@@ -205,20 +205,20 @@ impl Context {
         self.check(unsafe { (self.calls.describe)(self.handle, mv, &mut raw, self.fault.get()) })?;
         let cells = self.game.shape().cells();
         let parts = MoveParts {
-            from: checked_index(raw.from, cells, "cell")?,
-            to: checked_index(raw.to, cells, "cell")?,
-            mark: checked_index(raw.mark, self.game.marks().len(), "mark")?,
+            from: checked_index(&self.game, raw.from, cells, "cell")?,
+            to: checked_index(&self.game, raw.to, cells, "cell")?,
+            mark: checked_index(&self.game, raw.mark, self.game.marks().len(), "mark")?,
             word: (raw.word[0] != 0).then(|| ffi::read_buffer(&raw.word)),
         };
         if parts.to.is_none()
             && (parts.word.is_none() || parts.from.is_some() || parts.mark.is_some())
         {
-            return Err(broken(format_args!(
+            return Err(self.game.broken(format_args!(
                 "described move {mv} with no cell to go to, yet not as a word alone"
             )));
         }
         if let Some(word) = parts.word.as_ref().filter(|word| !is_word(word)) {
-            return Err(broken(format_args!(
+            return Err(self.game.broken(format_args!(
                 "gave the move word {word:?}; a word is a letter, then letters, digits, `_` or `-`"
             )));
         }
@@ -257,7 +257,7 @@ impl Context {
     fn check_winners(&self, winners: Seats) -> Result<Seats> {
         match winners.0 & !Seats::all(self.game.seats()).0 {
             0 => Ok(winners),
-            strays => Err(broken(format_args!(
+            strays => Err(self.game.broken(format_args!(
                 "named seat {} of {} a winner",
                 strays.trailing_zeros() + 1,
                 self.game.seats()
@@ -268,7 +268,11 @@ impl Context {
     #[inline]
     fn check(&self, succeeded: bool) -> Result<()> {
         // SAFETY: the call that was lent the fault has returned, and no other thread can reach it.
-        if succeeded { Ok(()) } else { Err(unsafe { &mut *self.fault.get() }.take().of_rules()) }
+        if succeeded {
+            Ok(())
+        } else {
+            Err(self.game.blame(unsafe { &mut *self.fault.get() }.take()))
+        }
     }
 
     #[inline]
@@ -292,9 +296,9 @@ fn bad_count(count: u32, room: usize) -> Fault {
     }
 }
 
-fn checked_index(raw: u32, count: usize, what: &str) -> Result<Option<usize>> {
+fn checked_index(game: &Game, raw: u32, count: usize, what: &str) -> Result<Option<usize>> {
     match ffi::present(raw).map(|index| index as usize) {
-        Some(index) if index >= count => Err(broken(format_args!(
+        Some(index) if index >= count => Err(game.broken(format_args!(
             "gave {what} {index}, but the game's {what}s are 0 to {}",
             count - 1
         ))),

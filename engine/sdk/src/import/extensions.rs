@@ -1,6 +1,5 @@
 //! The tables that a game may offer, checked. Each is `None` where the rules do not offer it.
 
-use super::broken;
 use crate::{Cell, Game, Lines, MAX_TABLE_CELLS, Positional, Result, abi, ffi};
 
 impl Game {
@@ -41,8 +40,9 @@ impl Game {
         };
         let cells = self.shape().cells();
         // SAFETY: the extension has `count` maps of every cell.
-        let table =
-            unsafe { ffi::slice(raw.maps, table_size(raw.count as usize * cells, "symmetries")?) };
+        let table = unsafe {
+            ffi::slice(raw.maps, self.checked_size(raw.count as usize * cells, "symmetries")?)
+        };
         let read = |map: &[u32]| {
             let mut reached = vec![false; cells];
             let is_new = |&image: &u32| {
@@ -50,7 +50,7 @@ impl Game {
             };
             match map.iter().all(is_new) {
                 true => Ok(map.iter().map(|&image| image as Cell).collect()),
-                false => Err(broken("gave a symmetry that does not map the cells one to one")),
+                false => Err(self.broken("gave a symmetry that does not map the cells one to one")),
             }
         };
         table.chunks(cells).map(read).collect::<Result<_>>().map(Some)
@@ -63,19 +63,19 @@ impl Game {
         };
         // SAFETY: the extension has `count + 1` offsets, and cells up to the last of them.
         let (starts, cells) = unsafe {
-            let starts = ffi::slice(raw.starts, table_size(raw.count as usize, "lines")? + 1);
+            let starts =
+                ffi::slice(raw.starts, self.checked_size(raw.count as usize, "lines")? + 1);
             (
                 starts,
                 ffi::slice(
                     raw.cells,
-                    table_size(starts.last().map_or(0, |&end| end as usize), "lines")?,
+                    self.checked_size(starts.last().map_or(0, |&end| end as usize), "lines")?,
                 ),
             )
         };
         if let Some(cell) = cells.iter().find(|&&cell| cell as usize >= self.shape().cells()) {
-            return Err(broken(format_args!(
-                "gave a line through cell {cell}, which is off the board"
-            )));
+            return Err(self
+                .broken(format_args!("gave a line through cell {cell}, which is off the board")));
         }
         let line = |ends: &[u32]| {
             cells
@@ -87,15 +87,14 @@ impl Game {
             .map(line)
             .collect::<Option<Lines>>()
             .map(Some)
-            .ok_or_else(|| broken("gave lines whose offsets are out of order"))
+            .ok_or_else(|| self.broken("gave lines whose offsets are out of order"))
     }
-}
 
-fn table_size(size: usize, what: &str) -> Result<usize> {
-    match size <= MAX_TABLE_CELLS {
-        true => Ok(size),
-        false => {
-            Err(broken(format_args!("gave {what} with more than {MAX_TABLE_CELLS} cells in all")))
+    fn checked_size(&self, size: usize, what: &str) -> Result<usize> {
+        match size <= MAX_TABLE_CELLS {
+            true => Ok(size),
+            false => Err(self
+                .broken(format_args!("gave {what} with more than {MAX_TABLE_CELLS} cells in all"))),
         }
     }
 }

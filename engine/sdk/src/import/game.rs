@@ -1,14 +1,14 @@
 //! A game that rules have created.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::{Arc, OnceLock};
 
 use super::context::Calls;
 use super::{broken, extension, log, required};
 use crate::ffi::{self, Keep};
 use crate::{
-    Cell, Fault, Lines, MAX_AXES, MAX_MARKS, MAX_MOVES, MAX_STATE_SIZE, Options, Plugin, Result,
-    Shape, abi,
+    Cell, Fault, FaultKind, Lines, MAX_AXES, MAX_MARKS, MAX_MOVES, MAX_STATE_SIZE, Options, Plugin,
+    Result, Shape, abi,
 };
 
 /// Reads a cell in the variant's notation, or says why it is none.
@@ -30,6 +30,7 @@ pub(super) struct Inner {
     /// A strategy may know of fields past ours, so it is lent the rules' own tables.
     original_rules: *const abi::Rules,
     original_info: *const abi::Info,
+    file: Option<CString>,
     _hold: Hold,
 }
 
@@ -42,6 +43,18 @@ unsafe impl Sync for Inner {}
 enum Hold {
     Created { plugin: Plugin, handle: *mut c_void },
     Lent(abi::Game),
+}
+
+impl Hold {
+    fn file(&self) -> Option<CString> {
+        match self {
+            Self::Created { plugin, .. } => plugin.file().map(CString::from),
+            // SAFETY: the host's text lives as long as the game that is held.
+            Self::Lent(game) => {
+                (!game.file.is_null()).then(|| unsafe { CStr::from_ptr(game.file) }.into())
+            }
+        }
+    }
 }
 
 impl Drop for Hold {
@@ -63,6 +76,21 @@ impl Drop for Hold {
 impl Plugin {
     /// Asks these rules for a game. The default move limit is 20 times the cells, and at least 1,000.
     pub fn create_game(
+        &self,
+        seats: usize,
+        options: &Options,
+        move_limit: Option<usize>,
+        find_cell: CellFinder,
+    ) -> Result<Game> {
+        self.ask_for_game(seats, options, move_limit, find_cell).map_err(|fault| {
+            match fault.kind() {
+                FaultKind::Refused => fault,
+                FaultKind::Failed | FaultKind::Rules => fault.in_file(self.file()),
+            }
+        })
+    }
+
+    fn ask_for_game(
         &self,
         seats: usize,
         options: &Options,
@@ -170,6 +198,7 @@ impl Game {
             host: Arc::as_ptr(&self.0).cast(),
             retain: Some(retain),
             release: Some(release),
+            file: self.0.file.as_deref().map_or(std::ptr::null(), CStr::as_ptr),
         }
     }
 
@@ -221,6 +250,7 @@ impl Game {
             lines,
             original_rules,
             original_info,
+            file: hold.file(),
             _hold: hold,
         })))
     }
@@ -250,6 +280,17 @@ impl Game {
         Ok(())
     }
 
+    /// Makes a fault that of these rules.
+    #[cold]
+    pub(super) fn blame(&self, fault: Fault) -> Fault {
+        fault.of_rules().in_file(self.0.file.as_deref())
+    }
+
+    #[cold]
+    pub(super) fn broken(&self, what: impl std::fmt::Display) -> Fault {
+        self.blame(broken(what))
+    }
+
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -258,7 +299,8 @@ impl Game {
     /// `T` is the struct of the extension `name`.
     pub(super) unsafe fn extension<T: Copy>(&self, name: &CStr) -> Result<Option<T>> {
         // SAFETY: the game is alive, and the caller vouches for the type.
-        unsafe { extension(self.0.rules.extension, self.0.handle, name) }.map_err(Fault::of_rules)
+        unsafe { extension(self.0.rules.extension, self.0.handle, name) }
+            .map_err(|fault| self.blame(fault))
     }
 
     #[inline]

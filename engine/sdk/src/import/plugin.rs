@@ -1,7 +1,7 @@
 //! A plugin's descriptor, read and checked.
 
-use std::ffi::c_void;
-use std::sync::Arc;
+use std::ffi::{CStr, CString, c_void};
+use std::sync::{Arc, OnceLock};
 
 use super::context::Calls;
 use super::required;
@@ -21,6 +21,7 @@ struct Inner {
     manifest: Manifest,
     rules: Option<abi::Rules>,
     strategy: Option<abi::Strategy>,
+    file: OnceLock<CString>,
     _backing: Option<Backing>,
 }
 
@@ -65,7 +66,25 @@ impl Plugin {
         // SAFETY: as the caller promises.
         let (rules, strategy) =
             unsafe { (ffi::read_sized(descriptor.rules), ffi::read_sized(descriptor.strategy)) };
-        Self(Arc::new(Inner { descriptor, manifest, rules, strategy, _backing: backing }))
+        Self(Arc::new(Inner {
+            descriptor,
+            manifest,
+            rules,
+            strategy,
+            file: OnceLock::new(),
+            _backing: backing,
+        }))
+    }
+
+    /// Has the faults of these rules name the library that they came from.
+    #[must_use]
+    pub fn loaded_from(self, file: &str) -> Self {
+        self.0.file.get_or_init(|| ffi::c_string(file));
+        self
+    }
+
+    pub(super) fn file(&self) -> Option<&CStr> {
+        self.0.file.get().map(CString::as_c_str)
     }
 
     pub fn manifest(&self) -> &Manifest {
