@@ -28,9 +28,9 @@ return {
   end,
 
   moves = function(state)
-    local moves = {}
+    local moves, dead = {}, { table.unpack(state.dead) } -- A plain list is quicker to read.
     for _, cell in ipairs(state:free_cells()) do
-      if state.dead[board_of(cell)] == 0 then
+      if dead[board_of(cell)] == 0 then
         moves[#moves + 1] = cell
       end
     end

@@ -51,12 +51,8 @@ fn the_stock_alpha_beta_is_unbeatable() {
 #[test]
 fn lua_rules_have_their_known_values() {
     let sandbox = Sandbox::new();
-    for (variant, value) in [
-        ("wild", "win"),
-        ("morris", "win"),
-        ("notakto --set boards=1", "win"),
-        ("notakto --set boards=2", "loss"),
-    ] {
+    for (variant, value) in [("wild", "win"), ("morris", "win"), ("notakto --set boards=1", "win")]
+    {
         assert_eq!(sandbox.json(&format!("solve {variant}"))["value"], value, "{variant}");
     }
 }

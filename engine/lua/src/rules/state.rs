@@ -132,12 +132,13 @@ fn find_line(call: &Call) -> Answer {
 }
 
 fn variable<'a>(spec: &'a Spec, name: Value) -> Result<&'a Variable, String> {
-    let Some(name) = name.text() else {
+    let Value::Text(name) = name else {
         return Err(
             "the state is not a list; use `state:mark(cell)` and `state:place(cell)`".into()
         );
     };
-    spec.variables.iter().find(|variable| variable.name == name).ok_or_else(|| {
+    spec.variables.iter().find(|variable| variable.name.as_bytes() == name).ok_or_else(|| {
+        let name = String::from_utf8_lossy(name);
         let variables = spec.variables.iter().map(|variable| variable.name.as_str());
         let advice = match text::nearest(&name, variables.chain(method_names())).first() {
             Some(&"turn") if name == "turn" => "`play` returns the seat that moves next".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use noughts_sdk::{Ending, Game, Options, Position, Rng, Seats, Value};
+use noughts_sdk::{CellView, Ending, Game, Options, Position, Rng, Seats, Value};
 
 use crate::support::*;
 
@@ -34,23 +34,45 @@ fn sequences(position: &mut Position, length: usize) -> usize {
     moves.into_iter().map(count).sum()
 }
 
-/// For seat 1, in a game that cannot repeat.
-fn value(position: &mut Position, known: &mut HashMap<Vec<u8>, i32>) -> i32 {
+/// For seat 1, in a game that cannot repeat. Positions with one `key` have one value.
+fn value(
+    position: &mut Position,
+    key: fn(&Position) -> Vec<u8>,
+    known: &mut HashMap<Vec<u8>, i32>,
+) -> i32 {
     let Some(seat) = position.turn() else { return position.outcome().unwrap().winners.score(0) };
-    if let Some(&value) = known.get(position.key()) {
+    if let Some(&value) = known.get(&key(position)) {
         return value;
     }
     let (sign, mut best) = (if seat == 0 { 1 } else { -1 }, -1);
     for mv in position.moves().unwrap() {
         position.play(mv).unwrap();
-        best = best.max(sign * value(position, known));
+        best = best.max(sign * value(position, key, known));
         position.undo();
         if best == 1 {
             break;
         }
     }
-    known.insert(position.key().into(), sign * best);
+    known.insert(key(position), sign * best);
     sign * best
+}
+
+/// Only the open boards matter, and neither their order nor how each is turned.
+fn open_boards(position: &Position) -> Vec<u8> {
+    let least_image = |board: &[CellView]| {
+        let mut marks: [u8; 9] = std::array::from_fn(|cell| board[cell].mark.is_some().into());
+        let (mirror, transpose) = ([2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]);
+        let next_image = |map: [usize; 9]| {
+            marks = map.map(|cell| marks[cell]);
+            marks
+        };
+        [mirror, transpose].into_iter().cycle().take(8).map(next_image).min().unwrap()
+    };
+    let view = position.view().unwrap();
+    let mut boards: Vec<_> =
+        view.cells.chunks(9).filter(|board| !board[0].closed).map(least_image).collect();
+    boards.sort_unstable();
+    boards.into_iter().flatten().chain(position.turn().map(|seat| seat as u8)).collect()
 }
 
 fn winners(game: &Game, moves: &str) -> Option<Seats> {
@@ -61,8 +83,8 @@ fn winners(game: &Game, moves: &str) -> Option<Seats> {
 fn wild_is_won_by_the_centre_alone() {
     let (game, mut known) = (stock("wild"), HashMap::new());
     assert_eq!(sequences(&mut after(&game, ""), 3), 18 * 16 * 14);
-    let values =
-        ["X@2,2", "X@1,1", "O@2,1"].map(|mv| value(&mut after(&game, mv), &mut known) == 1);
+    let values = ["X@2,2", "X@1,1", "O@2,1"]
+        .map(|mv| value(&mut after(&game, mv), |position| position.key().into(), &mut known) == 1);
     assert_eq!(values, [true, false, false]);
 }
 
@@ -71,7 +93,7 @@ fn notakto_is_won_on_one_board_and_lost_on_two() {
     for (boards, expected) in [(1, 1), (2, -1)] {
         let options = Options::default().with("boards", Value::Integer(boards));
         let game = rules(&file("scripts/rules/notakto.lua"), &options).unwrap();
-        assert_eq!(value(&mut after(&game, ""), &mut HashMap::new()), expected);
+        assert_eq!(value(&mut after(&game, ""), open_boards, &mut HashMap::new()), expected);
     }
     let game = stock("notakto");
     assert_eq!(after(&game, "1,1,1 2,1,1 3,1,1").moves().unwrap().len(), 24);
