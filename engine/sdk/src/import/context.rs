@@ -267,10 +267,10 @@ impl Context {
 
     #[inline]
     fn check(&self, succeeded: bool) -> Result<()> {
-        // SAFETY: the call that was lent the fault has returned, and no other thread can reach it.
         if succeeded {
             Ok(())
         } else {
+            // SAFETY: the call that was lent the fault has returned, and no other thread can reach it.
             Err(self.game.blame(unsafe { &mut *self.fault.get() }.take()))
         }
     }

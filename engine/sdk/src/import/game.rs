@@ -49,8 +49,9 @@ impl Hold {
     fn file(&self) -> Option<CString> {
         match self {
             Self::Created { plugin, .. } => plugin.file().map(CString::from),
-            // SAFETY: the host's text lives as long as the game that is held.
+
             Self::Lent(game) => {
+                // SAFETY: the host's text lives as long as the game that is held.
                 (!game.file.is_null()).then(|| unsafe { CStr::from_ptr(game.file) }.into())
             }
         }
