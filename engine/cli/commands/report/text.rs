@@ -36,13 +36,17 @@ pub fn summary(summary: &Summary) -> String {
                 printable(&only.name),
                 pace.unwrap_or_default()
             ));
-            sections.push(charts::fairness(standings));
         } else {
             sections.extend([
                 results(&ranked),
                 charts::ratings(&ranked),
                 cross_table(standings, &order),
             ]);
+        }
+        if ranked.iter().all(|one| one.source == ranked[0].source)
+            && (ranked.len() == 1 || !summary.runs.is_empty())
+        {
+            sections.push(charts::fairness(standings));
         }
         sections.extend(forfeits(&ranked));
         sections.push(remarks(summary).join("\n"));
