@@ -30,7 +30,13 @@ impl Layout {
         let all = (small || affordable).then(|| Lines::straight(&shape, rule.length, rule.wrap));
         let Some(all) = all.flatten() else { return Ok(None) };
 
-        let blocked: Vec<_> = position.view()?.cells.iter().map(|cell| cell.blocked).collect();
+        // The searches read marks from the history, so a game that starts with some is not for them.
+        let view = position.view()?;
+        if view.cells.iter().filter(|cell| cell.mark.is_some()).count() != position.history().len()
+        {
+            return Ok(None);
+        }
+        let blocked: Vec<_> = view.cells.iter().map(|cell| cell.blocked).collect();
         let open = all.iter().filter(|line| line.iter().all(|&cell| !blocked[cell as usize]));
         let lines: Lines = open.map(|line| line.iter().map(|&cell| cell as Cell)).collect();
         let flanks = lines.iter().filter(|_| rule.exact).map(|line| {
