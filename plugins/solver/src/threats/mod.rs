@@ -2,6 +2,8 @@
 
 mod board;
 mod sequence;
+#[cfg(test)]
+mod tests;
 
 use noughts_sdk::{Move, Position, Positional};
 pub(crate) use sequence::{Found, Reach, Sequences};

@@ -1,0 +1,70 @@
+//! A defence that is ruled out is never searched, so a slip there would rarely change a value.
+
+use std::sync::Arc;
+
+use noughts_sdk::{Cell, Move, Options, Position, Rng, Search, Seats, Supervisor, Value};
+
+use super::{Found, Reach, Sequences};
+use crate::budget::Budget;
+use crate::layout::{Layout, claims};
+
+struct Endless;
+
+impl Supervisor for Endless {
+    fn time_left(&self) -> f64 {
+        f64::INFINITY
+    }
+}
+
+fn assert_still_wins(mut position: Position, moves: &[Cell]) {
+    let attacker = position.turn().unwrap();
+    for (turn, &cell) in moves.iter().enumerate() {
+        let legal = position.moves().unwrap();
+        assert!(legal.contains(&(cell as Move)));
+        for &reply in legal.iter().filter(|_| turn % 2 == 1) {
+            position.play(reply).unwrap();
+            assert!(position.outcome().is_none(), "{:?}", position.history());
+            position.undo();
+        }
+        position.play(cell as Move).unwrap();
+    }
+    assert_eq!(position.outcome().unwrap().winners, Seats::only(attacker));
+}
+
+#[test]
+fn a_forcing_win_survives_every_move_that_is_not_called_a_defence() {
+    let options = Options::default().with("size", Value::Integers(vec![4, 4, 4]));
+    let game = noughts_grid::plugin().create_game(2, &options, None, &|_, _| Ok(0)).unwrap();
+    let search = Search { seed: 0, nodes: None, threads: 1, memory: 1 << 20, supervisor: &Endless };
+    let (budget, mut rng, mut long_wins) = (Budget::new(&search), Rng(5), 0);
+    let layout = Layout::of(&Position::start(&game).unwrap(), &search).unwrap().unwrap();
+    let mut sequences = Sequences::new(Arc::new(layout));
+    while long_wins < 100 {
+        let mut position = Position::start(&game).unwrap();
+        let length = 8 + rng.below(8);
+        while position.history().len() < length && position.turn().is_some() {
+            let moves = position.moves().unwrap();
+            position.play(moves[rng.below(moves.len())]).unwrap();
+        }
+        sequences.board.clear();
+        claims(&position).for_each(|(cell, side)| sequences.board.place(cell, side));
+        let mut find = |side, threats| {
+            let reach = Reach { threats, jumps: 2 };
+            budget.alone(u64::MAX, |gauge| sequences.find(side, reach, 200, gauge)).unwrap()
+        };
+        if position.turn().is_none()
+            || find(0, 0) == Some(Found::Win)
+            || find(1, 20) != Some(Found::Win)
+        {
+            continue;
+        }
+        long_wins += usize::from(sequences.moves.len() >= 7);
+        let mut defences = Vec::new();
+        sequences.defences(|cell| defences.push(cell as Move));
+        for mv in position.moves().unwrap().into_iter().filter(|mv| !defences.contains(mv)) {
+            let mut after = position.clone();
+            after.play(mv).unwrap();
+            assert_still_wins(after, &sequences.moves);
+        }
+    }
+}
