@@ -33,7 +33,8 @@ fn ticks(sandbox: &Sandbox) {
 
 fn key_to_screen(sandbox: &Sandbox) {
     let mut session = Session::open(sandbox, "play 4d -p best -p human --time 600");
-    session.sees("is thinking");
+    let main = session.sees("is thinking").pid().as_raw_nonzero().to_string();
+    let before = cpu_time(&session, |thread| thread == main);
     let press = |index: usize| {
         let (key, cell) = [(RIGHT, "2,2,3,2"), (LEFT, "2,2,2,2")][index % 2];
         // An uneven pause, so that the keys fall on every phase of the clock.
@@ -52,27 +53,37 @@ fn key_to_screen(sandbox: &Sandbox) {
     println!(
         "key to screen: median {median:.1?}, 99th percentile {high:.1?}, slowest {slowest:.1?}"
     );
+    // Unlike the times above, this holds on a busy machine. It includes drawing the bot's progress.
+    if let Some((before, after)) = before.zip(cpu_time(&session, |thread| thread == main)) {
+        println!(
+            "the screen's own CPU time for each key: {:.1?}",
+            (after - before) / PRESSES as u32
+        );
+    }
 }
 
 fn idle_cpu(sandbox: &Sandbox) {
     let mut session = Session::open(sandbox, "play 4d -p human -p best");
     session.sees("Tab lines");
-    let threads = format!("/proc/{}/task", session.pid().as_raw_nonzero());
-    let nanoseconds = || -> Option<u64> {
-        let of_thread = |thread: std::io::Result<std::fs::DirEntry>| {
-            let counts = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
-            counts.split(' ').next()?.parse::<u64>().ok()
-        };
-        std::fs::read_dir(&threads).ok()?.map(of_thread).sum()
-    };
-    let (before, written) = (nanoseconds(), session.stream().len());
+    let (before, written) = (cpu_time(&session, |_| true), session.stream().len());
     sleep(IDLE);
     let written = session.stream().len() - written;
-    match before.zip(nanoseconds()) {
+    match before.zip(cpu_time(&session, |_| true)) {
         Some((before, after)) => {
-            let share = 100.0 * (after - before) as f64 / IDLE.as_nanos() as f64;
+            let share = 100.0 * (after - before).div_duration_f64(IDLE);
             println!("idle: {share:.2}% of a core, {written} bytes written");
         }
         None => println!("idle: this system does not tell CPU time; {written} bytes written"),
     }
+}
+
+/// The CPU time so far of those threads whose ids are `wanted`.
+fn cpu_time(session: &Session, wanted: impl Fn(&str) -> bool) -> Option<Duration> {
+    let threads =
+        std::fs::read_dir(format!("/proc/{}/task", session.pid().as_raw_nonzero())).ok()?;
+    let time = |thread: std::fs::DirEntry| {
+        let counts = std::fs::read_to_string(thread.path().join("schedstat")).ok()?;
+        Some(Duration::from_nanos(counts.split(' ').next()?.parse().ok()?))
+    };
+    threads.flatten().filter(|thread| wanted(&thread.file_name().to_string_lossy())).map(time).sum()
 }

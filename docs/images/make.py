@@ -22,8 +22,10 @@ CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 14, 28, 23, 20
 QUIET_SECONDS = 0.7
 HALF_BLOCKS = {"█": (0, 2), "▀": (0, 1), "▄": (1, 2)}
 
-GAME = ["play", "4d", "-p", "@Ada", "-p", "medium", "--seed", "7", "--nodes", "300"]
-KEYS = ["1,1,1,1\r", "2,2,2,2\r", "3,2,1,4\r", "4,1,4,1\r", "2,3,1,2\r", "3,2,3,3\r", "w", "jK"]
+PLAYERS = {"Ada": "X", "Bo": "O"}
+MOVES = "1,1,1,1 2,2,3,3 2,2,2,2 2,3,2,3 4,1,4,1 3,2,2,3 1,3,3,2 4,3,1,2 3,2,3,2 2,1,4,3 3,3,3,3"
+# Play the moves, show the threats, and step one board up.
+KEYS = ["".join(f"{move}\r" for move in MOVES.split()), "w", "K"]
 
 
 def run(command: list[str], keys: list[str], size: tuple[int, int], home: str) -> pyte.Screen:
@@ -70,9 +72,11 @@ def draw(screen: pyte.Screen, ink: str = "#d8d8d8", paper: str = "#1c1c1c") -> I
 def main(program: str) -> None:
     """Plays the game, and saves its picture beside this script."""
     with tempfile.TemporaryDirectory() as home:
-        add = [program, "profiles", "add", "Ada"]
-        subprocess.run(add, env={"NOUGHTS_HOME": home}, check=True, stdout=subprocess.DEVNULL)
-        screen = run([program, *GAME], KEYS, (80, 24), home)
+        for name, symbol in PLAYERS.items():
+            add = [program, "profiles", "add", name, "--symbol", symbol]
+            subprocess.run(add, env={"NOUGHTS_HOME": home}, check=True, stdout=subprocess.DEVNULL)
+        seats = [f"--player=@{name}" for name in PLAYERS]
+        screen = run([program, "play", "4d", *seats], KEYS, (80, 24), home)
     draw(screen).save(Path(__file__).with_name("4d.png"), optimize=True)
 
 
