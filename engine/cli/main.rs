@@ -3,8 +3,10 @@
 mod commands;
 mod flags;
 mod logging;
+mod mistake;
 mod output;
 mod reproduce;
+mod screen;
 mod stock;
 
 use std::path::PathBuf;
@@ -49,7 +51,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     logging::init(cli.verbose);
     noughts_lua::on_stalled_rules(|message| {
-        commands::play::screen::restore();
+        noughts_ui::tui::restore();
         std::process::exit(report(&commands::play::with_game_so_far(Error::faulty(message))).into())
     });
     run(cli).unwrap_or_else(|error| report(&error).into())

@@ -29,3 +29,6 @@ fn add_files(stock: &mut Stock, root: &str, folder: &Dir<'static>) {
     }));
     folder.dirs().for_each(|inner| add_files(stock, root, inner));
 }
+
+/// The plugin that is asked for proofs. `--plugin` can put another in its place.
+pub const SOLVER: &str = "solver";

@@ -5,5 +5,6 @@ mod configuration;
 mod docs;
 mod json_game;
 mod plain_game;
+mod replay;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,5 +1,6 @@
 //! The full-screen game, through a real pseudo-terminal.
 
+mod analysis;
 mod board;
 mod citizen;
 mod flow;

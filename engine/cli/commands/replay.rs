@@ -1,20 +1,22 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use noughts_core::record::GameRecord;
 use noughts_core::text::{listed, printable};
-use noughts_core::{Error, Frame, Recipe, Result, Table, Variant, json};
+use noughts_core::{Conclusion, Error, Frame, Recipe, Result, SEARCH_STACK, Table, Variant, json};
 use noughts_host::record::RecordReader;
 use noughts_host::{Catalogue, Settings};
-use noughts_sdk::Position;
+use noughts_lab::analysis::{Analyst, Mistake};
+use noughts_sdk::{Plugin, Position};
+use noughts_ui::tui::{self, Remark};
 use noughts_ui::{plain, wording};
 use serde_json::{Value, json};
 
-use super::play::screen;
 use super::profiles::open_store;
-use crate::output;
+use crate::stock::SOLVER;
+use crate::{mistake, output, screen};
 
 /// Step through a recorded game
 #[derive(clap::Args)]
@@ -51,20 +53,79 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     };
     let variant = Arc::new(catalogue.rebuild(&recipe).map_err(|error| error.at(&place))?);
     let (table, frames) = reenact(&variant, &record).map_err(|error| error.at(&place))?;
+    let review = Review {
+        solver: catalogue.plugin(SOLVER).map(|(plugin, _)| plugin.clone()),
+        table: Arc::clone(&table),
+        conclusion: record.conclusion(),
+    };
     if args.json {
         let mut object = json!(record);
         object["variant"] = json!(recipe.name);
         object["positions"] =
             frames.iter().map(|frame| json::position(&variant, frame)).collect::<Value>();
+        let start = Position::start(&variant.game)?;
+        object["mistake"] = mistake::json(&review.mistake()?, &table.opening, &variant, &start)?;
         output::print_json(&object)?;
-    } else if args.ui.as_deref() != Some("plain") && screen::is_capable() {
+    } else if args.ui.as_deref() != Some("plain") && tui::is_capable() {
         crate::logging::divert(catalogue.home().map(|home| home.data.as_path()));
-        screen::replay(&table, &frames, &Settings::load(catalogue)?)
-            .unwrap_or_else(|| step_through(&table, &frames))?;
+        let config = screen::config(&Settings::load(catalogue)?)?;
+        tui::replay(&table, &frames, &review.in_background(), &config).map_err(output::failure)?;
     } else {
-        step_through(&table, &frames)?;
+        step_through(&table, &frames, review.remark()?)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The search for the move that threw a game away.
+struct Review {
+    solver: Option<Plugin>,
+    table: Arc<Table>,
+    conclusion: Conclusion,
+}
+
+impl Review {
+    fn mistake(&self) -> Result<Mistake> {
+        let game = &self.table.variant.game;
+        let analyst = self.solver.as_ref().and_then(|solver| Analyst::new(solver, game).ok());
+        let Some(mut analyst) = analyst else { return Ok(Mistake::Unknown) };
+        let mut end = Position::start(game)?;
+        self.table.opening.iter().try_for_each(|played| end.play(played.mv))?;
+        Ok(analyst.mistake(end, 0, &self.conclusion)?)
+    }
+
+    fn remark(&self) -> Result<Option<Remark>> {
+        let (ply, better) = match self.mistake()? {
+            Mistake::Move { ply, better } => (ply, better),
+            Mistake::Unknown => return Ok(None),
+            Mistake::Nobody => {
+                let text = "No move is to blame: perfect play has the same result.".to_owned();
+                return Ok(Some(Remark { number: None, text }));
+            }
+        };
+        let (Table { variant, opening, .. }, number) = (&*self.table, ply + 1);
+        let (who, name) = (self.table.title(opening[ply].seat), &opening[ply].name);
+        let text = if better.is_some() {
+            let what = if self.conclusion.winners.is_empty() { "a win" } else { "the game" };
+            let instead = mistake::instead(better, variant, &Position::start(&variant.game)?)?;
+            format!("{who} threw {what} away at move {number}, with {name}{instead}.")
+        } else {
+            format!("{who} was lost after move {number}, {name}; before it, nothing is proved.")
+        };
+        Ok(Some(Remark { number: Some(number), text }))
+    }
+
+    /// The screen opens at once, and shows the remark when it comes.
+    fn in_background(self) -> Arc<OnceLock<Remark>> {
+        let remark = Arc::<OnceLock<_>>::default();
+        let slot = Arc::clone(&remark);
+        let work = move || {
+            let failed = |error| Some(Remark { number: None, text: format!("No review: {error}") });
+            self.remark().unwrap_or_else(failed).map(|remark| slot.set(remark).is_ok())
+        };
+        // Without the thread, the game is shown with no remark.
+        let _ = std::thread::Builder::new().stack_size(SEARCH_STACK).spawn(work);
+        remark
+    }
 }
 
 fn from_file(path: &Path, wanted: Option<u64>) -> Result<(Arc<Recipe>, GameRecord, String)> {
@@ -115,28 +176,37 @@ fn reenact(variant: &Arc<Variant>, record: &GameRecord) -> Result<(Arc<Table>, V
 }
 
 /// On a terminal it waits between moves, and anywhere else it prints them all.
-fn step_through(table: &Table, frames: &[Frame]) -> Result<()> {
+fn step_through(table: &Table, frames: &[Frame], remark: Option<Remark>) -> Result<()> {
     let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
     output::print(&printable(&format!("{}: {seats}.", table.variant.recipe.title)))?;
     let (waits, end) = (io::stdin().is_terminal() && io::stdout().is_terminal(), frames.len() - 1);
     let mut shown = end.min(1);
     loop {
         output::print(&step(table, &frames[shown], shown))?;
+        if let Some(remark) = remark.as_ref().filter(|it| shown == end || it.number == Some(shown))
+        {
+            output::print(&printable(&remark.text))?;
+        }
         if shown == end {
             return Ok(());
         }
-        let answer = if waits {
-            plain::ask("Enter for the next move, b for back, a move's number, or q: ")
-                .map_err(output::failure)?
-        } else {
-            Some(String::new())
-        };
-        shown = match answer.map(|answer| answer.to_lowercase()).as_deref() {
-            None | Some("q" | "quit") => return Ok(()),
-            Some("") => shown + 1,
-            Some("b" | "back") => shown.saturating_sub(1),
-            Some(number) => number.parse().map_or(shown, |number: usize| number.min(end)),
-        };
+        let next = if waits { ask_next(shown)? } else { Some(shown + 1) };
+        let Some(next) = next else { return Ok(()) };
+        shown = next.min(end);
+    }
+}
+
+/// The number of the move to show, or `None` to stop.
+fn ask_next(shown: usize) -> Result<Option<usize>> {
+    loop {
+        let answer = plain::ask("Enter for the next move, b for back, a move's number, or q: ");
+        match answer.map_err(output::failure)?.map(|answer| answer.to_lowercase()).as_deref() {
+            None | Some("q" | "quit") => return Ok(None),
+            Some("") => return Ok(Some(shown + 1)),
+            Some("b" | "back") => return Ok(Some(shown.saturating_sub(1))),
+            Some(number) if let Ok(number) = number.parse() => return Ok(Some(number)),
+            Some(_) => output::print("That is none of these.")?,
+        }
     }
 }
 

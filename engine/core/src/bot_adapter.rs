@@ -16,7 +16,7 @@ const RELOAD_INTERVAL: Duration = Duration::from_millis(250);
 /// Lets a bot hear how the last game ended, without holding up the exit for a stuck one.
 const FAREWELL: Duration = Duration::from_millis(200);
 /// Searches recurse as deep as a game is long.
-const STACK: usize = 32 << 20;
+pub const SEARCH_STACK: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -92,7 +92,7 @@ impl BotAdapter {
                 queue.into_iter().for_each(|job| mind.work(job));
             };
             if let Err(error) =
-                std::thread::Builder::new().name("bot".into()).stack_size(STACK).spawn(work)
+                std::thread::Builder::new().name("bot".into()).stack_size(SEARCH_STACK).spawn(work)
             {
                 let failure = Failure::Refused(format!("the system gave it no thread: {error}"));
                 return deliver(self.role, &turn, Err(failure), bus);

@@ -21,7 +21,7 @@ mod variant;
 pub use bot::{
     Answer, Bot, Budget, Entrant, Failure, Reload, Seating, Unwatched, Watcher, check_legal,
 };
-pub use bot_adapter::BotAdapter;
+pub use bot_adapter::{BotAdapter, SEARCH_STACK};
 pub use bus::{Bus, Listener, Publisher};
 pub use clock::Timings;
 pub use error::{Error, ErrorKind, Result};

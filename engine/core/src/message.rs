@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noughts_sdk::{Move, Report, Seat};
+use noughts_sdk::{Analysis, Move, Report, Seat};
 
 use crate::{Answer, Conclusion, Error, Failure, Frame, Played, PlayerId, Table};
 
@@ -95,6 +95,13 @@ pub enum Notice {
         turn: TurnId,
         mv: Move,
         report: Report,
+    },
+    /// Someone would like to know what this turn's moves are worth.
+    AnalysisWanted(TurnId),
+    /// A later one for the same turn replaces it. An error says why there can be none.
+    Analysis {
+        turn: TurnId,
+        found: Result<Analysis, String>,
     },
     /// A result is being stored. One `Saved` follows, whether or not that works.
     Saving,

@@ -1,5 +1,6 @@
 //! Examines rules and bots.
 
+pub mod analysis;
 pub mod arena;
 pub mod audit;
 mod perft;

@@ -135,8 +135,11 @@ impl Listener for Keeper {
     }
 
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
-        if let (Notice::Hint { turn: hinted, .. }, Some(turn)) = (notice, &self.game.turn)
+        if let Notice::Hint { turn: hinted, .. } | Notice::Analysis { turn: hinted, found: Ok(_) } =
+            notice
+            && let Some(turn) = &self.game.turn
             && *hinted == turn.id
+            && !self.assisted[turn.seat]
         {
             self.assisted[turn.seat] = true;
             self.keep();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use noughts_core::text::listed;
 use noughts_core::{Frame, Played, Reason, Result, Variant, json};
 use noughts_host::BotSpec;
-use noughts_lab::audit::{Coverage, Findings, Loss, Luck, Method, Mistake, Obstacle, Verdict};
+use noughts_lab::analysis::Mistake;
+use noughts_lab::audit::{Coverage, Findings, Loss, Luck, Method, Obstacle, Verdict};
 use noughts_sdk::{Position, Proof};
 use noughts_ui::plain::WIDTH;
 use noughts_ui::wording::wrapped;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 use super::Args;
 use crate::commands::show::picture;
 use crate::flags::BotFlags;
+use crate::mistake;
 use crate::reproduce::{command_line, same_conditions};
 
 pub struct Account<'a> {
@@ -87,15 +89,7 @@ impl Account<'_> {
         object["seed"] = json!(loss.seed);
         object["reason"] = json!(ending.get("reason"));
         object["detail"] = json!(ending.get("detail"));
-        object["mistake"] = match loss.mistake {
-            Mistake::Move { ply, better } => {
-                let better = better
-                    .map(|(mv, _)| self.variant.notation.move_name(&position, mv))
-                    .transpose()?;
-                json!({"number": ply + 1, "move": played[ply].name, "better": better})
-            }
-            Mistake::LostFromTheStart | Mistake::Unnamed => Value::Null,
-        };
+        object["mistake"] = mistake::json(&loss.mistake, &played, self.variant, &position)?;
         object["replay"] = json!(self.play_command(loss, &played));
         Ok(object)
     }
@@ -129,14 +123,7 @@ impl Account<'_> {
             format!("{bot} can be beaten at {variant}, in seat {seat}.\n{game}\n{board}\n\n");
         let turning_point = match loss.mistake {
             Mistake::Move { ply, better } => {
-                let instead = match better {
-                    Some((mv, proof)) => {
-                        let gain = if proof == Proof::Win { "wins" } else { "holds the draw" };
-                        format!("; {} {gain}", self.variant.notation.move_name(&position, mv)?)
-                    }
-                    None => ", and had no defence after that; whether it had one before is unknown"
-                        .to_owned(),
-                };
+                let instead = mistake::instead(better, self.variant, &position)?;
                 text += &format!(
                     "It went wrong at move {}, where it played {}{instead}.\n",
                     ply + 1,
@@ -144,13 +131,13 @@ impl Account<'_> {
                 );
                 Some(ply)
             }
-            Mistake::LostFromTheStart => {
+            Mistake::Nobody => {
                 text += &format!(
                     "No move is to blame: seat {seat} loses against perfect play, whatever it does.\n"
                 );
                 None
             }
-            Mistake::Unnamed => forfeited.then_some(played.len()),
+            Mistake::Unknown => forfeited.then_some(played.len()),
         };
         if let Some(ply) = turning_point {
             text +=

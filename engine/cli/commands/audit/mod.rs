@@ -111,7 +111,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
         deadline: started + Duration::from_secs_f64(args.budget),
-        analyser: catalogue.plugin("solver").map(|(plugin, _)| plugin),
+        analyser: catalogue.plugin(crate::stock::SOLVER).map(|(plugin, _)| plugin),
         progress: &show,
     };
     let findings = audit.run();

@@ -3,7 +3,6 @@
 mod menu;
 mod plan;
 mod recorder;
-pub mod screen;
 mod seating;
 mod session;
 mod so_far;
@@ -14,12 +13,13 @@ use std::process::ExitCode;
 use noughts_core::Result;
 use noughts_host::{Catalogue, Settings};
 use noughts_ui::menu::Choice;
+use noughts_ui::{plain, tui};
 use plan::Plan;
 use serde::Deserialize;
 pub use so_far::with_game_so_far;
 
 use crate::flags::{self, BotFlags, GameFlags, MovesFlag};
-use crate::output;
+use crate::{output, screen};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -107,7 +107,7 @@ impl<'a> Context<'a> {
     fn ui(&self) -> Ui {
         match self.args.ui.unwrap_or(self.defaults.ui) {
             _ if self.args.json => Ui::Json,
-            Ui::Auto | Ui::Tui if screen::is_capable() => Ui::Tui,
+            Ui::Auto | Ui::Tui if tui::is_capable() => Ui::Tui,
             Ui::Auto | Ui::Tui | Ui::Plain => Ui::Plain,
             Ui::Json => Ui::Json,
         }
@@ -146,14 +146,14 @@ pub fn from_menu(catalogue: &Catalogue) -> Result<ExitCode> {
     let context = Context::new(Args::default(), catalogue)?;
     context.keep_log_off_screen();
     let mut model = menu::Offer::new(&context)?;
-    let on_screen =
-        if context.ui() == Ui::Tui { screen::menu(&mut model, &context.settings) } else { None };
-    let plan = on_screen
-        .unwrap_or_else(|| noughts_ui::plain::menu(&mut model).map_err(output::failure))?
-        .map(|choice| match choice {
-            Choice::Resume => Plan::resumed(&context),
-            Choice::Play { variant, players } => Plan::from_menu(&context, &variant, &players),
-        });
+    let choice = match context.ui() {
+        Ui::Tui => tui::menu(&mut model, &screen::config(&context.settings)?),
+        _ => plain::menu(&mut model),
+    };
+    let plan = choice.map_err(output::failure)?.map(|choice| match choice {
+        Choice::Resume => Plan::resumed(&context),
+        Choice::Play { variant, players } => Plan::from_menu(&context, &variant, &players),
+    });
     // The menu hands its screen to the game, so an error in between must give it back.
-    plan.transpose().and_then(|plan| context.play(plan)).inspect_err(|_| screen::restore())
+    plan.transpose().and_then(|plan| context.play(plan)).inspect_err(|_| tui::restore())
 }

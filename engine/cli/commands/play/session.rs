@@ -5,15 +5,17 @@ use std::time::Duration;
 
 use noughts_core::{BotAdapter, Bus, Error, Match, MatchSetup, Notice, Result};
 use noughts_host::Conditions;
+use noughts_lab::analysis::AnalysisAdapter;
 use noughts_profiles::{Keeper, KeeperSetup};
 
 use super::plan::Plan;
 use super::recorder::Recorder;
 use super::seating::Company;
 use super::so_far::{SoFar, with_game_so_far};
-use super::{Context, Ui, screen};
-use crate::output;
+use super::{Context, Ui};
 use crate::reproduce::{Reproducible, same_conditions};
+use crate::stock::SOLVER;
+use crate::{output, screen};
 
 pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     let company = Company::load(&plan.setup.players, context.catalogue)?;
@@ -23,7 +25,10 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
 
     let mut bus = Bus::default();
     match ui {
-        Ui::Tui => screen::plug(&mut bus, &context.settings, run_for.is_some())?,
+        Ui::Tui => {
+            let config = screen::config(&context.settings)?;
+            noughts_ui::tui::plug(&mut bus, config, run_for.is_some()).map_err(output::failure)?
+        }
         Ui::Json => noughts_ui::json::plug(&mut bus, run_for.is_some()).map_err(output::failure)?,
         Ui::Plain | Ui::Auto => {
             noughts_ui::plain::plug(&mut bus, run_for.is_some()).map_err(output::failure)?
@@ -31,6 +36,9 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     }
     bus.plug(SoFar);
     plug_bots(&mut bus, context, &plan, &company, attended)?;
+    if let Some((solver, _)) = context.catalogue.plugin(SOLVER) {
+        bus.plug(AnalysisAdapter::new(solver, &plan.variant.game));
+    }
     if has_human {
         plug_keeper(&mut bus, context, &plan, &company)?;
     }

@@ -15,8 +15,8 @@ use noughts_sdk::{Options, Position, Report, Search, Supervisor, Thinker};
 
 use crate::flags::{GameFlags, MovesFlag, seconds};
 use crate::output;
+use crate::stock::SOLVER;
 
-const SOLVER: &str = "solver";
 const MIN_MEMORY: u64 = 1 << 20;
 const MAX_INPUT: u64 = 4 << 20;
 /// A quicker answer needs no progress line.

@@ -1,7 +1,9 @@
 //! What an audit found, and what that rests on.
 
 use noughts_core::Conclusion;
-use noughts_sdk::{Move, Proof, Seat};
+use noughts_sdk::{Move, Seat};
+
+use crate::analysis::Mistake;
 
 pub struct Findings {
     pub verdict: Verdict,
@@ -28,15 +30,6 @@ pub struct Loss {
     /// A sweep found none shorter with this seed.
     pub shortest: bool,
     pub mistake: Mistake,
-}
-
-pub enum Mistake {
-    /// The bot's last move from a position that was not known to be lost. `ply` moves came before it.
-    Move { ply: usize, better: Option<(Move, Proof)> },
-    /// Each position in which it moved was lost already.
-    LostFromTheStart,
-    /// It forfeited, or there is no analysis of this game.
-    Unnamed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

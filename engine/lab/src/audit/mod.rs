@@ -14,7 +14,7 @@ mod tree;
 use std::time::{Duration, Instant};
 
 use allowance::Allowance;
-pub use findings::{Coverage, Findings, Loss, Luck, Method, Mistake, Obstacle, Verdict};
+pub use findings::{Coverage, Findings, Loss, Luck, Method, Obstacle, Verdict};
 use judge::Judge;
 use noughts_core::{Entrant, Result, Variant};
 use noughts_sdk::{Move, Plugin, Seat};

@@ -7,7 +7,8 @@ use noughts_core::{
 };
 use noughts_sdk::{Move, Position, Seat};
 
-use super::{Audit, Loss, Mistake};
+use super::{Audit, Loss};
+use crate::analysis::Mistake;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Line {
@@ -35,7 +36,7 @@ impl Game {
             moves: moves.clone(),
             conclusion,
             shortest: false,
-            mistake: Mistake::Unnamed,
+            mistake: Mistake::Unknown,
         })
     }
 }

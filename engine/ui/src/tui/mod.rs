@@ -19,7 +19,7 @@ mod theme;
 pub use game::plug;
 pub use keys::Keys;
 pub use menu::menu;
-pub use replay::replay;
+pub use replay::{Remark, replay};
 use serde::Deserialize;
 pub use terminal::{is_capable, restore};
 pub use theme::Colours;

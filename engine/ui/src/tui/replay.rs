@@ -1,6 +1,7 @@
 //! Steps through a game that has been played.
 
 use std::io;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
@@ -23,18 +24,42 @@ const PACE: Duration = Duration::from_millis(700);
 const FIRST: Button = Button::Item(0);
 const LAST: Button = Button::Item(1);
 
+/// What there is to say of a game.
+pub struct Remark {
+    /// The move that it is about, from 1.
+    pub number: Option<usize>,
+    pub text: String,
+}
+
 /// The game's moves are the table's opening, and `frames[i]` is the position after `i` of them.
-pub fn replay(table: &Table, frames: &[Frame], config: &Config) -> io::Result<()> {
+/// The remark may be set at any time.
+pub fn replay(
+    table: &Table,
+    frames: &[Frame],
+    remark: &OnceLock<Remark>,
+    config: &Config,
+) -> io::Result<()> {
     let theme = Theme::new(config);
     let terminal = Terminal::open(config.screen.mouse, &theme)?;
     let (board, marks) = (Board::new(&table.variant), Marks::new(table, &theme));
-    let mut viewer =
-        Viewer { table, frames, keys: &config.keys, board, marks, made: 0, last_step: None };
+    let mut viewer = Viewer {
+        table,
+        frames,
+        keys: &config.keys,
+        board,
+        marks,
+        made: 0,
+        last_step: None,
+        remark: None,
+    };
     // A terminal that has gone ends the replay as quitting does.
     while let Ok(buttons) = terminal.draw(&theme, |canvas| viewer.draw(canvas)) {
-        let input = terminal.wait(|| viewer.last_step.is_some_and(|last| last.elapsed() >= PACE));
+        let is_due = || viewer.last_step.is_some_and(|last| last.elapsed() >= PACE);
+        let input = terminal.wait(|| is_due() || viewer.remark.is_some() != remark.get().is_some());
+        let is_due = is_due();
+        viewer.remark = remark.get();
         match input.map(|input| viewer.interpret(input, &buttons)) {
-            None if viewer.last_step.is_some() => viewer.play_on(),
+            None if is_due => viewer.play_on(),
             Some(Some(Button::Action(Action::Quit) | Button::Back)) => break,
             Some(Some(button)) => viewer.press(button),
             _ => {}
@@ -52,6 +77,7 @@ struct Viewer<'a> {
     made: usize,
     /// Set while the game plays by itself.
     last_step: Option<Instant>,
+    remark: Option<&'a Remark>,
 }
 
 impl Viewer<'_> {
@@ -76,6 +102,9 @@ impl Viewer<'_> {
         match button {
             FIRST => self.go_to(0),
             LAST => self.go_to(usize::MAX),
+            Button::Action(Action::Hint) if let Some(number) = self.remarked() => {
+                self.go_to(number)
+            }
             Button::Action(Action::Play) if !was_playing => {
                 self.made = if self.is_at_end() { 0 } else { self.made };
                 self.play_on();
@@ -86,6 +115,10 @@ impl Viewer<'_> {
             }
             _ => {}
         }
+    }
+
+    fn remarked(&self) -> Option<usize> {
+        self.remark?.number
     }
 
     fn is_at_end(&self) -> bool {
@@ -115,7 +148,10 @@ impl Viewer<'_> {
         }
         let area = self.board.draw(canvas, page.body, &picture);
 
+        let is_remarked = self.remarked() == Some(self.made);
+        let remark = self.remark.map(|remark| (remark.text.clone(), canvas.theme.accent));
         let message = match &frame.conclusion {
+            _ if let Some((text, _)) = remark.clone().filter(|_| is_remarked) => text,
             Some(conclusion) => wording::conclusion(table, conclusion, frame),
             None if self.is_at_end() => "The game was left unfinished.".to_owned(),
             None => frame.view.status.clone(),
@@ -123,7 +159,8 @@ impl Viewer<'_> {
         let overflows = canvas.width(&message) > page.message.width;
         let style = Style::new().bold();
         canvas.write(&mut page.message, message.lines().next().unwrap_or_default(), style);
-        let notes: Vec<_> = overflows.then_some((message, style)).into_iter().collect();
+        let overflow = (overflows && !is_remarked).then_some((message, style));
+        let notes: Vec<_> = overflow.into_iter().chain(remark).collect();
         let (marks, turn, made) = (&self.marks, frame.turn, self.made);
         Panel {
             table,
@@ -144,14 +181,15 @@ impl Viewer<'_> {
             let text = format!("{} plays {}", table.title(last.seat), last.name);
             canvas.write(&mut page.prompt, &text, marks.badge(last.seat).1);
         }
-        let offers = [
-            Offer::new("Home", "first", FIRST),
-            Offer::new("End", "last", LAST),
+        let mut offers = vec![Offer::new("Home", "first", FIRST), Offer::new("End", "last", LAST)];
+        offers
+            .extend(self.remarked().map(|_| Offer::named(self.keys, Action::Hint, "the mistake")));
+        offers.extend([
             Offer::named(self.keys, Action::Play, self.last_step.map_or("play", |_| "pause")),
             Offer::named(self.keys, Action::Left, "back"),
             Offer::named(self.keys, Action::Right, "forward"),
             Offer::of(self.keys, Action::Quit),
-        ];
+        ]);
         draw_offers(canvas, page.keys, &offers);
     }
 }

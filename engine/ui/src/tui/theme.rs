@@ -1,6 +1,7 @@
 //! Colours and characters, as the settings and the terminal allow.
 
 use noughts_core::text::quoted;
+use noughts_sdk::Proof;
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
@@ -13,6 +14,9 @@ pub struct Colours {
     accent: Colour,
     faint: Colour,
     warning: Colour,
+    won: Colour,
+    drawn: Colour,
+    lost: Colour,
     shade_dark: Colour,
     shade_light: Colour,
 }
@@ -54,6 +58,8 @@ pub(super) struct Theme {
     /// `None` if only the terminal can say.
     light: Option<bool>,
     players: Vec<Style>,
+    /// For a loss, a draw and a win.
+    proofs: [Style; 3],
 }
 
 impl Theme {
@@ -73,6 +79,7 @@ impl Theme {
             warning: ink(colours.warning).bold(),
             shades: coloured.then_some([colours.shade_dark.0, colours.shade_light.0]),
             light,
+            proofs: [colours.lost, colours.drawn, colours.won].map(|colour| ink(colour).bold()),
             players: colours.players.iter().map(|&colour| ink(colour).bold()).collect(),
         }
     }
@@ -91,6 +98,15 @@ impl Theme {
     pub(super) fn player(&self, index: usize) -> Style {
         let place = index.checked_rem(self.players.len());
         place.map_or(Style::new().bold(), |place| self.players[place])
+    }
+
+    /// The sign of a proved result, and its style.
+    pub(super) fn proof(&self, proof: Proof) -> (&'static str, Style) {
+        match proof {
+            Proof::Loss => (self.glyph("▼", "v"), self.proofs[0]),
+            Proof::Draw => ("=", self.proofs[1]),
+            Proof::Win => (self.glyph("▲", "+"), self.proofs[2]),
+        }
     }
 
     pub(super) fn glyph(&self, unicode: &'static str, ascii: &'static str) -> &'static str {

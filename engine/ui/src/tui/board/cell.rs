@@ -4,7 +4,7 @@ use noughts_sdk::{CellView, Seat};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::{Marks, art};
+use super::{Marks, Worth, art};
 use crate::tui::canvas::Canvas;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,8 @@ pub(in crate::tui) struct Highlight {
     /// Its mark has been picked up.
     pub held: bool,
     pub threat: Option<Threat>,
+    /// Of the best move to it.
+    pub worth: Option<Worth>,
 }
 
 pub(super) struct Painter<'a> {
@@ -40,7 +42,12 @@ pub(super) struct Painter<'a> {
 impl Painter<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas, area: Rect, view: CellView, extra: Highlight) {
         let (theme, large) = (canvas.theme, area.height > 1);
-        let (content, mut style) = self.content(canvas, view, extra);
+        let worth = extra.worth.filter(|_| view.mark.is_none() && extra.threat.is_none());
+        let label = worth.map(|worth| worth.label(theme, area.width - 2));
+        let (content, mut style) = match &label {
+            Some((text, style)) => (text.as_str(), *style),
+            None => self.content(canvas, view, extra),
+        };
         let sides = match extra {
             Highlight { held: true, .. } => Some(("{", "}", theme.accent)),
             Highlight { cursor: true, .. } if !large => Some(("[", "]", theme.accent)),
@@ -50,6 +57,9 @@ impl Painter<'_> {
                 Some(("!", "!", theme.warning))
             }
             Highlight { last: true, .. } => Some(("(", ")", style)),
+            _ if matches!(worth, Some(Worth::Estimated(_))) && content.len() == 1 => {
+                Some(("~", "", style))
+            }
             _ => None,
         };
         if view.winning && !large {

@@ -6,6 +6,7 @@ mod cell;
 mod frame;
 mod layout;
 mod marks;
+mod worth;
 
 use noughts_core::{Played, Variant};
 use noughts_sdk::{Cell, View};
@@ -17,6 +18,7 @@ use self::cell::Painter;
 pub(super) use self::cell::{Highlight, Threat};
 use self::layout::Layout;
 pub(super) use self::marks::Marks;
+pub(super) use self::worth::Worth;
 use super::canvas::Canvas;
 use super::keys::Step;
 
@@ -86,6 +88,11 @@ impl Board {
     pub(super) fn scrolls(&self) -> bool {
         let Layout { columns, rows, .. } = &self.layout;
         columns.iter().count() < self.across.places() || rows.iter().count() < self.down.places()
+    }
+
+    /// Whether, as last drawn, a cell has room for its [`Worth`] in words.
+    pub(super) fn spells_out(&self) -> bool {
+        self.layout.scale.width >= Worth::WIDEST + 2
     }
 
     /// For a picture with no board in it, on which a click must not play.

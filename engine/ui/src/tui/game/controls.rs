@@ -204,6 +204,7 @@ impl Model {
                 self.hint = Hint::Wanted;
                 bus.notice(Notice::HintWanted);
             }
+            Action::Analysis => self.shows_analysis = !self.shows_analysis,
             Action::Threats => self.toggle_threats(),
             Action::Lines => self.trace_next_line(),
             Action::Help => self.reader = Some(self.help()),

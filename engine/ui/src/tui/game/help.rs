@@ -6,10 +6,11 @@ use super::model::{Model, Opening};
 use crate::tui::keys::Action;
 use crate::tui::reader::Reader;
 
-const EXPLAINED: [(Action, &str); 8] = [
+const EXPLAINED: [(Action, &str); 9] = [
     (Action::Play, "play at the cursor"),
     (Action::Undo, "take back your last move"),
     (Action::Hint, "ask for a hint"),
+    (Action::Analysis, "show or hide what each move is worth; it counts as a hint"),
     (Action::Threats, "show or hide the cells where someone is about to win"),
     (Action::Lines, "show the lines through the cursor, one at a time"),
     (Action::Resign, "resign"),

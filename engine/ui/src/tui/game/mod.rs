@@ -1,6 +1,7 @@
 //! The game screen: one listener that is both input adapter and renderer, since a click needs the
 //! layout. [`model`] follows the match, [`controls`] obeys the person, and [`view`] draws.
 
+mod analysis;
 mod controls;
 mod help;
 mod journal;
@@ -142,8 +143,11 @@ impl Listener for Screen {
 
     fn settle(&mut self, bus: &Publisher) {
         self.take_input(bus);
-        if self.model.as_mut().is_some_and(|model| model.scout.collect()) {
-            self.ask(Need::DrawNow);
+        if let Some(model) = &mut self.model {
+            model.ask_for_analysis(bus);
+            if model.scout.collect() {
+                self.ask(Need::DrawNow);
+            }
         }
         let due = match self.need {
             Need::Nothing => false,

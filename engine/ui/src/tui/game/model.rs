@@ -9,6 +9,7 @@ use noughts_core::{
 };
 use noughts_sdk::{Move, Report, Seat};
 
+use super::analysis::Findings;
 use super::journal::Journal;
 use super::picker::Picker;
 use super::scout::Scout;
@@ -53,6 +54,7 @@ pub(super) struct Model {
     pub turn_began: Instant,
     pub progress: Option<Report>,
     pub hint: Hint,
+    pub findings: Findings,
     pub scout: Scout,
 
     pub board: Board,
@@ -60,6 +62,7 @@ pub(super) struct Model {
     pub picker: Picker,
     pub typing: Typing,
     pub shows_threats: bool,
+    pub shows_analysis: bool,
     /// Which of the lines through the cursor is shown alone.
     pub traced: Option<usize>,
     /// An action that waits for a yes.
@@ -90,12 +93,14 @@ impl Model {
             turn_began: Instant::now(),
             progress: None,
             hint: Hint::None,
+            findings: Findings::NotAsked,
             scout: Scout::new(&table.variant, bus),
             board: Board::new(&table.variant),
             marks: Marks::new(table, theme),
             picker: Picker::default(),
             typing: Typing::default(),
             shows_threats: false,
+            shows_analysis: false,
             traced: None,
             confirming: None,
             reply: None,
@@ -162,6 +167,9 @@ impl Model {
                     self.board.cursor = parts.from.or(parts.to).unwrap_or(self.board.cursor);
                 }
             }
+            Notice::Analysis { turn, found } if is_now(turn) => {
+                self.findings = found.clone().map_or_else(Findings::Impossible, Findings::Found);
+            }
             Notice::Failed(_) if self.hint == Hint::Wanted => self.hint = Hint::None,
             _ => {}
         }
@@ -180,6 +188,7 @@ impl Model {
 
     fn end_turn(&mut self) {
         (self.picker, self.progress, self.hint) = (Picker::default(), None, Hint::None);
+        self.findings = Findings::NotAsked;
         self.scout.cancel();
         if self.paused.take().is_some() {
             self.reader = None;

@@ -118,7 +118,9 @@ impl Model {
     }
 
     pub(super) fn draw_keys(&self, canvas: &mut Canvas, row: Rect) {
-        use Action::{Down, Help, Hint, Lines, Messages, NewGame, Quit, Resign, Threats, Undo, Up};
+        use Action::{
+            Analysis, Down, Help, Hint, Lines, Messages, NewGame, Quit, Resign, Threats, Undo, Up,
+        };
         let keys = &self.config.keys;
         let offers = |actions: &[Action]| -> Vec<_> {
             actions.iter().map(|&action| Offer::of(keys, action)).collect()
@@ -134,10 +136,12 @@ impl Model {
         } else if self.ending.is_some() {
             offers(&[Messages, NewGame, Help, Quit])
         } else if !self.table.has_human() {
-            offers(&[Messages, Threats, NewGame, Help, Quit])
+            offers(&[Messages, Analysis, Threats, NewGame, Help, Quit])
         } else {
-            let all = offers(&[Lines, Threats, Undo, Hint, Resign, NewGame, Help, Quit]);
-            all.into_iter().skip(usize::from(!self.lines_cross_boards())).collect()
+            let mut all = vec![Analysis];
+            all.extend(self.lines_cross_boards().then_some(Lines));
+            all.extend([Threats, Undo, Hint, Resign, NewGame, Help, Quit]);
+            offers(&all)
         };
         draw_offers(canvas, row, &offers);
     }

@@ -68,6 +68,7 @@ impl Model {
         for &(cell, threat) in self.scout.threats.iter().flatten().flatten() {
             cells[cell].threat.get_or_insert(threat);
         }
+        self.worths().into_iter().for_each(|(cell, worth)| cells[cell].worth = Some(worth));
         self.board.draw(canvas, area, &picture)
     }
 
@@ -137,8 +138,11 @@ impl Model {
             _ if let Some(line) = traced => (line, plain),
             (.., Hint::Wanted) => ("Looking for a hint...".to_owned(), plain),
             (.., Hint::Given(mv)) => {
-                (format!("Hint: try {}.", notation.name(&self.legal(mv)?.parts)), theme.accent)
+                let hint = format!("Hint: try {}.", notation.name(&self.legal(mv)?.parts));
+                let words = [hint].into_iter().chain(self.analysis_in_words(theme));
+                (words.collect::<Vec<_>>().join(" "), theme.accent)
             }
+            _ if let Some(words) = self.analysis_in_words(theme) => (words, plain),
             _ if self.shows_threats => (self.threats_in_words(), plain),
             _ if let Some((line, _)) = self.instructions() => (line, theme.accent),
             _ if frame.view.status.is_empty() => return None,
