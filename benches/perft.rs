@@ -1,32 +1,8 @@
 //! The speed of `perft`, and its allocations, which must not grow with the number of moves.
-#![allow(unsafe_code, reason = "counting allocations takes a global allocator")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use noughts_sdk::{Options, Position, Value};
-
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: every call is passed on to the system's allocator as it is.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the block came from `alloc` above.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 fn main() -> noughts_sdk::Result<()> {
     for (name, size, line, gravity, depth) in [
@@ -42,9 +18,10 @@ fn main() -> noughts_sdk::Result<()> {
             Position::start(
                 &noughts_grid::plugin().create_game(2, &options, None, &|_, _| Ok(0))?,
             )?;
-        let (before, started) = (ALLOCATIONS.load(Ordering::Relaxed), Instant::now());
-        let sequences: u64 = noughts_lab::perft(&mut position, depth)?.iter().sum();
-        let (time, allocations) = (started.elapsed(), ALLOCATIONS.load(Ordering::Relaxed) - before);
+        let (started, mut counts) = (Instant::now(), Ok(Vec::new()));
+        let count = || counts = noughts_lab::perft(&mut position, depth);
+        let allocations = allocation_counter::measure(count).count_total;
+        let (time, sequences) = (started.elapsed(), counts?.iter().sum::<u64>());
         println!(
             "{name:8} depth {depth}: {sequences} sequences in {time:.1?}, {allocations} allocations"
         );

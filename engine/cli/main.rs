@@ -50,6 +50,7 @@ fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     logging::init(cli.verbose);
+    noughts_platform::signals::survive_file_size_limit();
     noughts_lua::on_stalled_rules(|message| {
         noughts_ui::tui::restore();
         std::process::exit(report(&commands::play::with_game_so_far(Error::faulty(message))).into())

@@ -120,7 +120,9 @@ fn a_late_or_corrected_entrant_plays_only_its_own_games() {
         [&json!(0), &json!(4)]
     );
     assert_eq!(corrected, arena(both, "fresh.jsonl"));
-    assert_eq!(corrected, timeless(sandbox.json("report g.jsonl")));
+    let mut report = timeless(sandbox.json("report g.jsonl"));
+    assert_eq!(std::mem::replace(&mut report["outdated_games"], json!(0)), 4);
+    assert_eq!(corrected, report);
     sandbox.run("report g.jsonl").succeeds().prints(&["Left out: 4 games"]);
 
     sandbox.write("alice/bot/core.lua", LAST);

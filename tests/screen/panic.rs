@@ -44,7 +44,8 @@ fn config() -> tui::Config {
         "countdown": 0, "mouse": true, "light_lines": true, "ascii": false, "background": "dark"
     });
     let colours = json!({
-        "players": [], "accent": "1", "faint": "2", "warning": "3", "shade_dark": "4", "shade_light": "5"
+        "players": [], "accent": "1", "faint": "2", "warning": "3", "shade_dark": "4", "shade_light": "5",
+        "won": "6", "drawn": "7", "lost": "8"
     });
     tui::Config {
         screen: from_value(screen).unwrap(),

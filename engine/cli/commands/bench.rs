@@ -1,9 +1,10 @@
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use noughts_core::{Error, Result};
 use noughts_host::{Catalogue, Timer};
+use noughts_platform::thread::cpu_seconds;
 use noughts_sdk::{
     Game, Options, Position, Report, Rng, Search, Seats, Supervisor, Thinker, Value,
 };
@@ -136,24 +137,15 @@ struct Rates {
 fn best_rates(round: f64, mut work: impl FnMut() -> Result<u64>) -> Result<Rates> {
     let mut best = Rates::default();
     for _ in 0..ROUNDS {
-        let (cpu_before, timer, mut done) = (thread_time(), Timer::wall(round), work()?);
+        let (cpu_before, timer, mut done) = (cpu_seconds(), Timer::wall(round), work()?);
         while timer.used().as_secs_f64() < round {
             done += work()?;
         }
         let wall = timer.used();
-        let cpu = cpu_before.zip(thread_time()).map(|(before, after)| after - before);
-        let cpu = cpu.filter(|cpu| !cpu.is_zero()).unwrap_or(wall);
-        best.by_cpu = best.by_cpu.max(done as f64 / cpu.as_secs_f64());
+        best.by_cpu = best.by_cpu.max(done as f64 / (cpu_seconds() - cpu_before));
         best.by_wall = best.by_wall.max(done as f64 / wall.as_secs_f64());
     }
     Ok(best)
-}
-
-/// This thread's CPU time, which only Linux tells. Yielding brings the figure up to date.
-fn thread_time() -> Option<Duration> {
-    std::thread::yield_now();
-    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
 }
 
 /// The nodes of some seeded searches that end by themselves. Only a change to a search changes it.

@@ -130,7 +130,10 @@ impl Input {
                 match io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? {
                     0 => Line::End,
                     _ => Line::Text(
-                        noughts_core::text::decode(&line).map_err(unreadable)?.trim_end().into(),
+                        noughts_core::encoding::decode(&line)
+                            .map_err(unreadable)?
+                            .trim_end()
+                            .into(),
                     ),
                 },
             );

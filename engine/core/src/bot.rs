@@ -39,6 +39,12 @@ pub trait Bot {
     fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure>;
 
     fn end(&mut self, _position: &Position, _conclusion: &Conclusion) {}
+
+    /// Becomes a fresh bot for any seat of the game with this seed, if that is quicker than making
+    /// one. If not, it must be dropped.
+    fn restart(&mut self, _seed: u64) -> bool {
+        false
+    }
 }
 
 /// Follows a bot while it loads and thinks.

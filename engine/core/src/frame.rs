@@ -89,13 +89,23 @@ pub enum Reason {
     Forfeit { seat: Seat, detail: String },
 }
 
+impl Reason {
+    /// As JSON has it: its name and, where a player gave up the game, their seat and the detail.
+    pub(crate) fn fields(&self) -> (&'static str, Option<(Seat, &str)>) {
+        match self {
+            Self::Rules => ("rules", None),
+            Self::Repetition => ("repetition", None),
+            Self::MoveLimit => ("move-limit", None),
+            Self::Resigned { seat } => ("resigned", Some((*seat, "resigned"))),
+            Self::Forfeit { seat, detail } => ("forfeit", Some((*seat, detail))),
+        }
+    }
+}
+
 impl Conclusion {
     /// The seat that resigned or forfeited.
     pub fn loser(&self) -> Option<Seat> {
-        match self.reason {
-            Reason::Resigned { seat } | Reason::Forfeit { seat, .. } => Some(seat),
-            Reason::Rules | Reason::Repetition | Reason::MoveLimit => None,
-        }
+        self.reason.fields().1.map(|(seat, _)| seat)
     }
 
     pub fn resigned(seats: usize, seat: Seat) -> Self {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Conclusion, Event, Frame, Reason, Variant};
+use crate::{Conclusion, Event, Frame, Variant};
 
 pub fn position(variant: &Variant, frame: &Frame) -> Value {
     let Variant { game, notation, .. } = variant;
@@ -29,13 +29,7 @@ pub fn position(variant: &Variant, frame: &Frame) -> Value {
 
 /// `winners` and `reason`, with `seat` and `detail` where a player gave up the game.
 pub fn conclusion(conclusion: &Conclusion) -> Map<String, Value> {
-    let (reason, loser) = match &conclusion.reason {
-        Reason::Rules => ("rules", None),
-        Reason::Repetition => ("repetition", None),
-        Reason::MoveLimit => ("move-limit", None),
-        Reason::Resigned { seat } => ("resigned", Some((seat, "resigned"))),
-        Reason::Forfeit { seat, detail } => ("forfeit", Some((seat, detail.as_str()))),
-    };
+    let (reason, loser) = conclusion.reason.fields();
     let mut fields = Map::new();
     fields.insert("winners".into(), conclusion.winners.iter().map(|seat| seat + 1).collect());
     fields.insert("reason".into(), reason.into());

@@ -5,6 +5,7 @@ mod bot_adapter;
 mod bus;
 mod clock;
 pub mod conformance;
+pub mod encoding;
 mod error;
 mod frame;
 pub mod json;

@@ -1,32 +1,6 @@
-//! Text as people save it, type it and read it.
+//! Text as people type it and read it.
 
 use std::borrow::Cow;
-
-/// The text of a file, whatever its byte-order mark and line endings.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes)?,
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(error) => {
-                let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-                return Err(format!("line {line} is not UTF-8 text; save the file as UTF-8"));
-            }
-        },
-    };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok()
-        .filter(|_| odd.is_empty())
-        .ok_or_else(|| "it is damaged UTF-16 text; save the file as UTF-8".to_owned())
-}
 
 /// One line that a terminal can only show: control characters become visible escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {

@@ -1,31 +1,42 @@
 //! The one place where users' files are read.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use noughts_core::{Error, Result, Script, text};
+use noughts_core::{Error, Result, Script, encoding};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_MODULES: usize = 256;
 const MAX_MODULE_DEPTH: usize = 4;
 
 pub fn read_text(path: &Path) -> Result<String> {
-    let refuse = |why: String| Error::bad_input(why).at(path.display());
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| match error.kind() {
-            ErrorKind::NotFound => refuse("there is no such file; check the path".into()),
-            _ => refuse(format!("it cannot be read: {error}")),
-        })?;
+    let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+    read_text_from(file, path)
+}
+
+/// `name` is what an error calls the input.
+pub fn read_text_from(input: impl Read, name: &Path) -> Result<String> {
+    let (refuse, mut bytes) = (|why: String| Error::bad_input(why).at(name.display()), Vec::new());
+    input
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(refuse(format!(
             "it is past the limit of {} MiB for a file",
             MAX_FILE_BYTES >> 20
         )));
     }
-    text::decode(&bytes).map_err(refuse)
+    encoding::decode(&bytes).map_err(refuse)
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::bad_input(match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file; check the path".to_owned(),
+        _ => format!("it cannot be read: {error}"),
+    })
+    .at(path.display())
 }
 
 /// Reads `NAME.lua`, and the modules in the folder `NAME/` beside it.

@@ -1,5 +1,6 @@
 //! Reads TOML, finds plugins and scripts, and runs players, in worker processes where it must.
 
+pub mod brain;
 mod catalogue;
 mod document;
 mod files;
@@ -8,8 +9,6 @@ mod home;
 mod library;
 mod options;
 mod outside;
-#[allow(unsafe_code)]
-mod platform;
 mod player;
 mod process;
 pub mod record;
@@ -18,7 +17,7 @@ mod variant;
 mod worker;
 
 pub use catalogue::{Catalogue, Listing, Origin, Stock};
-pub use files::read_text;
+pub use files::{read_text, read_text_from};
 pub use home::Home;
 pub use options::describe_kind;
 pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, tell_apart};

@@ -1,13 +1,14 @@
 //! A child process that talks in lines, and cannot make us wait past a deadline.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use noughts_core::{Unwatched, Watcher};
 
-use crate::{Timer, Timing, platform};
+use noughts_platform::{pipes, process};
+
+use crate::{Timer, Timing};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// What one move may print. The rest is dropped.
@@ -42,15 +43,15 @@ pub(crate) struct Process {
 impl Process {
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = platform::spawn_dependent(command)?;
+        let mut child = process::spawn_dependent(command)?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(io::Error::other("it has no pipes"));
         };
-        [input.as_fd(), output.as_fd(), errors.as_fd()]
-            .into_iter()
-            .try_for_each(platform::set_nonblocking)?;
+        pipes::set_nonblocking(&input)?;
+        pipes::set_nonblocking(&output)?;
+        pipes::set_nonblocking(&errors)?;
         let [unsent, received, error_line, last_words] = Default::default();
         Ok(Self {
             child,
@@ -143,9 +144,7 @@ impl Process {
     }
 
     fn unread(&self) -> Option<u64> {
-        Some(
-            self.input.as_ref().map_or(Some(0), platform::unread_bytes)? + self.unsent.len() as u64,
-        )
+        Some(self.input.as_ref().map_or(Some(0), pipes::unread_bytes)? + self.unsent.len() as u64)
     }
 
     /// Closes the child's input, and gives it this long to exit by itself.
@@ -190,20 +189,14 @@ impl Process {
     pub(crate) fn is_running(&mut self) -> bool {
         if !self.reaped && !matches!(self.child.try_wait(), Ok(None)) {
             self.reaped = true;
-            platform::kill_group(&self.child);
+            process::kill_group(&self.child);
         }
         !self.reaped
     }
 
     fn wait(&self, timeout: Duration) -> bool {
-        let readable: Vec<_> = std::iter::once(self.output.as_fd())
-            .chain(self.errors.as_ref().map(AsFd::as_fd))
-            .collect();
-        platform::wait_for_pipes(
-            &readable,
-            self.input.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd),
-            timeout,
-        )
+        let input = self.input.as_ref().filter(|_| !self.unsent.is_empty());
+        pipes::wait_for_pipes(&self.output, self.errors.as_ref(), input, timeout)
     }
 
     fn flush(&mut self) {
@@ -246,7 +239,7 @@ impl Process {
             .try_wait()
             .ok()
             .flatten()
-            .map_or_else(|| "closed its output".to_owned(), platform::describe_exit);
+            .map_or_else(|| "closed its output".to_owned(), process::describe_exit);
         match String::from_utf8_lossy(&self.last_words).trim() {
             "" => fate,
             words => format!("{fate}\nIts last words:\n{words}"),
@@ -257,7 +250,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if !self.reaped {
-            platform::kill_group(&self.child);
+            process::kill_group(&self.child);
             let _ = self.child.kill();
             let _ = self.child.wait();
         }

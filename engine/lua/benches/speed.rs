@@ -4,14 +4,9 @@
 #[path = "../tests/api/support.rs"]
 mod support;
 
+use noughts_platform::thread::cpu_seconds;
 use noughts_sdk::{Game, Options, Report, Rng};
-use rustix::time::{ClockId, clock_gettime};
 use support::*;
-
-fn cpu_seconds() -> f64 {
-    let time = clock_gettime(ClockId::ThreadCPUTime);
-    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
-}
 
 /// Seconds of CPU time for one run.
 fn quickest(mut run: impl FnMut()) -> f64 {

@@ -319,6 +319,9 @@ typedef struct noughts_strategy {
                    noughts_fault *fault);
     /* Optional. Asked of the player. */
     noughts_extension extension;
+    /* Optional, for speed in tournaments. Makes the player just as `create` did, with nothing
+     * learnt, for another game in any seat. After a failure it is only destroyed. */
+    bool (*restart)(void *player, noughts_fault *fault);
 } noughts_strategy;
 
 /* ---- The entry ------------------------------------------------------------------------------- */

@@ -28,11 +28,27 @@ enum Status {
 /// A state with its history. It belongs to one thread; a [`Snapshot`] carries it to another.
 ///
 /// Once its stacks have grown to the depth in use, nothing in it allocates.
-#[derive(Clone)]
 pub struct Position {
     context: Rc<Context>,
     trail: Trail,
     playout_moves: Vec<Move>,
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        let (context, trail) = (Rc::clone(&self.context), self.trail.clone());
+        Self { context, trail, playout_moves: Vec::new() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Trail { states, state_words, statuses, history, floor, index } = &source.trail;
+        self.context.clone_from(&source.context);
+        self.trail.states.clone_from(states);
+        self.trail.statuses.clone_from(statuses);
+        self.trail.history.clone_from(history);
+        self.trail.index.clone_from(index);
+        (self.trail.state_words, self.trail.floor) = (*state_words, *floor);
+    }
 }
 
 #[derive(Clone)]

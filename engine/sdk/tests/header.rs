@@ -110,7 +110,7 @@ structs! {
     Search "noughts_search" {
         size threads state history history_length seed nodes memory host time_left report print
     }
-    Strategy "noughts_strategy" { size create destroy choose extension }
+    Strategy "noughts_strategy" { size create destroy choose extension restart }
     Lines "noughts_lines" { size count starts cells }
     Positional "noughts_positional" { size flags length }
     Symmetries "noughts_symmetries" { size count maps }

@@ -3,39 +3,10 @@
 //! `cargo bench -p noughts-combined` fails if a search passes its memory cap, or if `minimax` or
 //! `mcts` allocates for its nodes.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use noughts_sdk::{Game, Options, Plugin, Position, Report, Search, Supervisor, Value};
-
-static CALLS: AtomicUsize = AtomicUsize::new(0);
-static HELD: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
-
-/// A block that grows counts as a new one, held beside the old.
-struct Counting;
-
-#[allow(unsafe_code)]
-// SAFETY: every call is passed on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        CALLS.fetch_add(1, Relaxed);
-        PEAK.fetch_max(HELD.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
-        // SAFETY: as the caller promises.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        HELD.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: as the caller promises.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 struct Watch {
     start: Instant,
@@ -69,17 +40,15 @@ fn measure(
 ) -> Footprint {
     let mut thinker = bot.1.create_thinker(game, &bot.2).unwrap();
     let position = Position::start(game).unwrap();
-    let (calls, held) = (CALLS.load(Relaxed), HELD.load(Relaxed));
-    PEAK.store(held, Relaxed);
     let watch = Watch { start: Instant::now(), seconds, nodes: Mutex::new(0) };
-    thinker
-        .choose(&position, &Search { seed: 1, nodes, threads: 1, memory, supervisor: &watch })
-        .unwrap();
+    // A search of one thread runs on the caller's, which is the one that is counted.
+    let search = Search { seed: 1, nodes, threads: 1, memory, supervisor: &watch };
+    let counts = allocation_counter::measure(|| _ = thinker.choose(&position, &search).unwrap());
     Footprint {
         seconds: watch.start.elapsed().as_secs_f64(),
         nodes: watch.nodes.into_inner().unwrap(),
-        allocations: CALLS.load(Relaxed) - calls,
-        peak: PEAK.load(Relaxed) - held,
+        allocations: counts.count_total as usize,
+        peak: counts.bytes_max as usize,
     }
 }
 

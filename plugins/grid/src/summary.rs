@@ -10,8 +10,11 @@ pub(crate) fn describe(geometry: &Geometry, seats: usize) -> String {
     } else {
         "marking a free cell"
     };
-    let line =
-        format!("{}{length} marks in a straight line", if rule.exact { "exactly " } else { "" });
+    let line = format!(
+        "{}{length} mark{} in a straight line",
+        if rule.exact { "exactly " } else { "" },
+        if length == 1 { "" } else { "s" }
+    );
     let goal = match (rule.misere, seats) {
         (false, _) => format!("The first to get {line} wins."),
         (true, 2) => format!("The first to get {line} loses."),

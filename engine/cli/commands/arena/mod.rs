@@ -11,7 +11,8 @@ use noughts_core::record::{Settings, Shard, Tournament};
 use noughts_core::{Error, Result, Variant};
 use noughts_host::Catalogue;
 use noughts_host::record::fingerprint;
-use noughts_lab::arena::{Arena, Roster, Schedule, Standings, Tally, watch_for_interrupt};
+use noughts_lab::arena::{Arena, Roster, Schedule, Standings, Tally};
+use noughts_platform::signals::watch_for_interrupt;
 
 use self::field::Field;
 use self::progress::Progress;

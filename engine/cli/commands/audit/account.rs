@@ -7,7 +7,7 @@ use noughts_core::{Frame, Played, Reason, Result, Variant, json};
 use noughts_host::BotSpec;
 use noughts_lab::analysis::Mistake;
 use noughts_lab::audit::{Coverage, Findings, Loss, Luck, Method, Obstacle, Verdict};
-use noughts_sdk::{Position, Proof};
+use noughts_sdk::Position;
 use noughts_ui::plain::WIDTH;
 use noughts_ui::wording::wrapped;
 use serde_json::{Value, json};

@@ -1,6 +1,5 @@
 mod answer;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::AtomicU64;
@@ -9,8 +8,8 @@ use std::time::Duration;
 
 use answer::{Answer, finished};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use noughts_core::{Error, Result, Variant, text};
-use noughts_host::{Catalogue, Limits, Timer, read_text};
+use noughts_core::{Error, Result, Variant};
+use noughts_host::{Catalogue, Limits, Timer, read_text, read_text_from};
 use noughts_sdk::{Options, Position, Report, Search, Supervisor, Thinker};
 
 use crate::flags::{GameFlags, MovesFlag, seconds};
@@ -18,7 +17,6 @@ use crate::output;
 use crate::stock::SOLVER;
 
 const MIN_MEMORY: u64 = 1 << 20;
-const MAX_INPUT: u64 = 4 << 20;
 /// A quicker answer needs no progress line.
 const QUIET_FOR: Duration = Duration::from_millis(250);
 
@@ -118,22 +116,16 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
 
 /// A blank line is the first position, so that answers and lines match, except at the end of a list.
 fn read_lists(path: &Path) -> Result<Vec<String>> {
-    let text = if path == Path::new("-") { read_input()? } else { read_text(path)? };
+    let text = if path == Path::new("-") {
+        read_text_from(std::io::stdin(), Path::new("standard input"))?
+    } else {
+        read_text(path)?
+    };
     let mut lists: Vec<_> = text.lines().map(|line| line.trim().to_owned()).collect();
     while lists.len() > 1 && lists.last().is_some_and(String::is_empty) {
         lists.pop();
     }
     Ok(lists)
-}
-
-fn read_input() -> Result<String> {
-    let mut bytes = Vec::new();
-    let text = match std::io::stdin().take(MAX_INPUT + 1).read_to_end(&mut bytes) {
-        Ok(length) if length as u64 <= MAX_INPUT => text::decode(&bytes),
-        Ok(_) => Err(format!("it is past the limit of {} MiB; split it", MAX_INPUT >> 20)),
-        Err(error) => Err(format!("it cannot be read: {error}")),
-    };
-    text.map_err(|why| Error::bad_input(why).at("standard input"))
 }
 
 /// Keeps the time, and draws the progress line if standard error is a terminal.

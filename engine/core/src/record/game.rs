@@ -7,7 +7,7 @@ use super::damaged;
 use crate::{Conclusion, Reason, Result};
 
 /// Seats count from 1 in these fields, as they do in the file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
     /// By seat.
     pub players: Vec<String>,
@@ -34,7 +34,7 @@ pub struct GameRecord {
 }
 
 /// A game's place in a tournament.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ArenaGame {
     /// The tournament's.
     pub id: String,
@@ -52,29 +52,18 @@ fn is_zero(count: &usize) -> bool {
 
 impl GameRecord {
     pub fn new(players: Vec<String>, moves: Vec<String>, conclusion: &Conclusion) -> Self {
-        let (reason, seat, detail) = match &conclusion.reason {
-            Reason::Rules => ("rules", None, None),
-            Reason::Repetition => ("repetition", None, None),
-            Reason::MoveLimit => ("move-limit", None, None),
-            Reason::Resigned { seat } => ("resigned", Some(seat), Some("resigned")),
-            Reason::Forfeit { seat, detail } => ("forfeit", Some(seat), Some(detail.as_str())),
-        };
-        let seats = 0..players.len();
-        Self {
-            winners: seats
-                .filter(|&seat| conclusion.winners.contains(seat))
-                .map(|seat| seat + 1)
-                .collect(),
-            players,
-            moves,
-            reason: reason.to_owned(),
-            seat: seat.map(|seat| seat + 1),
-            detail: detail.map(str::to_owned),
-            opening: 0,
-            seed: None,
-            variant: None,
-            arena: None,
-        }
+        let mut record = Self { players, moves, ..Self::default() };
+        record.conclude(conclusion);
+        record
+    }
+
+    /// Sets the result, in the memory that the record has.
+    pub fn conclude(&mut self, conclusion: &Conclusion) {
+        let (reason, loser) = conclusion.reason.fields();
+        self.winners.clear();
+        self.winners.extend(conclusion.winners.iter().map(|seat| seat + 1));
+        reason.clone_into(&mut self.reason);
+        (self.seat, self.detail) = loser.map(|(seat, why)| (seat + 1, why.to_owned())).unzip();
     }
 
     /// A reason that this release does not know reads as [`Reason::Rules`].

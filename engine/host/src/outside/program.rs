@@ -6,11 +6,12 @@ use std::process::Command;
 
 use noughts_core::text::quoted;
 use noughts_core::{Budget, Error, Result};
+use noughts_platform::process::is_executable;
 use sha2::{Digest, Sha256};
 
 use super::{Outside, Protocol};
 use crate::process::Process;
-use crate::{BotSpec, Limits, platform};
+use crate::{BotSpec, Limits};
 
 const KEYS: [&str; 2] = ["command", "loading"];
 
@@ -84,17 +85,17 @@ fn missing_command(outside: &Outside, bot: &BotSpec) -> Error {
 fn find(name: &str, folder: Option<&Path>) -> std::result::Result<PathBuf, String> {
     let beside = folder.unwrap_or(Path::new("")).join(name);
     let found = if name.contains('/') {
-        Some(beside.clone()).filter(|path| platform::is_executable(path))
+        Some(beside.clone()).filter(|path| is_executable(path))
     } else {
         let folders = std::env::var_os("PATH").unwrap_or_default();
         std::env::split_paths(&folders)
             .map(|folder| folder.join(name))
-            .find(|path| platform::is_executable(path))
+            .find(|path| is_executable(path))
     };
     match found {
         Some(path) => std::path::absolute(path)
             .map_err(|error| format!("{} cannot be run: {error}", quoted(name))),
-        None if platform::is_executable(&beside) => Err(format!(
+        None if is_executable(&beside) => Err(format!(
             "there is no program {} on the PATH; did you mean `./{name}`?",
             quoted(name)
         )),

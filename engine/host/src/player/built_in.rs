@@ -84,6 +84,11 @@ impl Bot for SupervisedBot {
         );
         Ok(Answer { mv, report, time: supervisor.timer.used() })
     }
+
+    fn restart(&mut self, seed: u64) -> bool {
+        self.seed = seed;
+        self.thinker.restart()
+    }
 }
 
 struct Supervision<'a> {

@@ -2,8 +2,10 @@
 
 mod budget;
 mod built_in;
+mod file;
 mod names;
 mod spec;
+mod text;
 mod timer;
 
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Reads PLAYER text, and the TOML file of a bot.
+//! Finds the player that PLAYER text names.
 
 use std::path::Path;
 
@@ -7,12 +7,11 @@ use noughts_core::{Error, Result, Script};
 use noughts_sdk::{Manifest, Options, Plugin};
 
 use super::Limits;
-use crate::catalogue::{BOT_SCRIPTS, BOTS, File, unknown_name};
-use crate::document::{self, Field, Item};
+use super::text::{human, nonblank, split};
+use crate::catalogue::{BOTS, File, unknown_name};
+use crate::document::Field;
 use crate::outside::{Outside, Protocol};
 use crate::{Catalogue, Listing, Origin, files, options};
-
-const FILE_KEYS: [&str; 7] = ["name", "about", "strategy", "time", "nodes", "threads", "options"];
 
 pub enum PlayerSpec {
     Human { name: Option<String>, profile: Option<String> },
@@ -174,7 +173,7 @@ impl Catalogue {
         })
     }
 
-    fn library_brain(&self, path: &Path) -> Result<Brain> {
+    pub(super) fn library_brain(&self, path: &Path) -> Result<Brain> {
         let plugin = self.load_library(path)?;
         if plugin.is_rules() {
             return Err(Error::bad_input("it has rules, not a strategy; load it with `--plugin`")
@@ -182,80 +181,10 @@ impl Catalogue {
         }
         Ok(Brain::Strategy { plugin, origin: Origin::File(path.into()) })
     }
-
-    fn read_bot(&self, file: &File) -> Result<BotSpec> {
-        if files::has_extension(&file.path, "lua") {
-            return Ok(BotSpec::new(
-                file.name(),
-                file.origin(),
-                Brain::Script { script: file.script()?, origin: file.origin() },
-            ));
-        }
-        let fields = document::parse(&file.path.display().to_string(), &file.text()?)?;
-        if let Some(unknown) =
-            fields.iter().find(|field| !FILE_KEYS.iter().any(|key| field.is(key)))
-        {
-            return Err(unknown.unknown("key", FILE_KEYS));
-        }
-        let missing = || {
-            Error::bad_input("a bot needs its strategy; add a line such as `strategy = \"mcts\"`")
-                .at(format!("{}:1", file.path.display()))
-        };
-        let strategy = fields.iter().find(|field| field.is("strategy")).ok_or_else(missing)?;
-        let mut bot = BotSpec::new(file.name(), file.origin(), self.named_brain(file, strategy)?);
-        for field in &fields {
-            match field.key.to_lowercase().as_str() {
-                "name" => (bot.name, bot.named) = (nonblank(field)?, true),
-                "about" => field.text()?.clone_into(&mut bot.about),
-                "options" => {
-                    for option in field.table()? {
-                        if !bot.file_limits.take(option)? {
-                            bot.options.push(option.clone());
-                        }
-                    }
-                }
-                _ => drop(bot.file_limits.take(field)?),
-            }
-        }
-        Ok(bot)
-    }
-
-    fn named_brain(&self, file: &File, strategy: &Field) -> Result<Brain> {
-        let name = strategy.text()?.trim();
-        let brain = if files::has_extension(Path::new(name), "lua") {
-            self.script_named_by(file, name, &BOT_SCRIPTS).and_then(|found| {
-                Ok(Brain::Script { script: found.script()?, origin: found.origin() })
-            })
-        } else if files::is_library(Path::new(name)) {
-            self.check_trusted(file, "a library")
-                .and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
-        } else if let Some(protocol) = Protocol::named(name) {
-            let folder = std::path::absolute(&file.path).ok().map(|path| path.with_file_name(""));
-            self.check_trusted(file, "a command")
-                .map(|()| Brain::Outside(Outside { protocol, folder }))
-        } else {
-            let plugin = self.plugin(name).filter(|(plugin, _)| !plugin.is_rules());
-            let brain = plugin.map(|(plugin, origin)| Brain::Strategy {
-                plugin: plugin.clone(),
-                origin: origin.clone(),
-            });
-            brain.ok_or_else(|| unknown_name("strategy", name, self.plugin_names(false)))
-        };
-        brain.map_err(|error| error.at(&strategy.place))
-    }
-
-    fn check_trusted(&self, file: &File, what: &str) -> Result<()> {
-        match self.home().is_some_and(|home| home.trusts(&file.path)) {
-            true => Ok(()),
-            false => Err(Error::bad_input(format!(
-                "only a file in your own `bots` folder may name {what}; if you trust it, name it on the command line"
-            ))),
-        }
-    }
 }
 
 impl BotSpec {
-    fn new(name: String, origin: Origin, brain: Brain) -> Self {
+    pub(super) fn new(name: String, origin: Origin, brain: Brain) -> Self {
         let about = match &brain {
             Brain::Strategy { plugin, .. } => plugin.manifest().about.clone(),
             Brain::Outside(outside) => outside.protocol.about().to_owned(),
@@ -312,58 +241,4 @@ fn is_bot_file(path: &Path) -> bool {
     files::has_extension(path, "lua")
         || files::has_extension(path, "toml")
         || files::is_library(path)
-}
-
-/// Options begin at `:KEY=`, each further one at `,KEY=`, and `command` takes all the rest.
-fn split(text: &str) -> Result<(&str, Vec<Field>)> {
-    let next_option = |text: &str, separator| {
-        text.match_indices(separator)
-            .map(|(at, _)| at)
-            .find(|&at| leading_key(&text[at + 1..]).is_some())
-    };
-    let Some(colon) = next_option(text, ':') else { return Ok((text, Vec::new())) };
-    let (place, mut rest, mut fields) =
-        (format!("the player {}", quoted(text)), &text[colon + 1..], Vec::new());
-    loop {
-        let is_command = leading_key(rest).is_some_and(|key| key.eq_ignore_ascii_case("command"));
-        let end = next_option(rest, ',').filter(|_| !is_command);
-        let mut field = Field::assignment(&rest[..end.unwrap_or(rest.len())], &place)?;
-        if is_command {
-            field.item = Item::Text(field.typed.clone().unwrap_or_default());
-        }
-        fields.push(field);
-        match end {
-            Some(end) => rest = &rest[end + 1..],
-            None => return Ok((&text[..colon], fields)),
-        }
-    }
-}
-
-fn leading_key(text: &str) -> Option<&str> {
-    let key = text.split_once('=')?.0.trim();
-    (key.starts_with(char::is_alphabetic)
-        && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-'))
-    .then_some(key)
-}
-
-fn human(nickname: Option<&str>, fields: &[Field]) -> Result<PlayerSpec> {
-    let (mut name, mut profile) = (None, nickname.map(|nickname| nickname.trim().to_owned()));
-    if profile.as_deref() == Some("") {
-        return Err(Error::bad_input("`@` needs a profile's nickname after it, as in `@Ada`"));
-    }
-    for field in fields {
-        match field.key.to_lowercase().as_str() {
-            "name" => name = Some(nonblank(field)?),
-            "profile" => profile = Some(nonblank(field)?),
-            _ => return Err(field.unknown("option", ["name", "profile"])),
-        }
-    }
-    Ok(PlayerSpec::Human { name, profile })
-}
-
-fn nonblank(field: &Field) -> Result<String> {
-    Some(field.text()?.trim())
-        .filter(|text| !text.is_empty())
-        .map(String::from)
-        .ok_or_else(|| field.error(format!("`{}` cannot be blank", field.key)))
 }

@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use noughts_platform::process::cpu_time;
 use serde::{Deserialize, Serialize};
-
-use crate::platform;
 
 /// A bot that is charged CPU time still forfeits after this many times its limit on the wall clock.
 const WALL_FACTOR: f64 = 10.0;
@@ -31,7 +30,7 @@ impl Timer {
 
     pub(crate) fn of_process(process: u32, seconds: f64, timing: Timing) -> Self {
         let charged = if timing == Timing::Cpu {
-            platform::cpu_time(process).map(|time| (process, time))
+            cpu_time(process).map(|time| (process, time))
         } else {
             None
         };
@@ -39,9 +38,9 @@ impl Timer {
     }
 
     pub fn used(&self) -> Duration {
-        let cpu = self.charged.and_then(|(process, before)| {
-            Some(platform::cpu_time(process)?.saturating_sub(before))
-        });
+        let cpu = self
+            .charged
+            .and_then(|(process, before)| Some(cpu_time(process)?.saturating_sub(before)));
         cpu.unwrap_or_else(|| self.started.elapsed())
     }
 

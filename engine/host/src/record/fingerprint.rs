@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::unreadable;
+use crate::files::unreadable;
 use crate::player::Brain;
 use crate::{BotSpec, Catalogue, Conditions, Origin};
 

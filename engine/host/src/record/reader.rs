@@ -6,11 +6,13 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use noughts_core::encoding::Encoding;
 use noughts_core::record::{GameRecord, HEADING_START, Heading, Line, Tournament};
 use noughts_core::{Error, Recipe, Result};
 
-use super::encoding::{Encoding, trim};
-use super::{MAX_LINE_BYTES, unreadable};
+use super::MAX_LINE_BYTES;
+use super::lines::{read_line, trim};
+use crate::files::unreadable;
 
 /// A file with this many lines and none of ours is something else.
 const MAX_STRANGE_LINES: u64 = 100;
@@ -101,7 +103,7 @@ impl RecordReader {
     }
 
     fn next_line(&mut self, skimming: bool) -> Result<Option<Line>> {
-        let read = self.encoding.read_line(&mut self.input, &mut self.bytes, MAX_LINE_BYTES);
+        let read = read_line(self.encoding, &mut self.input, &mut self.bytes, MAX_LINE_BYTES);
         read.map_err(|error| unreadable(&self.path, &error))?;
         let at_end = self.bytes.is_empty();
         if !self.recognised && self.strange_lines > if at_end { 0 } else { MAX_STRANGE_LINES } {
@@ -117,10 +119,14 @@ impl RecordReader {
                 format!("the line is past the limit of {} MiB for a record", MAX_LINE_BYTES >> 20);
             return Err(self.here(Error::bad_input(why)));
         }
-        let text = self.encoding.decode(&self.bytes);
+        let text = self.encoding.decode_lossily(&self.bytes);
         let text = trim(&text);
         if text.is_empty() || skimming && self.recognised && !text.contains("\"noughts\"") {
             return Ok(Some(Line::Unknown));
+        }
+        if text.contains("}\r") {
+            let why = "its lines end in a carriage return alone; save it with LF or CRLF endings";
+            return Err(self.here(Error::bad_input(why)));
         }
         let line = Line::parse(text).map_err(|error| self.here(error))?;
         self.recognised |= matches!(line, Line::Game(_) | Line::Heading(_))

@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use noughts_core::record::{GameRecord, Heading, Line, Tournament};
+use noughts_core::encoding::Encoding;
+use noughts_core::record::{GameRecord, Heading, Tournament};
 use noughts_core::{Error, Recipe, Result};
 
-use super::encoding::{Encoding, trim};
+use super::lines::trim;
 use super::{MAX_LINE_BYTES, RecordReader, fingerprint};
 
 pub struct RecordWriter {
@@ -101,10 +102,14 @@ impl RecordWriter {
             return Ok(());
         }
         let tail = self.unfinished_line(length)?;
-        let text = self.encoding.decode(&tail);
+        let text = self.encoding.decode_lossily(&tail);
         let is_torn = match trim(&text) {
             "" => text.contains('\0'),
-            line => line.starts_with('{') && matches!(Line::parse(line), Ok(Line::Damaged)),
+            line => {
+                line.starts_with('{')
+                    && serde_json::from_str::<serde_json::Value>(line)
+                        .is_err_and(|error| error.is_eof())
+            }
         };
         if is_torn {
             self.file.set_len(length - tail.len() as u64)?;

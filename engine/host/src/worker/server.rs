@@ -11,13 +11,13 @@ use noughts_sdk::{Fault, Game, Move, Position, Report};
 
 use super::protocol::{BotOrder, Code, Reply, Request};
 use crate::player::SupervisedBot;
-use crate::{BotSpec, Catalogue, Limits, Stock, platform};
+use crate::{BotSpec, Catalogue, Limits, Stock};
 
 static PARENT: OnceLock<Mutex<File>> = OnceLock::new();
 
 /// Answers the parent's requests on standard input and output, until it goes.
 pub fn serve(stock: &Stock) -> std::io::Result<()> {
-    let (requests, replies) = platform::claim_standard_streams()?;
+    let (requests, replies) = noughts_platform::pipes::claim_standard_streams()?;
     PARENT.get_or_init(|| Mutex::new(replies));
     noughts_lua::on_stalled_rules(|message| {
         send(&Reply::Failed(Failure::Rules(message.to_owned())));

@@ -16,7 +16,7 @@ impl Distinct {
     }
 
     pub(super) fn count(&self) -> u64 {
-        (self.sorted.len() + self.unseen().len()) as u64
+        (self.sorted.len() + self.unseen(self.fresh.clone()).len()) as u64
     }
 
     /// Quicker than counting, when there are many.
@@ -24,18 +24,21 @@ impl Distinct {
         self.sorted.len() as u64 > count || self.count() > count
     }
 
-    fn unseen(&self) -> Vec<u64> {
-        let mut unseen = self.fresh.clone();
+    fn unseen(&self, mut unseen: Vec<u64>) -> Vec<u64> {
         unseen.sort_unstable();
         unseen.dedup();
-        unseen.retain(|hash| self.sorted.binary_search(hash).is_err());
+        let mut seen = self.sorted.iter().peekable();
+        unseen.retain(|hash| {
+            while seen.next_if(|&old| old < hash).is_some() {}
+            seen.peek() != Some(&hash)
+        });
         unseen
     }
 
     /// In place, from the end.
     fn merge(&mut self) {
-        let (mut unseen, mut old) = (self.unseen(), self.sorted.len());
-        self.fresh.clear();
+        let fresh = std::mem::take(&mut self.fresh);
+        let (mut unseen, mut old) = (self.unseen(fresh), self.sorted.len());
         self.sorted.resize(old + unseen.len(), 0);
         while let Some(&hash) = unseen.last() {
             let place = old + unseen.len() - 1;
@@ -47,6 +50,7 @@ impl Distinct {
                 unseen.pop();
             }
         }
+        self.fresh = unseen;
     }
 }
 

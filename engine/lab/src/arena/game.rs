@@ -1,7 +1,8 @@
 //! One game between bots, played straight through with no bus.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use noughts_core::record::GameRecord;
 use noughts_core::{
     Bot, Conclusion, Entrant, Error, Failure, Result, Seating, Variant, Watcher, check_legal,
@@ -21,36 +22,33 @@ impl Entrant for Absent {
     }
 }
 
-/// What one thread keeps from game to game.
+/// What one thread keeps from game to game. Between quick bots, allocation would be most of a game.
 pub(super) struct Board<'a> {
     variant: &'a Variant,
+    entrants: &'a [Arc<dyn Entrant>],
     start: Position,
+    position: Position,
     moves: Vec<Move>,
     names: HashMap<Move, String>,
-}
-
-pub(super) struct Fixture<'a> {
-    /// By seat, as are the names.
-    pub(super) entrants: Vec<&'a dyn Entrant>,
-    pub(super) names: Vec<String>,
-    pub(super) seed: u64,
+    spare_names: Vec<String>,
+    /// By seat, each with its entrant's place.
+    bots: Vec<(usize, Box<dyn Bot>)>,
+    last_bots: Vec<(usize, Box<dyn Bot>)>,
 }
 
 impl<'a> Board<'a> {
-    pub(super) fn new(variant: &'a Variant) -> Result<Self> {
-        Ok(Self {
-            variant,
-            start: Position::start(&variant.game)?,
-            moves: Vec::new(),
-            names: HashMap::new(),
-        })
+    pub(super) fn new(variant: &'a Variant, entrants: &'a [Arc<dyn Entrant>]) -> Result<Self> {
+        let start = Position::start(&variant.game)?;
+        let (moves, names, spare_names, bots, last_bots) = Default::default();
+        let position = start.clone();
+        Ok(Self { variant, entrants, start, position, moves, names, spare_names, bots, last_bots })
     }
 
-    /// The position after `length` random moves that do not end the game.
-    pub(super) fn open(&mut self, length: usize, mut rng: Rng) -> Result<Position> {
-        let mut effort = 0;
+    /// Sets up the position after `length` random moves that do not end the game.
+    pub(super) fn open(&mut self, length: usize, mut rng: Rng) -> Result<()> {
+        let (position, mut effort) = (&mut self.position, 0);
         while effort < OPENING_EFFORT {
-            let mut position = self.start.clone();
+            position.clone_from(&self.start);
             while position.history().len() < length && position.turn().is_some() {
                 self.moves.clear();
                 position.append_moves(&mut self.moves)?;
@@ -58,7 +56,7 @@ impl<'a> Board<'a> {
                 position.commit();
             }
             if position.turn().is_some() || length == 0 {
-                return Ok(position);
+                return Ok(());
             }
             effort += position.history().len() + 1;
         }
@@ -68,47 +66,72 @@ impl<'a> Board<'a> {
         )))
     }
 
-    /// The game, and each seat's moves and nanoseconds. An error is a fault of the rules.
+    /// Plays on from the opening, with the entrant of each place in turn. The record comes with
+    /// its players, and gets its moves, times and result. An error is a fault of the rules.
     pub(super) fn play(
         &mut self,
-        mut position: Position,
-        fixture: Fixture,
+        places: impl Iterator<Item = usize>,
+        seed: u64,
+        record: &mut GameRecord,
         watcher: &dyn Watcher,
-    ) -> Result<(GameRecord, Vec<(u64, u64)>)> {
-        let (seats, opening) = (fixture.names.len(), position.history().len());
-        let (mut bots, mut thinking) = (Vec::with_capacity(seats), vec![(0, 0); seats]);
-        let conclusion =
-            match self.contest(&mut position, &fixture, &mut bots, &mut thinking, watcher) {
-                Ok(conclusion) => conclusion,
-                Err((seat, Failure::Forfeit { detail, .. })) => {
-                    Conclusion::forfeit(seats, seat, detail)
-                }
-                Err((seat, Failure::Refused(why))) => {
-                    Conclusion::forfeit(seats, seat, format!("it cannot play: {why}"))
-                }
-                Err((_, Failure::Rules(why))) => return Err(Error::faulty(why)),
-            };
-        bots.iter_mut().for_each(|bot| bot.end(&position, &conclusion));
-        let moves = position.history().iter().map(|&mv| self.name(mv)).collect::<Result<_>>()?;
-        let record = GameRecord::new(fixture.names, moves, &conclusion);
-        Ok((GameRecord { opening, seed: Some(fixture.seed), ..record }, thinking))
+    ) -> Result<()> {
+        (record.opening, record.seed) = (self.position.history().len(), Some(seed));
+        let (seats, thinking) =
+            (record.players.len(), &mut record.arena.get_or_insert_default().thinking);
+        thinking.clear();
+        thinking.resize(seats, (0, 0));
+        let seating = Seating { seat: 0, names: &record.players, seed, watcher };
+        let ending = self.seat(places, seating).and_then(|()| self.contest(thinking, watcher));
+        let conclusion = match ending {
+            Ok(conclusion) => conclusion,
+            Err((seat, Failure::Forfeit { detail, .. })) => {
+                Conclusion::forfeit(seats, seat, detail)
+            }
+            Err((seat, Failure::Refused(why))) => {
+                Conclusion::forfeit(seats, seat, format!("it cannot play: {why}"))
+            }
+            Err((_, Failure::Rules(why))) => {
+                self.bots.clear();
+                return Err(Error::faulty(why));
+            }
+        };
+        self.bots.iter_mut().for_each(|(_, bot)| bot.end(&self.position, &conclusion));
+        if conclusion.loser().is_some() {
+            self.bots.clear();
+        }
+        record.conclude(&conclusion);
+        self.name_moves(&mut record.moves)
     }
 
+    /// Every bot of the last game is restarted or dropped before any begins, so that its worker is free.
+    fn seat(
+        &mut self,
+        places: impl Iterator<Item = usize>,
+        seating: Seating,
+    ) -> std::result::Result<(), (Seat, Failure)> {
+        self.last_bots.clear();
+        self.last_bots.extend(
+            self.bots
+                .drain(..)
+                .filter_map(|(place, mut bot)| bot.restart(seating.seed).then_some((place, bot))),
+        );
+        for (seat, place) in places.enumerate() {
+            let bot = match self.last_bots.iter().position(|&(kept, _)| kept == place) {
+                Some(index) => Ok(self.last_bots.swap_remove(index).1),
+                None => self.entrants[place].begin(&Seating { seat, ..seating }),
+            };
+            self.bots.push((place, bot.map_err(|failure| (seat, failure))?));
+        }
+        Ok(())
+    }
+
+    /// `thinking` is each seat's moves and nanoseconds.
     fn contest(
         &mut self,
-        position: &mut Position,
-        Fixture { entrants, names, seed }: &Fixture,
-        bots: &mut Vec<Box<dyn Bot>>,
         thinking: &mut [(u64, u64)],
         watcher: &dyn Watcher,
     ) -> std::result::Result<Conclusion, (Seat, Failure)> {
-        for (seat, entrant) in entrants.iter().enumerate() {
-            bots.push(
-                entrant
-                    .begin(&Seating { seat, names, seed: *seed, watcher })
-                    .map_err(|failure| (seat, failure))?,
-            );
-        }
+        let position = &mut self.position;
         loop {
             if let Some(outcome) = position.outcome() {
                 return Ok(outcome.into());
@@ -118,7 +141,7 @@ impl<'a> Board<'a> {
             if watcher.cancelled() {
                 return Err(blame(Failure::Rules("the game was stopped".to_owned())));
             }
-            let answer = bots[seat].choose(position, watcher).map_err(blame)?;
+            let answer = self.bots[seat].1.choose(position, watcher).map_err(blame)?;
             thinking[seat].0 += 1;
             thinking[seat].1 += answer.time.as_nanos() as u64;
             check_legal(position, answer.mv, &self.variant.notation, &mut self.moves)
@@ -128,14 +151,20 @@ impl<'a> Board<'a> {
         }
     }
 
-    fn name(&mut self, mv: Move) -> Result<String> {
-        if let Some(name) = self.names.get(&mv) {
-            return Ok(name.clone());
+    fn name_moves(&mut self, names: &mut Vec<String>) -> Result<()> {
+        self.spare_names.append(names);
+        for &mv in self.position.history() {
+            let mut name = self.spare_names.pop().unwrap_or_default();
+            if let Some(known) = self.names.get(&mv) {
+                name.clone_from(known);
+            } else {
+                name = self.variant.notation.move_name(&self.start, mv)?;
+                if self.names.len() < MAX_CACHED_NAMES {
+                    self.names.insert(mv, name.clone());
+                }
+            }
+            names.push(name);
         }
-        let name = self.variant.notation.move_name(&self.start, mv)?;
-        if self.names.len() < MAX_CACHED_NAMES {
-            self.names.insert(mv, name.clone());
-        }
-        Ok(name)
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! All the games among one set of players, added up.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use noughts_core::record::GameRecord;
 
@@ -152,7 +152,7 @@ impl Heat {
 
     /// Counts all but who beat whom. `member_at` is by seat.
     pub(super) fn add(&mut self, game: &GameRecord, member_at: impl Fn(usize) -> usize) {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         (0..game.players.len()).for_each(|seat| hasher.write_u8(member_at(seat) as u8));
         (&game.moves, &game.winners).hash(&mut hasher);
         self.distinct.insert(hasher.finish());

@@ -3,7 +3,6 @@
 mod distinct;
 mod game;
 mod heat;
-mod interrupt;
 mod outcomes;
 mod roster;
 mod runner;
@@ -13,7 +12,6 @@ mod tally;
 
 pub use game::Absent;
 pub use heat::{Forfeit, Performance, Results};
-pub use interrupt::watch_for_interrupt;
 pub use roster::Roster;
 pub use runner::{Arena, Faults};
 pub use schedule::Schedule;

@@ -1,12 +1,12 @@
 //! Which games of a pairing have been played and how each ended, in two bits a game.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 const GAMES_PER_WORD: u64 = 32;
 
 pub(super) struct Outcomes {
     /// For each game 0 if it is missing, or else 1 more than the first side's half points.
-    words: BTreeMap<u64, u64>,
+    words: HashMap<u64, u64>,
     games_per_round: u64,
     /// How many whole rounds gave the first side 0, 1, 2, ... half points.
     pub(super) rounds: Vec<u64>,
@@ -15,7 +15,7 @@ pub(super) struct Outcomes {
 impl Outcomes {
     pub(super) fn new(games_per_round: u64) -> Self {
         Self {
-            words: BTreeMap::new(),
+            words: HashMap::default(),
             games_per_round,
             rounds: vec![0; 2 * games_per_round as usize + 1],
         }

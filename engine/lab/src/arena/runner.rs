@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use noughts_core::record::{ArenaGame, GameRecord, Tournament};
+use noughts_core::record::{GameRecord, Tournament};
 use noughts_core::{Entrant, Error, ErrorKind, Result, Variant, Watcher, seeds};
-use noughts_sdk::{Position, Rng};
+use noughts_sdk::Rng;
 
-use super::game::{Board, Fixture};
+use super::game::Board;
 use super::schedule::Pairing;
 use super::{Schedule, Tally};
 
@@ -59,7 +59,7 @@ impl Watcher for Stop<'_> {
 impl Arena<'_> {
     /// Fails if the openings are too long for the game.
     pub fn check_openings(&self) -> Result<()> {
-        self.opening(&mut Board::new(self.variant)?, 0).map(drop)
+        self.open(&mut Board::new(self.variant, self.entrants)?, 0)
     }
 
     /// `keep` is given each game as it is counted. Games that are under way at an interrupt are dropped.
@@ -109,26 +109,27 @@ impl Arena<'_> {
         Games: Iterator<Item = (&'a Pairing, u64)>,
         Keep: FnMut(&mut GameRecord, &Tally) -> Result<()>,
     {
-        let (mut board, mut finished) = (Board::new(self.variant)?, None);
+        let mut board = Board::new(self.variant, self.entrants)?;
+        let (mut game, mut finished) = (GameRecord::default(), None::<(u64, Result<()>)>);
         loop {
             let mut desk = desk.lock().unwrap_or_else(PoisonError::into_inner);
             // A bot that was told to stop moved in haste, or not at all.
             if stop.cancelled() {
                 return Ok(());
             }
-            if let Some((ticket, game)) = &mut finished
-                && !desk.hand_in(*ticket, game)?
+            if let Some((ticket, played)) = finished.take()
+                && !desk.hand_in(ticket, played.map(|()| &mut game))?
             {
                 stop.finished.store(true, Ordering::Relaxed);
                 return Ok(());
             }
             let Some((ticket, pairing, number)) = desk.hand_out() else { return Ok(()) };
             drop(desk);
-            finished = Some((ticket, self.play_one(&mut board, pairing, number, stop)));
+            finished = Some((ticket, self.play_one(&mut board, pairing, number, &mut game, stop)));
         }
     }
 
-    fn opening(&self, board: &mut Board, number: u64) -> Result<Position> {
+    fn open(&self, board: &mut Board, number: u64) -> Result<()> {
         let Schedule { tournament, rotation, .. } = self.schedule;
         board.open(
             tournament.settings.openings,
@@ -141,27 +142,21 @@ impl Arena<'_> {
         board: &mut Board,
         pairing: &Pairing,
         number: u64,
+        game: &mut GameRecord,
         stop: &Stop,
-    ) -> Result<GameRecord> {
+    ) -> Result<()> {
         let Schedule { tournament, rotation, .. } = self.schedule;
-        let places = (0..tournament.settings.seats)
-            .map(|seat| pairing.sides[rotation.side_at(number, seat)]);
-        let fixture = Fixture {
-            entrants: places.clone().map(|place| &*self.entrants[place]).collect(),
-            names: places
-                .filter_map(|place| Some(tournament.competitors().nth(place)?.name.clone()))
-                .collect(),
-            seed: seeds::for_game(tournament.seed, number),
-        };
-        let position = self.opening(board, number)?;
-        let (game, thinking) = board.play(position, fixture, stop)?;
-        let place = ArenaGame {
-            id: tournament.id.clone(),
-            pairing: pairing.keys.clone(),
-            number,
-            thinking,
-        };
-        Ok(GameRecord { arena: Some(place), ..game })
+        let seats = tournament.settings.seats;
+        let places = (0..seats).map(|seat| pairing.sides[rotation.side_at(number, seat)]);
+        game.players.resize(seats, String::new());
+        let competitors = places.clone().filter_map(|place| tournament.competitors().nth(place));
+        game.players.iter_mut().zip(competitors).for_each(|(name, one)| name.clone_from(&one.name));
+        let place = game.arena.get_or_insert_default();
+        place.id.clone_from(&tournament.id);
+        place.pairing.clone_from(&pairing.keys);
+        place.number = number;
+        self.open(board, number)?;
+        board.play(places, seeds::for_game(tournament.seed, number), game, stop)
     }
 }
 
@@ -179,13 +174,12 @@ where
     }
 
     /// Says whether the tournament goes on.
-    fn hand_in(&mut self, ticket: u64, game: &mut Result<GameRecord>) -> Result<bool> {
+    fn hand_in(&mut self, ticket: u64, game: Result<&mut GameRecord>) -> Result<bool> {
         let in_order = self.tournament.sprt.is_some();
         match game {
-            Err(error) if error.kind == ErrorKind::BadInput => return Err(error.clone()),
+            Err(error) if error.kind == ErrorKind::BadInput => return Err(error),
             Err(error) => {
-                let faults =
-                    self.faults.get_or_insert_with(|| Faults { count: 0, first: error.clone() });
+                let faults = self.faults.get_or_insert(Faults { count: 0, first: error });
                 faults.count += 1;
                 return Ok(faults.count < MAX_FAULTS && !in_order);
             }

@@ -1,7 +1,7 @@
 //! Adds games up as they come, in any order, and counts none twice.
 
 use std::collections::{BTreeMap, HashMap};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, Hash};
 
 use noughts_core::record::{ArenaGame, GameRecord, Tournament};
 
@@ -157,5 +157,5 @@ fn half_points(game: &GameRecord, seat: usize) -> u64 {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+    foldhash::quality::FixedState::default().hash_one(value)
 }

@@ -7,14 +7,14 @@ use super::host::BotHost;
 use super::moves;
 use crate::board::{self, HasBoard};
 use crate::sandbox;
-use crate::vm::{self, Answer, Crash, Native, Ordinal, Prelude, Ref, Value, Vm};
+use crate::vm::{Answer, Crash, Native, Ordinal, Prelude, Ref, Value, Vm};
 
 const MEMORY: usize = 256 << 20;
 
 static API: Prelude = Prelude::new(include_str!("api.lua"));
 
 static PRIVATE: &[Native<BotHost>] = &[
-    Native("clock", |call| call.give(vm::cpu_seconds())),
+    Native("clock", |call| call.give(noughts_platform::thread::cpu_seconds())),
     Native("kilobytes", |call| call.give(call.memory() as f64 / 1024.0)),
     // It only finds the cell, and has the method's name so that its errors do.
     Native("lines_through", |call| call.give(Ordinal(BotHost::board(call)?.cell_given(call)?))),

@@ -32,7 +32,7 @@ use mlua::ffi;
 use noughts_sdk::Search;
 pub use push::{List, Nil, Opaque, Ordinal, Push, Record, Top};
 pub use value::{Slot, Table, Value};
-pub use watchdog::{cpu_seconds, on_stalled_rules};
+pub use watchdog::on_stalled_rules;
 
 /// Lua's own words.
 const OUT_OF_MEMORY: &str = "not enough memory";

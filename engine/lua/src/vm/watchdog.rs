@@ -11,12 +11,11 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use std::time::Duration;
 
 use mlua::ffi;
+use noughts_platform::thread::{Thread, cpu_seconds, on_poke};
 
 use super::push::Top;
 use super::{Core, Crash, Host, Pulse, Push, crash};
 
-/// Nothing else uses it, and by default it is ignored.
-const POKE: libc::c_int = libc::SIGURG;
 const TICK: Duration = Duration::from_millis(5);
 const IDLE_TICK: Duration = Duration::from_millis(100);
 /// A stall is measured in pokes that arrived and got no answer, since a thread that is suspended
@@ -35,7 +34,7 @@ pub fn on_stalled_rules(handler: fn(message: &str) -> !) {
 
 /// What a thread that runs Lua shows to the watchdog. Only that thread writes to it.
 struct Activity {
-    thread: usize,
+    thread: Thread,
     /// How many calls are in progress: a bot's may have one to the rules inside it.
     depth: AtomicU32,
     /// Counts calls, so that a thread which is between two short ones is not taken for idle.
@@ -72,19 +71,13 @@ impl Registration {
     fn new() -> Self {
         static STARTED: Once = Once::new();
         STARTED.call_once(|| {
-            // SAFETY: a zeroed action is valid, and the handler does only what a handler may.
-            unsafe {
-                let mut action: libc::sigaction = std::mem::zeroed();
-                action.sa_sigaction = set_hooks as *const () as libc::sighandler_t;
-                action.sa_flags = libc::SA_RESTART;
-                libc::sigaction(POKE, &action, std::ptr::null_mut());
-            }
+            // SAFETY: the handler reads a clock and its own thread's data, and sets hooks, as Lua allows.
+            unsafe { on_poke(set_hooks) };
             let spawned = std::thread::Builder::new().name("lua watchdog".into()).spawn(patrol);
             spawned.expect("the system has room for one more thread");
         });
         let activity = Arc::new(Activity {
-            // SAFETY: it has no preconditions.
-            thread: unsafe { libc::pthread_self() } as usize,
+            thread: Thread::current(),
             depth: AtomicU32::new(0),
             calls: AtomicU32::new(0),
             unanswered: AtomicU32::new(0),
@@ -114,7 +107,7 @@ fn patrol() {
             };
             busy = true;
             // SAFETY: a thread stays on the list, which is locked, only while it lives.
-            unsafe { libc::pthread_kill(activity.thread as libc::pthread_t, POKE) };
+            unsafe { activity.thread.poke() };
             // The count is cleared before the message changes.
             let message = lock(&activity.stall_message);
             if activity.unanswered.load(Relaxed) >= patience {
@@ -155,7 +148,7 @@ pub(super) fn watching<H: Host, T>(
     })
 }
 
-extern "C" fn set_hooks(_: libc::c_int) {
+extern "C" fn set_hooks(_: std::ffi::c_int) {
     let (began, mut next) = (cpu_seconds(), INNERMOST.with(|slot| slot.load(Acquire)));
     if next.is_null() || began < RESTING_UNTIL.get() {
         return;
@@ -207,12 +200,4 @@ unsafe extern "C-unwind" fn check<H: Host>(state: *mut ffi::lua_State, _: *mut f
         false.push(Top(state));
         ffi::lua_error(state)
     }
-}
-
-/// Of this thread, so that a busy machine makes no script late.
-pub fn cpu_seconds() -> f64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the call only writes the local that it is lent.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
 }

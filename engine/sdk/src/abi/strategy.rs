@@ -22,6 +22,8 @@ pub struct Strategy {
     >,
     /// Optional. Asked of the player.
     pub extension: Option<Extension>,
+    /// Optional. Makes the player just as `create` did, for another game in any seat.
+    pub restart: Option<unsafe extern "C" fn(player: *mut c_void, fault: *mut Fault) -> bool>,
 }
 
 /// Valid during `create` only, except for `log` and `game`.

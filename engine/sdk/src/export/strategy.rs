@@ -24,6 +24,7 @@ impl Plugin {
             destroy: Some(drop_handle::<Player<S>>),
             choose: Some(choose::<S>),
             extension: Some(extension::<S>),
+            restart: Some(restart::<S, F>),
         };
         assemble(manifest, Table::Strategy(table), make)
     }
@@ -38,7 +39,9 @@ pub struct StrategySetup {
 
 struct Player<S> {
     strategy: S,
-    game: Game,
+    setup: StrategySetup,
+    /// The descriptor's `data`.
+    factory: *const c_void,
     position: Position,
     analyse: abi::Analyse,
 }
@@ -87,7 +90,8 @@ unsafe extern "C" fn create<S: Strategy, F: Fn(&StrategySetup) -> Result<S>>(
             Ok(Player {
                 strategy: (factory.create)(&setup)?,
                 position: Position::start(&setup.game)?,
-                game: setup.game,
+                setup,
+                factory: raw.data,
                 analyse: abi::Analyse {
                     size: ffi::size::<abi::Analyse>(),
                     run: Some(analyse::<S>),
@@ -95,6 +99,18 @@ unsafe extern "C" fn create<S: Strategy, F: Fn(&StrategySetup) -> Result<S>>(
             })
         })
     })
+}
+
+unsafe extern "C" fn restart<S: Strategy, F: Fn(&StrategySetup) -> Result<S>>(
+    player: *mut c_void,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note. The factory lives as long as the plugin, and so the player.
+    unsafe {
+        let player = &mut *player.cast::<Player<S>>();
+        let create = &(*player.factory.cast::<Factory<F>>()).create;
+        guard(fault, || create(&player.setup).map(|fresh| player.strategy = fresh)).is_some()
+    }
 }
 
 /// # Safety
@@ -110,14 +126,14 @@ unsafe fn searching<S>(
         guard(fault, || {
             let player = &mut *player.cast::<Player<S>>();
             let raw = ffi::read_sized(search).ok_or_else(|| incomplete("search"))?;
-            if !player.position.game().is(&player.game) {
+            if !player.position.game().is(&player.setup.game) {
                 return Err(Fault::failed(
                     "the strategy replaced its position with one of another game",
                 ));
             }
             let state = State::from_words(ffi::slice(
                 raw.state.cast(),
-                player.game.state_size().div_ceil(8),
+                player.setup.game.state_size().div_ceil(8),
             ));
             player.position.follow(state, ffi::slice(raw.history, raw.history_length as usize))?;
             let search = Search {

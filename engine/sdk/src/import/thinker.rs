@@ -65,6 +65,12 @@ impl Thinker {
         }
     }
 
+    /// Makes it as new, for another game, if its strategy can. If not, it must not be used again.
+    pub fn restart(&mut self) -> bool {
+        // SAFETY: the handle is alive.
+        self.table.restart.is_some_and(|restart| unsafe { restart(self.handle, &mut *self.fault) })
+    }
+
     /// Judges the position and each of `moves`. `None` if the strategy does not offer `analyse/1`.
     pub fn analyse(
         &mut self,

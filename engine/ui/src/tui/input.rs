@@ -7,10 +7,8 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyEventKind, MouseButton, MouseEventKind};
 use noughts_core::Publisher;
+use noughts_platform::signals::{self, Signal};
 use ratatui::layout::Position;
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-use signal_hook::iterator::Signals;
-use signal_hook::low_level::{emulate_default_handler, raise};
 
 use super::keys::{Key, Step};
 use super::{backdrop, terminal};
@@ -45,10 +43,8 @@ fn inbox() -> MutexGuard<'static, Inbox> {
 
 pub(super) fn start() -> io::Result<()> {
     if !std::mem::replace(&mut inbox().started, true) {
-        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
-        let thread = |name: &str| std::thread::Builder::new().name(name.into());
-        thread("signals").spawn(move || signals.forever().for_each(obey))?;
-        thread("keys").spawn(read_terminal)?;
+        signals::listen(obey)?;
+        std::thread::Builder::new().name("keys".into()).spawn(read_terminal)?;
     }
     Ok(())
 }
@@ -80,12 +76,12 @@ fn deliver(input: Input) {
     ARRIVAL.notify_one();
 }
 
-fn obey(signal: i32) {
-    let by_default = || drop(emulate_default_handler(signal));
+fn obey(signal: Signal) {
+    let by_default = || signal.act_by_default();
     match signal {
         _ if !terminal::is_open() => by_default(),
-        SIGTSTP => terminal::step_aside(by_default),
-        SIGCONT => {
+        Signal::SUSPEND => terminal::step_aside(by_default),
+        Signal::CONTINUE => {
             terminal::repaint();
             deliver(Input::Redraw);
         }
@@ -117,9 +113,9 @@ fn translate(event: Event) -> Option<Input> {
     let wheel = |across, down| Some(Input::Wheel(Step { across, down, whole_board: false }));
     match event {
         Event::Key(key) if key.kind != KeyEventKind::Release => match Key::from(key) {
-            Key::INTERRUPT => obey(SIGINT),
-            Key::SUSPEND => suspend(),
-            Key::REPAINT => obey(SIGCONT),
+            Key::INTERRUPT => obey(Signal::INTERRUPT),
+            Key::SUSPEND => signals::suspend(),
+            Key::REPAINT => obey(Signal::CONTINUE),
             key => return Some(Input::Key(key)),
         },
         Event::Mouse(mouse) => {
@@ -138,13 +134,4 @@ fn translate(event: Event) -> Option<Input> {
         _ => {}
     }
     None
-}
-
-/// Stops the whole job, as the terminal would have done.
-fn suspend() {
-    if terminal::is_in_foreground() == Some(true) {
-        let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
-    } else {
-        let _ = raise(SIGTSTP);
-    }
 }

@@ -12,10 +12,10 @@ use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
 use crossterm::{cursor, execute, queue};
+use noughts_platform::terminal::{is_in_foreground, size};
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use rustix::{process, termios};
 
 use super::backdrop;
 use super::canvas::{Buttons, Canvas};
@@ -104,11 +104,6 @@ pub(super) fn is_showing() -> bool {
     state().phase == Phase::Showing
 }
 
-/// `None` if it is not the terminal that controls this process.
-pub(super) fn is_in_foreground() -> Option<bool> {
-    termios::tcgetpgrp(io::stdout()).ok().map(|group| group == process::getpgrp())
-}
-
 /// The use of the screen. Dropping it restores the terminal.
 pub(super) struct Terminal(());
 
@@ -137,9 +132,9 @@ impl Terminal {
 
     /// An error means that the terminal has gone.
     fn area(&self) -> io::Result<Rect> {
-        let size = termios::tcgetwinsize(io::stdout())?;
+        let (columns, rows) = size()?;
         let side = |told: u16, usual| if told == 0 { usual } else { told.min(LARGEST) };
-        Ok(Rect::new(0, 0, side(size.ws_col, 80), side(size.ws_row, 24)))
+        Ok(Rect::new(0, 0, side(columns, 80), side(rows, 24)))
     }
 
     /// Whether it needs a draw though nothing in the picture has changed.

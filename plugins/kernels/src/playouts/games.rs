@@ -29,6 +29,34 @@ impl Dealer for Shuffle<'_> {
     }
 }
 
+/// The free cells of a board of up to 16, at four bits each, so that they stay in a register.
+#[derive(Clone, Copy)]
+struct Pocket {
+    cells: u64,
+    count: usize,
+}
+
+impl Pocket {
+    const ROOM: usize = 16;
+
+    fn of(moves: &[u16]) -> Self {
+        let cells = moves.iter().fold(0, |cells, &cell| cells << 4 | u64::from(cell));
+        Self { cells, count: moves.len() }
+    }
+}
+
+impl Dealer for Pocket {
+    #[inline(always)]
+    fn deal(&mut self, rng: &mut Rng) -> Cell {
+        let shift = 4 * rng.below(self.count);
+        let cell = self.cells >> shift & 15;
+        // The first cell takes the place of the one that is dealt.
+        self.cells = (self.cells ^ (cell ^ self.cells & 15) << shift) >> 4;
+        self.count -= 1;
+        cell as Cell
+    }
+}
+
 /// Keeps the lowest free cell of each column that has one.
 struct Fall<'a> {
     landings: &'a mut [u16],
@@ -74,6 +102,12 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             for result in winners {
                 scratch.moves.copy_from_slice(moves);
                 let dealer = Fall { landings: &mut scratch.moves, above };
+                *result =
+                    self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
+            }
+        } else if WORDS <= 2 && self.table.cells <= Pocket::ROOM {
+            let dealer = Pocket::of(moves);
+            for result in winners {
                 *result =
                     self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
             }

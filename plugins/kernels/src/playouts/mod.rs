@@ -31,7 +31,7 @@ pub struct Start<'a> {
     /// [`Kernel::words`] words.
     pub marks: &'a [u64],
     pub turn: Seat,
-    /// The legal moves. They come back shuffled.
+    /// The legal moves. They may come back shuffled.
     pub moves: &'a mut [u16],
     /// A game is a draw after this many moves, which must be no more than the free cells.
     pub moves_left: usize,
@@ -62,6 +62,7 @@ trait AnyGames: Send + Sync {
 
 /// All that a kernel knows of a game besides its lines.
 struct Table {
+    cells: usize,
     seats: usize,
     misere: bool,
     /// Only with gravity.
@@ -86,7 +87,7 @@ impl Kernel {
             return None;
         }
         let above = rule.gravity.then(|| Columns::new(shape, blocked).above);
-        let table = Table { seats, misere: rule.misere, above, instructions };
+        let table = Table { cells: shape.cells(), seats, misere: rule.misere, above, instructions };
         let can_overshoot = directions
             .iter()
             .any(|&direction| shape.longest_run(direction, rule.wrap) > rule.length);

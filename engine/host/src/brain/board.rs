@@ -5,20 +5,20 @@ use noughts_core::{Error, Result};
 use noughts_sdk::{Game, Move, Position};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Owner {
+pub(super) enum Owner {
     Engine,
     Opponent,
 }
 
 #[derive(Clone)]
-pub struct Board {
-    pub size: [usize; 2],
+pub(super) struct Board {
+    pub(super) size: [usize; 2],
     /// In the order in which they came. Under these rules a move's number is its cell.
     stones: Vec<(Move, Owner)>,
 }
 
 /// Whole numbers with commas between them.
-pub fn read_numbers<const N: usize>(text: &str, form: &str) -> Result<[usize; N]> {
+pub(super) fn read_numbers<const N: usize>(text: &str, form: &str) -> Result<[usize; N]> {
     let numbers: Option<Vec<_>> =
         text.split(',').map(|number| number.trim().parse().ok()).collect();
     let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
@@ -26,11 +26,11 @@ pub fn read_numbers<const N: usize>(text: &str, form: &str) -> Result<[usize; N]
 }
 
 impl Board {
-    pub fn new(size: [usize; 2]) -> Self {
+    pub(super) fn new(size: [usize; 2]) -> Self {
         Self { size, stones: Vec::new() }
     }
 
-    pub fn place(&mut self, [x, y]: [usize; 2], owner: Owner) -> Result<()> {
+    pub(super) fn place(&mut self, [x, y]: [usize; 2], owner: Owner) -> Result<()> {
         let cell = self.cell([x, y])?;
         if self.stones.iter().any(|&(taken, _)| taken == cell) {
             return Err(Error::bad_input(format!("{x},{y} is already taken")));
@@ -39,7 +39,7 @@ impl Board {
         Ok(())
     }
 
-    pub fn take_back(&mut self, [x, y]: [usize; 2]) -> Result<()> {
+    pub(super) fn take_back(&mut self, [x, y]: [usize; 2]) -> Result<()> {
         let cell = self.cell([x, y])?;
         let index = self.stones.iter().position(|&(taken, _)| taken == cell);
         self.stones.remove(
@@ -49,7 +49,7 @@ impl Board {
     }
 
     /// From the lines of `BOARD`. After an error, the board is as it was.
-    pub fn set(&mut self, lines: &[String]) -> Result<()> {
+    pub(super) fn set(&mut self, lines: &[String]) -> Result<()> {
         let mut board = Self::new(self.size);
         for line in lines {
             match read_numbers(line, "x,y,owner")? {
@@ -67,12 +67,12 @@ impl Board {
         Ok(())
     }
 
-    pub fn coords(&self, mv: Move) -> [usize; 2] {
+    pub(super) fn coords(&self, mv: Move) -> [usize; 2] {
         [mv as usize % self.size[0], mv as usize / self.size[0]]
     }
 
     /// An unfinished game with these stones, in which the engine is to move.
-    pub fn position(&self, game: &Game) -> Result<Position> {
+    pub(super) fn position(&self, game: &Game) -> Result<Position> {
         let of = |wanted| {
             self.stones
                 .iter()

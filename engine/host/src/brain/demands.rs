@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use noughts_core::text::{listed, quoted};
 use noughts_core::{Error, Result};
-use noughts_host::{Conditions, Limits};
+
+use crate::{Conditions, Limits};
 
 const KEYS: [&str; 7] =
     ["timeout_turn", "timeout_match", "time_left", "max_memory", "rule", "max_node", "thread_num"];
@@ -20,7 +21,7 @@ const OWN_MEMORY: i64 = 16 << 20;
 const LEAST_MEMORY: i64 = 20 << 20;
 
 #[derive(Default)]
-pub struct Demands {
+pub(super) struct Demands {
     /// A value that is no number stays as text, to be refused at the next request for a move.
     values: BTreeMap<&'static str, std::result::Result<i64, String>>,
     /// Since the game began or `time_left` last came.
@@ -28,7 +29,7 @@ pub struct Demands {
 }
 
 impl Demands {
-    pub fn note(&mut self, key: &str, value: &str) {
+    pub(super) fn note(&mut self, key: &str, value: &str) {
         let Some(key) = KEYS.into_iter().find(|known| key.eq_ignore_ascii_case(known)) else {
             return;
         };
@@ -41,17 +42,17 @@ impl Demands {
     }
 
     /// The clock of a game that has been played does not carry over.
-    pub fn new_game(&mut self) {
+    pub(super) fn new_game(&mut self) {
         if !std::mem::take(&mut self.spent).is_zero() {
             self.values.remove("time_left");
         }
     }
 
-    pub fn spend(&mut self, time: Duration) {
+    pub(super) fn spend(&mut self, time: Duration) {
         self.spent += time;
     }
 
-    pub fn is_exact(&self) -> Result<bool> {
+    pub(super) fn is_exact(&self) -> Result<bool> {
         let rule = self.value("rule")?.unwrap_or(0);
         let known = [(2, "continuous play"), (4, "renju"), (8, "caro"), (!15, "an unknown rule")];
         match listed(known.iter().filter(|(bits, _)| rule & bits != 0).map(|(_, name)| name), "and")
@@ -64,7 +65,7 @@ impl Demands {
     }
 
     /// The user's own flags may only lower what the manager allows.
-    pub fn conditions(&self, own: Conditions) -> Result<Conditions> {
+    pub(super) fn conditions(&self, own: Conditions) -> Result<Conditions> {
         let usable = |milliseconds: f64| {
             (milliseconds / 1000.0 * TIME_SHARE - MARGIN_SECONDS)
                 .clamp(FEWEST_SECONDS, Limits::MAX_SECONDS)

@@ -1,8 +1,6 @@
-//! All that the host needs from Unix: child processes that die with it, their clocks and pipes.
+//! Child processes that die with their parent, and their clocks.
 
-use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
@@ -10,14 +8,13 @@ use std::sync::OnceLock;
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal};
 
 type SpawnRequest = (Command, Sender<io::Result<Child>>);
 
 /// Starts a child that dies with this process. It leads its own group, so that Ctrl-C reaches only
 /// us and is not taken for the child's crash.
-pub(crate) fn spawn_dependent(mut command: Command) -> io::Result<Child> {
+pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     // Linux ties a child to the thread that started it, so one thread that never ends starts them all.
     static SPAWNER: OnceLock<Sender<SpawnRequest>> = OnceLock::new();
     let spawner = SPAWNER.get_or_init(|| {
@@ -51,13 +48,13 @@ pub(crate) fn spawn_dependent(mut command: Command) -> io::Result<Child> {
 
 /// Ends a child, with whatever it started. Once it has been waited for, this must follow at once:
 /// its number is free again as soon as its group is empty.
-pub(crate) fn kill_group(child: &Child) {
+pub fn kill_group(child: &Child) {
     let _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
 }
 
 /// The CPU time of a running process, where the platform tells it.
 #[cfg(target_os = "linux")]
-pub(crate) fn cpu_time(process: u32) -> Option<Duration> {
+pub fn cpu_time(process: u32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: each call only writes the local that it is lent.
     let read = unsafe {
@@ -68,11 +65,11 @@ pub(crate) fn cpu_time(process: u32) -> Option<Duration> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn cpu_time(_process: u32) -> Option<Duration> {
+pub fn cpu_time(_process: u32) -> Option<Duration> {
     None
 }
 
-pub(crate) fn describe_exit(status: ExitStatus) -> String {
+pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
         (Some(code), _) => format!("exited with status {code}"),
         (_, Some(libc::SIGSEGV)) => "crashed with a segmentation fault".to_owned(),
@@ -82,44 +79,6 @@ pub(crate) fn describe_exit(status: ExitStatus) -> String {
     }
 }
 
-pub(crate) fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
-    Ok(rustix::io::ioctl_fionbio(pipe, true)?)
-}
-
-/// How much of what was written to a pipe has not been read, where the platform tells it.
-pub(crate) fn unread_bytes(pipe: impl AsFd) -> Option<u64> {
-    rustix::io::ioctl_fionread(pipe).ok().filter(|_| cfg!(target_os = "linux"))
-}
-
-pub(crate) fn is_executable(path: &Path) -> bool {
+pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
-}
-
-/// Waits until one of the pipes can be read or written, and says so, or for `timeout`.
-pub(crate) fn wait_for_pipes(
-    readable: &[BorrowedFd],
-    writable: Option<BorrowedFd>,
-    timeout: Duration,
-) -> bool {
-    let wanted = readable
-        .iter()
-        .map(|&pipe| (pipe, PollFlags::IN))
-        .chain(writable.map(|pipe| (pipe, PollFlags::OUT)));
-    let mut pipes: Vec<_> =
-        wanted.map(|(pipe, flags)| PollFd::from_borrowed_fd(pipe, flags)).collect();
-    // An interrupted wait is only a short one.
-    rustix::event::poll(&mut pipes, Timespec::try_from(timeout).ok().as_ref())
-        .is_ok_and(|ready| ready > 0)
-}
-
-/// Takes standard input and output for a protocol. Whatever a plugin prints then goes to standard
-/// error, and what it reads is empty.
-pub(crate) fn claim_standard_streams() -> io::Result<(File, File)> {
-    let streams = (
-        io::stdin().as_fd().try_clone_to_owned()?.into(),
-        io::stdout().as_fd().try_clone_to_owned()?.into(),
-    );
-    rustix::stdio::dup2_stdout(io::stderr())?;
-    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
-    Ok(streams)
 }

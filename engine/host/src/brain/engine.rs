@@ -7,15 +7,14 @@ use noughts_core::{
     Bot, Budget, Error, Failure, OptionValue, Recipe, Result, RulesSource, Seating, Style, Variant,
     Watcher, check_legal, seeds,
 };
-use noughts_host::{BotSpec, Catalogue, Conditions};
 use noughts_sdk::{MAX_CELLS, Move, Seat};
 
 use super::board::{Board, Owner};
 use super::demands::Demands;
-use crate::flags::BotFlags;
+use crate::{BotSpec, Catalogue, Conditions};
 
 pub struct Engine<'a> {
-    pub demands: Demands,
+    pub(super) demands: Demands,
     catalogue: &'a Catalogue,
     spec: BotSpec,
     conditions: Conditions,
@@ -37,8 +36,7 @@ struct Seated {
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(catalogue: &'a Catalogue, spec: BotSpec, flags: &BotFlags) -> Self {
-        let (conditions, seed) = (flags.conditions(), flags.seed_or_random());
+    pub fn new(catalogue: &'a Catalogue, spec: BotSpec, conditions: Conditions, seed: u64) -> Self {
         Self {
             demands: Demands::default(),
             catalogue,
@@ -52,18 +50,23 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         &self.spec.name
     }
 
-    pub fn board(&mut self) -> Result<&mut Board> {
+    pub(super) fn board(&mut self) -> Result<&mut Board> {
         self.board
             .as_mut()
             .ok_or_else(|| Error::bad_input("there is no board yet; send START first"))
     }
 
     /// Loads the bot once, so that one which cannot play this board is refused now.
-    pub fn start(&mut self, width: usize, height: usize, watcher: &dyn Watcher) -> Result<()> {
+    pub(super) fn start(
+        &mut self,
+        width: usize,
+        height: usize,
+        watcher: &dyn Watcher,
+    ) -> Result<()> {
         self.end_game();
         (self.board, self.variant) = (None, None);
         if width.max(height) < 5 || !(1..=MAX_CELLS).contains(&width.saturating_mul(height)) {
@@ -78,13 +81,13 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    pub fn restart(&mut self) -> Result<()> {
+    pub(super) fn restart(&mut self) -> Result<()> {
         self.end_game();
         self.board().map(|board| *board = Board::new(board.size))
     }
 
     /// Makes the bot's move, and gives it as `x,y`.
-    pub fn answer(&mut self, watcher: &dyn Watcher) -> Result<String> {
+    pub(super) fn answer(&mut self, watcher: &dyn Watcher) -> Result<String> {
         let started = Instant::now();
         let size = self.board()?.size;
         let variant = self.variant(size, self.demands.is_exact()?)?;
