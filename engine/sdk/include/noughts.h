@@ -394,6 +394,15 @@ typedef struct noughts_playouts {
                 uint64_t *winners, uint32_t count, noughts_fault *fault);
 } noughts_playouts;
 
+/* A quick guess at who is winning a game of two seats, which a search uses in place of playouts. */
+#define NOUGHTS_ESTIMATE "estimate/1"
+
+typedef struct noughts_estimate {
+    uint32_t size;
+    /* Of an unfinished state: from -1 to 1 for the mover, and the same each time. */
+    bool (*run)(void *context, const void *state, double *estimate, noughts_fault *fault);
+} noughts_estimate;
+
 /* ---- Extensions of strategies ---------------------------------------------------------------- */
 
 /* What positions and moves are worth. */

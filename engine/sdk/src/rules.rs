@@ -37,6 +37,12 @@ pub trait Rules: 'static {
     ) -> Result<()> {
         Err(Fault::failed("the rules offer playouts but do not implement `Rules::playouts`"))
     }
+
+    /// Guesses the result of an unfinished game of two seats, from -1 to 1 for the mover. See
+    /// [`Blueprint::with_estimates`].
+    fn estimate(&mut self, _state: &State) -> Result<f64> {
+        Err(Fault::failed("the rules offer estimates but do not implement `Rules::estimate`"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,6 +155,7 @@ pub struct Blueprint<R> {
     pub(crate) symmetries: Lazy<Vec<Vec<Cell>>>,
     pub(crate) positional: Option<Positional>,
     pub(crate) playouts: bool,
+    pub(crate) estimates: bool,
 }
 
 impl<R: Rules> Blueprint<R> {
@@ -169,6 +176,7 @@ impl<R: Rules> Blueprint<R> {
             symmetries: None,
             positional: None,
             playouts: false,
+            estimates: false,
         }
     }
 
@@ -201,6 +209,13 @@ impl<R: Rules> Blueprint<R> {
     #[must_use]
     pub fn with_playouts(mut self) -> Self {
         self.playouts = true;
+        self
+    }
+
+    /// Offers [`Rules::estimate`] as `estimate/1`.
+    #[must_use]
+    pub fn with_estimates(mut self) -> Self {
+        self.estimates = true;
         self
     }
 }

@@ -115,6 +115,7 @@ structs! {
     Positional "noughts_positional" { size flags length }
     Symmetries "noughts_symmetries" { size count maps }
     Playouts "noughts_playouts" { size run }
+    Estimate "noughts_estimate" { size run }
     Verdict "noughts_verdict" { mv proof estimate }
     Analyse "noughts_analyse" { size run }
 }

@@ -3,6 +3,7 @@
 mod gravity;
 mod playouts;
 mod portion;
+pub mod stacks;
 mod tactics;
 
 pub use gravity::{Columns, NO_CELL};

@@ -3,10 +3,10 @@
 use noughts_sdk::{Meter, Move, Result, Rng, Search, Seat};
 
 use crate::tally::Tally;
-use crate::tree::{Ending, Node, ROOT, Tree};
+use crate::tree::{ROOT, Tree};
 use crate::world::{Prospect, Rewards, World};
 
-const FIRST_REPORT: u64 = 1 << 14;
+pub(crate) const FIRST_REPORT: u64 = 1 << 14;
 
 pub(crate) struct Grower<'a> {
     tree: &'a mut Tree,
@@ -35,7 +35,7 @@ impl<'a> Grower<'a> {
     pub(crate) fn grow(mut self, world: &mut impl World) -> Result<Move> {
         let (first, _) = world.untried(&[], self.order(ROOT, 1))?;
         let mut next_report = FIRST_REPORT;
-        while self.is_undecided() && self.meter.take_node() {
+        while self.tree.is_undecided() && self.meter.take_node() {
             if let Some(rewards) = self.simulate(world)? {
                 self.back_up(rewards);
             }
@@ -46,11 +46,6 @@ impl<'a> Grower<'a> {
             }
         }
         Ok(first)
-    }
-
-    fn is_undecided(&self) -> bool {
-        let root = &self.tree.nodes[ROOT];
-        root.ending().is_none() && root.width != 1 && root.visits < u32::MAX
     }
 
     /// Walks down to a new node, and judges it.
@@ -115,37 +110,14 @@ impl<'a> Grower<'a> {
             node.reward += f64::from(rewards.of(mover));
             let share = 1.0 / node.visits as f32;
             (tree.means[child], tree.doubts[child]) = (node.reward as f32 * share, share.sqrt());
-            if let Some(ending) = node.ending() {
-                tree.means[child] = Rewards::from(ending.winners).of(mover);
-                if ending.winners.score(mover) < 0 {
-                    tree.doubts[child] = 0.0;
-                }
-                if let Some(ending) = ending_of(tree, &tree.nodes[parent], ending) {
-                    let moves = ending.moves.saturating_add(1);
-                    tree.nodes[parent].prove(Ending { moves, ..ending });
-                }
-            }
+            tree.pass_up_proof(parent, child);
         }
     }
 }
 
-/// The ending that the mover would choose, if it is certain now that one child ends in `latest`.
-fn ending_of(tree: &Tree, parent: &Node, latest: Ending) -> Option<Ending> {
-    let mover = usize::from(parent.turn);
-    if latest.winners.contains(mover) {
-        return Some(latest);
-    }
-    if !parent.has_every_child() {
-        return None;
-    }
-    tree.nodes[parent.children()].iter().try_fold(latest, |best, child| {
-        Some(std::cmp::max_by_key(child.ending()?, best, |ending| ending.rank(mover)))
-    })
-}
-
 /// The natural logarithm to within 0.06, read off a float's bits: quick, and the same everywhere.
 #[inline]
-fn log(visits: u32) -> f32 {
+pub(crate) fn log(visits: u32) -> f32 {
     const SCALE: f32 = std::f32::consts::LN_2 / (1 << 23) as f32;
     ((visits as f32).to_bits() - 1f32.to_bits()) as f32 * SCALE
 }

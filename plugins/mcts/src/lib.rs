@@ -1,5 +1,6 @@
 //! Monte Carlo tree search, for any rules and any number of seats.
 
+mod best_first;
 mod forcing;
 mod grower;
 mod strategy;
@@ -13,10 +14,13 @@ pub use strategy::{Mcts, Settings};
 pub fn plugin() -> Plugin {
     let flag = |name, help| OptionSpec::with_default(name, Value::Bool(false), help);
     let exploration =
-        "How readily it tries moves that have done badly. Default: 0.6, or 0.35 if guided.";
+        "How readily it tries moves that have done badly. Default: 0.6, or less if guided.";
     let manifest = Manifest::new("mcts", "Monte Carlo tree search: tries many random games.")
         .option(OptionSpec::new("exploration", Kind::Number, exploration).range(0, 100))
-        .option(flag("guided", "Where a line wins: see wins and blocks, and favour open lines."))
+        .option(flag(
+            "guided",
+            "Judge positions by their open lines, or else by the rules' own estimates.",
+        ))
         .option(flag("threats", "As `guided`, and with two seats look for wins by forcing moves."));
     Plugin::strategy(manifest, create)
 }

@@ -2,17 +2,20 @@
 
 use std::thread;
 
+use noughts_kernels::stacks::bits_needed;
 use noughts_kernels::{Board, Portion, ThreatSearch};
 use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Rng, Search, Strategy};
 
+use crate::best_first::BestFirst;
 use crate::forcing;
 use crate::grower::Grower;
 use crate::tally::Tally;
 use crate::tree::Tree;
-use crate::world::{Direct, Guided, Tracked};
+use crate::world::{Direct, Falling, Guided, Tracked};
 
 const PLAIN_EXPLORATION: f32 = 0.6;
 const GUIDED_EXPLORATION: f32 = 0.35;
+const ESTIMATED_EXPLORATION: f32 = 0.1;
 
 /// The plugin's options.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,16 +37,25 @@ struct Worker {
     tree: Tree,
     board: Option<Board>,
     threats: Option<ThreatSearch>,
+    /// With no board, it judges positions by the rules' `estimate/1`.
+    estimates: bool,
 }
 
 impl Mcts {
     pub fn new(game: &Game, settings: Settings) -> Result<Self> {
-        let board = if settings.guided || settings.threats { Board::new(game)? } else { None };
+        let guided = settings.guided || settings.threats;
+        let board = if guided { Board::new(game)? } else { None };
+        let estimates = guided && board.is_none() && game.offers_estimates()? && !game.repeats();
         let threats = (settings.threats && game.seats() == 2).then(ThreatSearch::default);
-        let usual = if board.is_some() { GUIDED_EXPLORATION } else { PLAIN_EXPLORATION };
+        let usual = match board {
+            Some(ref board) if board.has_gravity() => PLAIN_EXPLORATION,
+            Some(_) => GUIDED_EXPLORATION,
+            None if estimates => ESTIMATED_EXPLORATION,
+            None => PLAIN_EXPLORATION,
+        };
         Ok(Self {
             exploration: settings.exploration.unwrap_or(usual),
-            workers: vec![Worker { tree: Tree::default(), board, threats }],
+            workers: vec![Worker { tree: Tree::default(), board, threats, estimates }],
         })
     }
 
@@ -108,20 +120,35 @@ impl Strategy for Mcts {
 impl Worker {
     fn another(&self) -> Self {
         let threats = self.threats.as_ref().map(|_| ThreatSearch::default());
-        Self { tree: Tree::default(), board: self.board.clone(), threats }
+        Self { tree: Tree::default(), board: self.board.clone(), threats, ..*self }
     }
 
     fn grow(&mut self, position: &mut Position, search: &Search, exploration: f32) -> Result<Move> {
+        if self.estimates {
+            return BestFirst::new(&mut self.tree, position).grow(search, exploration);
+        }
         let grower = Grower::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
         if let Some(board) = &mut self.board {
             board.follow(position);
-            return grower.grow(&mut Guided::new(board, self.threats.as_mut()));
+            return match falling_form(position.game(), board) {
+                Some((..=64, 4)) => grower.grow(&mut Falling::<u64, 4>::new(position)),
+                Some((..=64, 5)) => grower.grow(&mut Falling::<u64, 5>::new(position)),
+                Some((..=128, 4)) => grower.grow(&mut Falling::<u128, 4>::new(position)),
+                Some((..=128, 5)) => grower.grow(&mut Falling::<u128, 5>::new(position)),
+                _ => grower.grow(&mut Guided::new(board, self.threats.as_mut())),
+            };
         }
         match Direct::new(position)? {
             Some(mut world) => grower.grow(&mut world),
             None => grower.grow(&mut Tracked::new(position)),
         }
     }
+}
+
+/// The bits that [`Falling`] would need for a game, and the length of its lines.
+fn falling_form(game: &Game, board: &Board) -> Option<(usize, usize)> {
+    let rule = game.positional().filter(|_| game.seats() == 2)?;
+    Some((bits_needed(game.shape(), rule, board.free_cells() + board.ply())?, rule.length))
 }
 
 /// One thread's part of the budget.

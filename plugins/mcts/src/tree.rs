@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use noughts_sdk::{Move, Seat, Seats};
 
+use crate::world::Rewards;
+
 pub(crate) const ROOT: usize = 0;
 
 /// A node's first block has room for this many children, and each later one for four times more.
@@ -101,6 +103,35 @@ impl Tree {
         self.allocate(1);
     }
 
+    pub(crate) fn is_undecided(&self) -> bool {
+        let root = &self.nodes[ROOT];
+        root.ending().is_none() && root.width != 1 && root.visits < u32::MAX - 1
+    }
+
+    /// If a child is proved, gives it its true worth, and proves its parent if that follows.
+    #[inline]
+    pub(crate) fn pass_up_proof(&mut self, parent: usize, child: usize) {
+        let Some(ending) = self.nodes[child].ending() else { return };
+        let mover = usize::from(self.nodes[parent].turn);
+        self.means[child] = Rewards::from(ending.winners).of(mover);
+        if ending.winners.score(mover) < 0 {
+            self.doubts[child] = 0.0;
+        }
+        if let Some(ending) = ending_of(self, &self.nodes[parent], ending) {
+            self.nodes[parent].prove(Ending { moves: ending.moves.saturating_add(1), ..ending });
+        }
+    }
+
+    /// Gives a leaf all its children at once, unless the memory is used up.
+    #[inline]
+    pub(crate) fn add_children(&mut self, leaf: usize, moves: &[Move]) -> Option<Range<usize>> {
+        let (first, count) = (self.allocate(moves.len())?, moves.len() as u32);
+        self.nodes[first..].iter_mut().zip(moves).for_each(|(child, &mv)| child.mv = mv);
+        let node = &mut self.nodes[leaf];
+        (node.first_child, node.child_count, node.width) = (first as u32, count, count);
+        Some(node.children())
+    }
+
     /// Whether the move to a visited node is proved to lose.
     #[inline]
     pub(crate) fn is_lost(&self, child: usize) -> bool {
@@ -155,4 +186,18 @@ impl Tree {
         });
         children.start + !(keys.fold(0, u64::max) as u32) as usize
     }
+}
+
+/// The ending that the mover would choose, if it is certain now that one child ends in `latest`.
+fn ending_of(tree: &Tree, parent: &Node, latest: Ending) -> Option<Ending> {
+    let mover = usize::from(parent.turn);
+    if latest.winners.contains(mover) {
+        return Some(latest);
+    }
+    if !parent.has_every_child() {
+        return None;
+    }
+    tree.nodes[parent.children()].iter().try_fold(latest, |best, child| {
+        Some(std::cmp::max_by_key(child.ending()?, best, |ending| ending.rank(mover)))
+    })
 }

@@ -1,6 +1,6 @@
 //! Picks evenly among the legal moves.
 
-use noughts_sdk::{Manifest, Move, Plugin, Position, Report, Result, Search, Strategy};
+use noughts_sdk::{Manifest, Move, Plugin, Position, Result, Search, Strategy};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -15,7 +15,6 @@ impl Strategy for Random {
         position.append_moves(&mut self.moves)?;
         // Unlike rand's own generators, a named one gives the same numbers on every platform.
         let pick = Pcg64Mcg::seed_from_u64(search.seed).random_range(0..self.moves.len());
-        search.report(Report { nodes: 1, ..Report::default() });
         Ok(self.moves[pick])
     }
 }

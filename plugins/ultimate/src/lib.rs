@@ -1,6 +1,7 @@
 //! Ultimate tic-tac-toe: nine boards, where the cell that you play picks your opponent's board.
 
 mod boards;
+mod network;
 mod playout;
 mod rules;
 mod squares;
@@ -24,6 +25,7 @@ fn create(setup: &Setup) -> Result<Blueprint<Ultimate>> {
     let info = Info::new(Shape::new(&[3; 4])?, setup.seats, boards::STATE_SIZE, SUMMARY);
     Ok(Blueprint::new(Info { key_size: boards::KEY_SIZE, ..info }, Ultimate)
         .with_playouts()
+        .with_estimates()
         .with_lines(|| Some(lines()))
         .with_symmetries(|| Some(symmetries())))
 }

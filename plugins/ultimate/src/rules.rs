@@ -1,8 +1,11 @@
 //! The game as the engine calls it. A move is its cell: nine times the board, plus the square.
 
+use std::sync::LazyLock;
+
 use noughts_sdk::{Move, MoveSink, Result, Rng, Rules, Seats, Standing, State, View};
 
 use crate::boards::{self, Boards};
+use crate::network::{Network, SCALE};
 use crate::playout::Playout;
 use crate::squares::{self, Squares};
 
@@ -17,6 +20,9 @@ const PLACES: [&str; 9] = [
     "bottom middle",
     "bottom right",
 ];
+
+static NETWORK: LazyLock<Network> =
+    LazyLock::new(|| Network::new(|at| f32::from(include_bytes!("weights.bin")[at] as i8) / SCALE));
 
 /// The rules. A zeroed state is the first position.
 #[derive(Clone)]
@@ -75,5 +81,10 @@ impl Rules for Ultimate {
         let start = Playout::from(Boards::of(state));
         winners.fill_with(|| start.finish(moves_left, rng));
         Ok(())
+    }
+
+    #[inline]
+    fn estimate(&mut self, state: &State) -> Result<f64> {
+        Ok(NETWORK.estimate(Boards::of(state)).into())
     }
 }

@@ -13,10 +13,11 @@ struct Facts {
     members: [u8; 9],
     count: u8,
     on_lines: Squares,
+    completing: Squares,
 }
 
 static FACTS: [Facts; 512] = {
-    let mut table = [Facts { members: [0; 9], count: 0, on_lines: 0 }; 512];
+    let mut table = [Facts { members: [0; 9], count: 0, on_lines: 0, completing: 0 }; 512];
     let mut set = 0;
     while set <= ALL {
         let (facts, mut index) = (&mut table[set as usize], 0);
@@ -27,6 +28,9 @@ static FACTS: [Facts; 512] = {
             }
             if index < LINES.len() && set & LINES[index] == LINES[index] {
                 facts.on_lines |= LINES[index];
+            }
+            if index < LINES.len() && (LINES[index] & !set).count_ones() == 1 {
+                facts.completing |= LINES[index] & !set;
             }
             index += 1;
         }
@@ -59,6 +63,12 @@ pub(crate) fn members(set: Squares) -> impl Iterator<Item = usize> {
 #[inline]
 pub(crate) fn on_lines(set: Squares) -> Squares {
     facts(set).on_lines
+}
+
+/// The squares that would make a line with two members.
+#[inline]
+pub(crate) fn completing(set: Squares) -> Squares {
+    facts(set).completing
 }
 
 /// Where a square goes under one of the eight rotations and reflections.

@@ -61,12 +61,13 @@ struct Exam<'a> {
     alive: &'a dyn Fn(),
 }
 
-/// All that the plain calls say of a state.
+/// All that the rules say of a state.
 #[derive(PartialEq)]
 struct Sight {
     standing: Standing,
     moves: Vec<Move>,
     view: View,
+    estimate: Option<f64>,
 }
 
 impl Exam<'_> {
@@ -110,6 +111,7 @@ impl Exam<'_> {
             ("positional/1", positional.is_some()),
             ("symmetries/1", maps.is_some()),
             ("playouts/1", has_playouts),
+            ("estimate/1", self.look(&self.start()?)?.estimate.is_some()),
         ];
         let extensions = offered.iter().filter(|(_, is)| *is).map(|(name, _)| *name).collect();
         Ok(Passed { games: played, moves, extensions, doubt })
@@ -132,7 +134,8 @@ impl Exam<'_> {
         let (standing, mut moves) = self.moves(state)?;
         moves.shrink_to_fit();
         self.work += self.game.shape().cells();
-        Ok(Sight { standing, moves, view: self.context.view(state)? })
+        let estimate = if moves.is_empty() { None } else { self.context.estimate(state)? };
+        Ok(Sight { standing, moves, view: self.context.view(state)?, estimate })
     }
 
     fn start(&self) -> Result<StateBuf> {

@@ -8,6 +8,7 @@ pub const LINES: &CStr = c"lines/1";
 pub const POSITIONAL: &CStr = c"positional/1";
 pub const SYMMETRIES: &CStr = c"symmetries/1";
 pub const PLAYOUTS: &CStr = c"playouts/1";
+pub const ESTIMATE: &CStr = c"estimate/1";
 pub const ANALYSE: &CStr = c"analyse/1";
 
 /// Geometry for the screen and for heuristics. It promises nothing about who wins.
@@ -61,6 +62,21 @@ pub struct Playouts {
             seed: *mut u64,
             winners: *mut u64,
             count: u32,
+            fault: *mut Fault,
+        ) -> bool,
+    >,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    pub size: u32,
+    /// Guesses the result of an unfinished game of two seats, from -1 to 1 for the mover.
+    pub run: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            state: *const c_void,
+            estimate: *mut f64,
             fault: *mut Fault,
         ) -> bool,
     >,

@@ -80,6 +80,7 @@ struct Created<R> {
     info: abi::Info,
     positional: Option<abi::Positional>,
     playouts: abi::Playouts,
+    estimate: abi::Estimate,
     lines: OnceLock<Option<(abi::Lines, Lines)>>,
     symmetries: OnceLock<Option<(abi::Symmetries, Vec<u32>)>>,
     _keep: Keep,
@@ -143,6 +144,10 @@ unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
                     ]),
                     length: promise.length as u32,
                 }),
+                estimate: abi::Estimate {
+                    size: ffi::size::<abi::Estimate>(),
+                    run: Some(estimate::<R>),
+                },
                 playouts: abi::Playouts {
                     size: ffi::size::<abi::Playouts>(),
                     run: Some(playouts::<R>),
@@ -346,6 +351,20 @@ unsafe extern "C" fn playouts<R: Rules>(
     }
 }
 
+unsafe extern "C" fn estimate<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    out: *mut f64,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            opened.rules.estimate(state).map(|estimate| *out = estimate)
+        })
+    }
+}
+
 unsafe extern "C" fn extension<R>(
     game: *mut c_void,
     name: *const c_char,
@@ -372,6 +391,8 @@ impl<R> Created<R> {
                 .map(|(raw, _)| erase(raw))
         } else if name == abi::POSITIONAL {
             self.positional.as_ref().map(erase)
+        } else if name == abi::ESTIMATE {
+            self.blueprint.estimates.then(|| erase(&self.estimate))
         } else {
             (name == abi::PLAYOUTS && self.blueprint.playouts).then(|| erase(&self.playouts))
         }

@@ -62,15 +62,21 @@ pub struct Context {
     handle: *mut c_void,
     calls: Calls,
     playouts: Option<abi::Playouts>,
+    estimate: Option<abi::Estimate>,
     state_words: usize,
     fault: Box<UnsafeCell<abi::Fault>>,
 }
 
 impl Game {
+    pub fn offers_estimates(&self) -> Result<bool> {
+        Ok(self.open()?.estimate.is_some_and(|estimate| estimate.run.is_some()))
+    }
+
     pub fn open(&self) -> Result<Context> {
         let mut fault = Box::new(UnsafeCell::new(abi::Fault::EMPTY));
-        // SAFETY: the game is alive, and the extension's type goes with its name.
-        let playouts = unsafe { self.extension(abi::PLAYOUTS) }?;
+        // SAFETY: the game is alive, and each extension's type goes with its name.
+        let (playouts, estimate) =
+            unsafe { (self.extension(abi::PLAYOUTS)?, self.extension(abi::ESTIMATE)?) };
         // SAFETY: the game is alive.
         let handle = self
             .0
@@ -85,6 +91,7 @@ impl Game {
             handle,
             calls: self.0.calls,
             playouts,
+            estimate: estimate.filter(|_| self.seats() == 2),
             state_words: self.state_size().div_ceil(8),
             fault,
         })
@@ -251,6 +258,24 @@ impl Context {
             )
         })?;
         self.check_winners(Seats(winners.iter().fold(0, |all, seats| all | seats.0))).map(|_| true)
+    }
+
+    /// From -1 to 1 for the mover of an unfinished game, if the rules offer `estimate/1`.
+    #[inline]
+    pub fn estimate(&self, state: &State) -> Result<Option<f64>> {
+        let Some(run) = self.estimate.and_then(|estimate| estimate.run) else { return Ok(None) };
+        let mut estimate = f64::NAN;
+        // SAFETY: as in `start`.
+        self.check(unsafe {
+            run(self.handle, self.readable(state), &mut estimate, self.fault.get())
+        })?;
+        if (-1.0..=1.0).contains(&estimate) {
+            Ok(Some(estimate))
+        } else {
+            Err(self
+                .game
+                .broken(format_args!("gave the estimate {estimate}, which must be from -1 to 1")))
+        }
     }
 
     #[inline]

@@ -1,8 +1,10 @@
 //! The game as a tree search walks it: down from the root, to a judgement, and back.
 
+mod falling;
 mod guided;
 mod plain;
 
+pub(crate) use falling::Falling;
 pub(crate) use guided::Guided;
 use noughts_sdk::{Meter, Move, Result, Rng, Seat, Seats, Standing};
 pub(crate) use plain::{Direct, Tracked};

@@ -1,10 +1,9 @@
 //! Solves a flat board with gravity and no other option, of up to 128 bits.
 
-mod board;
 mod memo;
 
-use board::{Board, FollowUp, Word};
 use memo::{Memo, Packed};
+use noughts_kernels::stacks::{FollowUp, MAX_COLUMNS, Stacks, Word, bits_needed};
 use noughts_sdk::{Move, Position, Proof, Result};
 
 use crate::budget::{Attempt, Budget, Gauge};
@@ -12,30 +11,22 @@ use crate::layout::{Layout, claims};
 use crate::solver::{Engine, Proved};
 use crate::table::{Table, hash};
 
-const MAX_COLUMNS: usize = 16;
 /// With fewer free cells than this, a position is not worth sharing out among threads.
 const SHARED_ABOVE: u32 = 18;
 
 /// `None` if the game is not of this kind.
 pub(crate) fn engine(layout: &Layout, memory: usize) -> Option<Box<dyn Engine>> {
-    fn sized<const LENGTH: u32>(columns: u32, rows: u32, memory: usize) -> Option<Box<dyn Engine>> {
-        // The longest shift must be shorter than the word, too.
-        Some(match (columns * (rows + 1)).max((LENGTH - 1) * (rows + 2) + 1) {
-            0..=64 => Box::new(Columns::<u64, Packed, LENGTH>::new(columns, rows, memory)),
-            65..=128 => Box::new(Columns::<u128, Table, LENGTH>::new(columns, rows, memory)),
+    let (columns, rows) = layout.shape.board();
+    let (columns, rows) = (columns as u32, rows as u32);
+    Some(
+        match (bits_needed(&layout.shape, layout.rule, layout.open_cells())?, layout.rule.length) {
+            (..=64, 4) => Box::new(Columns::<u64, Packed, 4>::new(columns, rows, memory)),
+            (..=64, 5) => Box::new(Columns::<u64, Packed, 5>::new(columns, rows, memory)),
+            (..=128, 4) => Box::new(Columns::<u128, Table, 4>::new(columns, rows, memory)),
+            (..=128, 5) => Box::new(Columns::<u128, Table, 5>::new(columns, rows, memory)),
             _ => return None,
-        })
-    }
-    let (rule, (columns, rows)) = (layout.rule, layout.shape.board());
-    let suits = rule.gravity && !(rule.misere || rule.exact || rule.wrap);
-    // Fewer cells means that some are blocked, and more that there are several boards.
-    let one_whole_board = [layout.open_cells(), layout.shape.cells()] == [columns * rows; 2];
-    match rule.length {
-        _ if !suits || !one_whole_board || columns > MAX_COLUMNS => None,
-        4 => sized::<4>(columns as u32, rows as u32, memory),
-        5 => sized::<5>(columns as u32, rows as u32, memory),
-        _ => None,
-    }
+        },
+    )
 }
 
 /// What the mover is asked to get. Each value is the bit that says that it can; the next says not.
@@ -79,7 +70,7 @@ struct Node<B> {
 }
 
 struct Columns<B, M, const LENGTH: u32> {
-    board: Board<B, LENGTH>,
+    board: Stacks<B, LENGTH>,
     memo: M,
     /// For each bit, the number of lines through its cell, and the bit of its mirror image.
     centrality: [u8; 128],
@@ -94,11 +85,9 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Engine for Columns<B, M, LENGTH> {
         budget: &Budget,
         mut nodes: u64,
     ) -> Result<Option<Proved>> {
-        let Board { columns, rows, .. } = self.board;
         let mut marks = [B::NONE; 2];
         for (cell, side) in claims(position) {
-            let (column, row) = (cell as u32 % columns, rows - 1 - cell as u32 / columns);
-            marks[side] = marks[side] | B::bit(column * (rows + 1) + row);
+            marks[side] = marks[side] | self.board.bit_of(cell);
         }
         while nodes > 0 && !budget.is_spent() {
             let (before, room) = (budget.spent(), self.memo.make_room(self.nodes, &budget.search));
@@ -106,9 +95,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Engine for Columns<B, M, LENGTH> {
             self.nodes += budget.spent() - before;
             nodes = nodes.saturating_sub(budget.spent() - before);
             if let Some((proof, moves)) = proved {
-                let index = moves.lowest_index();
-                let cell = (rows - 1 - index % (rows + 1)) * columns + index / (rows + 1);
-                return Ok(Some((proof, cell as Move)));
+                return Ok(Some((proof, self.board.cell_of(moves) as Move)));
             }
         }
         Ok(None)
@@ -117,7 +104,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Engine for Columns<B, M, LENGTH> {
 
 impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
     fn new(columns: u32, rows: u32, memory: usize) -> Self {
-        let board = Board::<B, LENGTH>::new(columns, rows);
+        let board = Stacks::<B, LENGTH>::new(columns, rows);
         let (mut centrality, mut mirror) = ([0; 128], [0; 128]);
         let bits = columns * (rows + 1);
         for index in 0..bits {
@@ -144,7 +131,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
             mirror_mover: board.mirrored(mover),
             mirror_taken: board.mirrored(taken),
         };
-        let (playable, moves) = (board.playable(taken), self.sensible_moves(&root));
+        let (playable, moves) = (board.playable(taken), board.sensible_moves(taken, root.threats));
         if (root.own_threats & playable).any() {
             return Ok((Proof::Win, root.own_threats & playable));
         }
@@ -155,19 +142,6 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
         }
         let longest = [moves, root.threats & playable].into_iter().find(|moves| moves.any());
         Ok((Proof::Loss, longest.unwrap_or(playable)))
-    }
-
-    /// Those after which the other seat cannot win at once.
-    #[inline(always)]
-    fn sensible_moves(&self, node: &Node<B>) -> B {
-        let playable = self.board.playable(node.taken);
-        let blocks = playable & node.threats;
-        let moves = match blocks.any() {
-            true if blocks.without_lowest().any() => B::NONE,
-            true => blocks,
-            false => playable,
-        };
-        moves & !(node.threats >> 1)
     }
 
     #[inline(always)]
@@ -226,7 +200,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
             let mv = moves ^ moves.without_lowest();
             moves = moves ^ mv;
             let child = self.after(node, mv);
-            let replies = self.sensible_moves(&child);
+            let replies = self.board.sensible_moves(child.taken, child.threats);
             match self.evident(&child, replies, goal.opposed()) {
                 Some(false) => return Ok(Some(mv)),
                 Some(true) => continue,

@@ -3,7 +3,22 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
-pub(super) trait Word:
+use noughts_sdk::{Cell, Positional, Shape};
+
+pub const MAX_COLUMNS: usize = 16;
+
+/// The bits that a word needs for this game, if it has gravity alone and one whole board.
+pub fn bits_needed(shape: &Shape, rule: Positional, open_cells: usize) -> Option<usize> {
+    let (columns, rows) = shape.board();
+    let suits = rule.gravity && !(rule.misere || rule.exact || rule.wrap) && columns <= MAX_COLUMNS;
+    // Fewer cells means that some are blocked, and more that there are several boards.
+    let one_whole_board = [open_cells, shape.cells()] == [columns * rows; 2];
+    // The longest shift must be shorter than the word, too.
+    let bits = (columns * (rows + 1)).max((rule.length - 1) * (rows + 2) + 1);
+    (suits && one_whole_board).then_some(bits)
+}
+
+pub trait Word:
     Copy
     + Ord
     + Send
@@ -63,27 +78,53 @@ words!(u64, u128);
 
 /// For lines of `LENGTH`.
 #[derive(Clone, Copy)]
-pub(super) struct Board<B, const LENGTH: u32> {
-    pub(super) columns: u32,
-    pub(super) rows: u32,
-    pub(super) bottom: B,
-    pub(super) cells: B,
+pub struct Stacks<B, const LENGTH: u32> {
+    pub columns: u32,
+    pub rows: u32,
+    pub bottom: B,
+    pub cells: B,
     /// The top row, and every second one below it.
     top_parity: B,
 }
 
 /// What replying in the same column is sure to get for the seat that is not to move.
-pub(super) enum FollowUp {
+pub enum FollowUp {
     Nothing,
     Draw,
     Win,
 }
 
-impl<B: Word, const LENGTH: u32> Board<B, LENGTH> {
-    pub(super) fn new(columns: u32, rows: u32) -> Self {
+impl<B: Word, const LENGTH: u32> Stacks<B, LENGTH> {
+    pub fn new(columns: u32, rows: u32) -> Self {
         let bottom = (0..columns).fold(B::NONE, |all, column| all | B::bit(column * (rows + 1)));
         let top_parity = (0..rows).rev().step_by(2).fold(B::NONE, |all, row| all | bottom << row);
         Self { columns, rows, bottom, cells: (bottom << rows) - bottom, top_parity }
+    }
+
+    #[inline]
+    pub fn bit_of(&self, cell: Cell) -> B {
+        let (column, row) = (cell as u32 % self.columns, cell as u32 / self.columns);
+        B::bit(column * (self.rows + 1) + self.rows - 1 - row)
+    }
+
+    /// That of the lowest of these bits.
+    #[inline]
+    pub fn cell_of(&self, bits: B) -> Cell {
+        let (index, height) = (bits.lowest_index(), self.rows + 1);
+        ((self.rows - 1 - index % height) * self.columns + index / height) as Cell
+    }
+
+    /// The moves after which the other seat, which has these `threats`, cannot win at once.
+    #[inline(always)]
+    pub fn sensible_moves(&self, taken: B, threats: B) -> B {
+        let playable = self.playable(taken);
+        let blocks = playable & threats;
+        let moves = match blocks.any() {
+            true if blocks.without_lowest().any() => B::NONE,
+            true => blocks,
+            false => playable,
+        };
+        moves & !(threats >> 1)
     }
 
     #[inline(always)]
@@ -92,19 +133,19 @@ impl<B: Word, const LENGTH: u32> Board<B, LENGTH> {
     }
 
     #[inline(always)]
-    pub(super) fn playable(&self, taken: B) -> B {
+    pub fn playable(&self, taken: B) -> B {
         (taken + self.bottom) & self.cells
     }
 
     /// The rows that fall to the mover if the board fills up with each move answered on top.
     #[inline(always)]
-    pub(super) fn parity_of(&self, taken: B) -> B {
+    pub fn parity_of(&self, taken: B) -> B {
         if (self.cells ^ taken).count() % 2 == 1 { self.top_parity } else { !self.top_parity }
     }
 
     /// The free cells that would give these marks a line, whether they can be played yet or not.
     #[inline(always)]
-    pub(super) fn completing(&self, marks: B, taken: B) -> B {
+    pub fn completing(&self, marks: B, taken: B) -> B {
         let mut cells = (1..LENGTH).fold(!B::NONE, |run, step| run & marks << step);
         for slant in self.slants() {
             // `before[n]` has the cells with a run of `n` marks just before them.
@@ -136,7 +177,7 @@ impl<B: Word, const LENGTH: u32> Board<B, LENGTH> {
 
     /// Whether these marks and the free cells hold a line.
     #[inline(always)]
-    pub(super) fn has_room(&self, theirs: B) -> bool {
+    pub fn has_room(&self, theirs: B) -> bool {
         let usable = self.cells & !theirs;
         let slanted = self.slants().map(|slant| Self::lines(usable, slant));
         (Self::lines(usable, 1) | slanted[0] | slanted[1] | slanted[2]).any()
@@ -148,7 +189,7 @@ impl<B: Word, const LENGTH: u32> Board<B, LENGTH> {
     ///
     /// `threats` are the follower's winning cells, none of which can be played yet.
     #[inline(always)]
-    pub(super) fn follow_up(&self, mover: B, taken: B, threats: B) -> FollowUp {
+    pub fn follow_up(&self, mover: B, taken: B, threats: B) -> FollowUp {
         let reachable = self.up_to_lowest(threats);
         let off_parity = threats & reachable & !self.top_parity;
         let tops = self.bottom << self.rows;
@@ -187,7 +228,7 @@ impl<B: Word, const LENGTH: u32> Board<B, LENGTH> {
     }
 
     #[inline(always)]
-    pub(super) fn mirrored(&self, bits: B) -> B {
+    pub fn mirrored(&self, bits: B) -> B {
         let height = self.rows + 1;
         let column = B::bit(height) - B::bit(0);
         (0..self.columns)

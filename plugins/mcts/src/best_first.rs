@@ -1,0 +1,119 @@
+//! One thread's search where the rules offer `estimate/1`. An estimate is far steadier than a random
+//! game, so a node is worth what its best child is, and not the mean of them all.
+
+use noughts_sdk::{
+    Context, Move, Position, Result, Rng, Search, Seat, Seats, Standing, State, StateBuf,
+};
+
+use crate::grower::{FIRST_REPORT, log};
+use crate::tally::Tally;
+use crate::tree::{Ending, ROOT, Tree};
+
+pub(crate) struct BestFirst<'a> {
+    tree: &'a mut Tree,
+    position: &'a Position,
+    rules: &'a Context,
+    state: StateBuf,
+    next: StateBuf,
+    path: Vec<usize>,
+    moves: Vec<Move>,
+    noise: Rng,
+}
+
+impl<'a> BestFirst<'a> {
+    /// The game has two seats, and never repeats.
+    pub(crate) fn new(tree: &'a mut Tree, position: &'a Position) -> Self {
+        let (rules, state) = (position.context(), StateBuf::from(position.state()));
+        let (next, path, moves) = (position.state().into(), Vec::new(), Vec::new());
+        Self { tree, position, rules, state, next, path, moves, noise: Rng(0) }
+    }
+
+    /// A node of the budget is one position that gets its children. Gives a legal move, which
+    /// serves when there is no budget for any.
+    pub(crate) fn grow(mut self, search: &Search, exploration: f32) -> Result<Move> {
+        self.tree.reset(search.memory);
+        self.tree.nodes[ROOT].turn = self.position.turn().unwrap_or(0) as u8;
+        self.noise.0 = search.seed;
+        let (mut meter, mut next_report) = (search.meter(), FIRST_REPORT);
+        while self.tree.is_undecided() && meter.take_node() {
+            let leaf = self.descend(exploration)?;
+            if self.tree.nodes[leaf].ending().is_none() && !self.expand(leaf)? {
+                break;
+            }
+            self.back_up();
+            if meter.nodes() == next_report {
+                next_report += next_report / 2;
+                search.report(Tally::of([&*self.tree]).report(0));
+            }
+        }
+        Ok(self.position.moves()?[0])
+    }
+
+    fn descend(&mut self, exploration: f32) -> Result<usize> {
+        copy(self.position.state(), &mut self.state);
+        self.path.clear();
+        let mut at = ROOT;
+        loop {
+            self.path.push(at);
+            let node = &self.tree.nodes[at];
+            if node.width == 0 || node.ending().is_some() {
+                return Ok(at);
+            }
+            at = self.tree.most_appealing(at, exploration * log(node.visits + 1).sqrt());
+            self.rules.play(&mut self.state, self.tree.nodes[at].mv)?;
+        }
+    }
+
+    /// Judges every move. It is false if the memory is used up.
+    fn expand(&mut self, leaf: usize) -> Result<bool> {
+        self.moves.clear();
+        self.rules.append_moves(&self.state, &mut self.moves)?;
+        let Some(children) = self.tree.add_children(leaf, &self.moves) else { return Ok(false) };
+        let mover = Seat::from(self.tree.nodes[leaf].turn);
+        let is_last = self.path.len() == self.position.moves_left();
+        for child in children {
+            copy(&self.state, &mut self.next);
+            let node = &mut self.tree.nodes[child];
+            self.rules.play(&mut self.next, node.mv)?;
+            let winners = match self.rules.standing(&self.next)? {
+                Standing::Over(winners) => winners,
+                Standing::Turn(_) if is_last => Seats::NOBODY,
+                Standing::Turn(seat) => {
+                    let lead = self.rules.estimate(&self.next)?.unwrap_or(0.0) as f32;
+                    // A little noise varies the games, and lets threads differ.
+                    let noise = f32::from(self.noise.next_u64() as i8) * (0.01 / 128.0);
+                    let chances = 0.5 + noise + if seat == mover { 0.48 } else { -0.48 } * lead;
+                    (node.turn, self.tree.means[child]) = (seat as u8, chances);
+                    self.tree.doubts[child] = 1.0;
+                    node.reward = chances.into();
+                    continue;
+                }
+            };
+            node.prove(Ending { winners, moves: 0 });
+            self.tree.pass_up_proof(leaf, child);
+        }
+        Ok(true)
+    }
+
+    fn back_up(&mut self) {
+        let tree = &mut *self.tree;
+        tree.depth = tree.depth.max(self.path.len());
+        tree.nodes[ROOT].visits += 1;
+        for pair in self.path.windows(2).rev() {
+            let (parent, child) = (pair[0], pair[1]);
+            let (mover, node) = (tree.nodes[parent].turn, &mut tree.nodes[child]);
+            node.visits += 1;
+            let best =
+                tree.means[node.children()].iter().fold(0.0, |a, &b| if a > b { a } else { b });
+            let worth = if node.turn == mover { best } else { 1.0 - best };
+            (tree.means[child], node.reward) = (worth, f64::from(worth * node.visits as f32));
+            tree.doubts[child] = (1.0 / (node.visits + 1) as f32).sqrt();
+            tree.pass_up_proof(parent, child);
+        }
+    }
+}
+
+#[inline]
+fn copy(from: &State, to: &mut State) {
+    to.words_mut().copy_from_slice(from.words());
+}

@@ -1,0 +1,88 @@
+//! A small neural network that estimates a position. `examples/train.rs` makes its weights.
+
+use std::array::from_fn;
+
+use crate::boards::Boards;
+use crate::squares::{self, LINES, Squares};
+
+pub(crate) const WIDTH: usize = 32;
+/// Of a board that is open: three rows of 27 forms, then 16 for its threats.
+const PER_OPEN_BOARD: usize = 3 * 27 + 16;
+/// Open and barred, open and allowed, or closed in one of three ways.
+const PER_BOARD: usize = 2 * PER_OPEN_BOARD + 3;
+const FIRST_LINE: usize = 9 * PER_BOARD;
+const FREE_MOVE: usize = FIRST_LINE + 8 * 64;
+/// Its row holds the weights from the hidden layer to the result.
+pub(crate) const OUTPUT: usize = FREE_MOVE + 2;
+/// A weight is stored as one byte, in steps of one over this.
+pub(crate) const SCALE: f32 = 128.0;
+
+pub(crate) type Layer = [f32; WIDTH];
+
+pub(crate) struct Network {
+    pub(crate) rows: Box<[Layer; OUTPUT + 1]>,
+}
+
+impl Network {
+    pub(crate) fn new(weight: impl Fn(usize) -> f32) -> Self {
+        let mut rows = Box::new([[0.0; WIDTH]; OUTPUT + 1]);
+        rows.as_flattened_mut().iter_mut().zip(0..).for_each(|(slot, at)| *slot = weight(at));
+        Self { rows }
+    }
+
+    /// From -1 to 1, for the mover of an unfinished game.
+    #[inline]
+    pub(crate) fn estimate(&self, boards: Boards) -> f32 {
+        self.result(&self.hidden(boards))
+    }
+
+    #[inline]
+    pub(crate) fn hidden(&self, boards: Boards) -> Layer {
+        let mut sums = [0.0; WIDTH];
+        each_input(boards, |input| {
+            sums.iter_mut().zip(&self.rows[input]).for_each(|(sum, weight)| *sum += weight);
+        });
+        sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
+    }
+
+    #[inline]
+    pub(crate) fn result(&self, hidden: &Layer) -> f32 {
+        let weights = &self.rows[OUTPUT];
+        // Four sums at once, as the processor can do them.
+        let lanes: [f32; 4] =
+            from_fn(|lane| (lane..WIDTH).step_by(4).map(|at| hidden[at] * weights[at]).sum());
+        let lead: f32 = lanes.iter().sum();
+        lead / (1.0 + lead * lead).sqrt()
+    }
+}
+
+/// The inputs that are on, as the mover sees the position.
+#[inline(always)]
+pub(crate) fn each_input(boards: Boards, mut on: impl FnMut(usize)) {
+    const TERNARY: [usize; 8] = [0, 1, 3, 4, 9, 10, 12, 13];
+    let has = |set: Squares, member: usize| usize::from(set >> member & 1);
+    let seats = [boards.turn(), boards.turn() ^ 1];
+    let ([won, lost], allowed) = (seats.map(|seat| boards.won(seat)), boards.allowed());
+    // For each board: 0 if it is open, 1 if the mover's, 2 if the other's, 3 if nobody's.
+    let fates: [usize; 9] =
+        from_fn(|at| 3 * has(boards.closed(), at) - 2 * has(won, at) - has(lost, at));
+    for (board, fate) in fates.into_iter().enumerate() {
+        if fate != 0 {
+            on((board + 1) * PER_BOARD - fate);
+            continue;
+        }
+        let first = board * PER_BOARD + has(allowed, board) * PER_OPEN_BOARD;
+        let [own, other] = seats.map(|seat| boards.held(seat, board));
+        for row in 0..3 {
+            let digits = |held: Squares| TERNARY[usize::from(held >> (3 * row) & 7)];
+            on(first + 27 * row + digits(own) + 2 * digits(other));
+        }
+        let threats = |held| squares::count(squares::completing(held) & boards.free(board)).min(3);
+        on(first + 3 * 27 + 4 * threats(own) + threats(other));
+    }
+    for (index, line) in LINES.into_iter().enumerate() {
+        let form = (0..3).fold(0, |form, nth| 4 * form + fates[squares::nth(line, nth)]);
+        on(FIRST_LINE + 64 * index + form);
+    }
+    on(FREE_MOVE + usize::from(squares::count(allowed) > 1));
+}
