@@ -1,6 +1,5 @@
 //! `arena`, `report` and record files, through the real binary.
 
-mod docs;
 mod grading;
 mod records;
 mod resuming;

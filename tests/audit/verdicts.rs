@@ -183,15 +183,3 @@ fn bad_input_is_refused() {
         Sandbox::new().run(&format!("audit {arguments}")).exits(2).complains(&[complaint]);
     }
 }
-
-#[test]
-fn the_example_in_the_docs_is_what_it_prints() {
-    let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/audit.md")).unwrap();
-    let block = |language| {
-        page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
-    };
-    let sandbox = Sandbox::new();
-    sandbox.write("first.lua", block("lua"));
-    let (command, printed) = block("console").split_once('\n').unwrap();
-    assert_eq!(sandbox.run(command.strip_prefix("$ noughts ").unwrap()).exits(1).stdout, printed);
-}

@@ -2,7 +2,6 @@
 
 mod broken_bots;
 mod broken_rules;
-mod docs;
 mod games;
 mod live;
 mod repl;

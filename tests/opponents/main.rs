@@ -80,3 +80,35 @@ fn bench_gives_rates_for_each_variant_and_a_steady_signature() {
     ]);
     sandbox.run("bench 3x3 conect4").exits(2).complains(&["connect4"]);
 }
+
+#[test]
+fn guidance_beats_four_times_the_random_games() {
+    const GAMES: usize = 10;
+    let sandbox = Sandbox::new();
+    for variant in ["ultimate", "connect4"] {
+        let bots = ["mcts:guided=true,nodes=1000", "mcts:nodes=4000"];
+        let command = format!("arena {variant} {} --games {GAMES} --seed 1", bots.join(" "));
+        let standings = sandbox.json(&command);
+        assert!(standings["players"][0]["score"].as_f64().unwrap() > 0.7, "{standings}");
+    }
+}
+
+#[test]
+fn the_search_by_estimates_takes_a_win_in_one() {
+    let sandbox = Sandbox::new();
+    for seed in 0..6 {
+        let run = sandbox
+            .run(&format!("play ultimate -p easy -p random --json --nodes 99 --seed {seed}"));
+        let moves = run.events("moved");
+        let before: Vec<_> =
+            moves[..moves.len() - 1].iter().map(|it| it["move"].as_str().unwrap()).collect();
+        let before = before.join(" ");
+        let chosen = sandbox.json(&format!("think ultimate hard --nodes 1 --moves '{before}'"));
+        let after = sandbox.json(&format!(
+            "show ultimate --moves '{before} {}'",
+            chosen["move"].as_str().unwrap()
+        ));
+        let winners = &run.events("ended")[0]["winners"];
+        assert!(winners[0].is_null() || after["outcome"]["winners"] == *winners, "{before}");
+    }
+}

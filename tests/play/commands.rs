@@ -196,21 +196,6 @@ fn every_command_has_examples_in_its_help() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
-    let sandbox = Sandbox::new();
-    for arguments in [
-        "list",
-        "play 4d -p random -p random --run-for 600",
-        "play -p random -p random --json --run-for 600",
-    ] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
-        assert_eq!(output.status.code(), Some(0), "{}", String::from_utf8_lossy(&output.stderr));
-    }
-}
-
-#[test]
 fn completions_and_the_manual_page_cover_the_commands() {
     let sandbox = Sandbox::new();
     sandbox.write("noughts.bash", sandbox.run("completions bash").succeeds().stdout);

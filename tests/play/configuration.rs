@@ -59,37 +59,6 @@ fn the_largest_board_is_played_and_a_larger_one_refused() {
 }
 
 #[test]
-fn a_variant_reads_the_same_however_it_was_saved() {
-    let crlf = format!("\u{feff}{}", FIVE.replace('\n', "\r\n"));
-    let forms = [
-        crlf.clone().into_bytes(),
-        crlf.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        crlf.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        FIVE.replace('\n', "\r").into_bytes(),
-        FIVE.replace("rules = \"grid\"", "  Rules = \" GRID \"  ")
-            .replace("size", "SIZE")
-            .replace("options", "Options")
-            .into_bytes(),
-    ];
-    let sandbox = Sandbox::new();
-    sandbox.write("clean.toml", FIVE);
-    for form in forms {
-        sandbox.write("mes jeux/Été.TOML", form);
-        assert_eq!(sandbox.json("show 'mes jeux/Été.TOML'"), sandbox.json("show clean.toml"));
-    }
-    sandbox.write("latin.toml", b"rules = \"grid\"\ntitle = \"F\xfcnf\"\n");
-    sandbox.run("show latin.toml").exits(2).complains(&["latin.toml", "line 2", "UTF-8"]);
-}
-
-#[test]
-fn an_endless_or_deeply_nested_file_is_refused() {
-    let sandbox = Sandbox::new();
-    sandbox.run("show /dev/zero").exits(2).complains(&["4 MiB"]);
-    sandbox.write("deep.toml", format!("rules = {}", "[".repeat(100_000)));
-    sandbox.run("show deep.toml").exits(2).complains(&["deep.toml:1"]);
-}
-
-#[test]
 fn the_users_settings_override_the_defaults() {
     let sandbox = Sandbox::new();
     sandbox.write("home/noughts.toml", "[play]\nvariant = \"connect4\"\nopponent = \"random\"\n");

@@ -2,7 +2,6 @@
 
 mod commands;
 mod configuration;
-mod docs;
 mod json_game;
 mod plain_game;
 mod replay;

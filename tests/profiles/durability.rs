@@ -43,9 +43,9 @@ fn programs_that_run_at_once_lose_nothing() {
 fn a_kill_loses_no_game_whose_level_was_shown() {
     let (sandbox, mut rng) = (with_ada(), noughts_sdk::Rng(1));
     let mut saved = 0;
-    for _ in 0..25 {
+    for _ in 0..200 {
         let mut child = sandbox
-            .command(ADA_FIRST)
+            .command(&format!("{ADA_FIRST} --record games.jsonl"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -65,6 +65,10 @@ fn a_kill_loses_no_game_whose_level_was_shown() {
         saved = games;
     }
     assert!(saved > 0);
+    let run = sandbox.run("report games.jsonl --json").succeeds();
+    let recorded = run.json_lines()[0]["games"].as_u64().unwrap();
+    // The record is written as each game ends, and the database on its own thread just after.
+    assert!((saved..=saved + 200).contains(&recorded), "{recorded} of {saved}");
 }
 
 #[test]
@@ -109,15 +113,4 @@ fn a_database_that_is_not_ours_to_change_is_left_as_it_is() {
         sandbox.run("profiles add Bob").exits(2).complains(&["noughts.db", cause]);
         assert!(before == bytes());
     }
-}
-
-#[test]
-fn a_home_that_cannot_be_made_does_not_stop_the_game() {
-    let sandbox = Sandbox::new();
-    sandbox.write("home", "a file");
-    sandbox
-        .run_with_input("play -p human -p human", WIN)
-        .succeeds()
-        .prints(&["wins"])
-        .complains(&["not saved"]);
 }

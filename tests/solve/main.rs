@@ -86,20 +86,6 @@ fn a_fault_in_the_rules_is_no_result() {
 }
 
 #[test]
-fn the_manual_shows_what_the_command_prints() {
-    let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/solver.md")).unwrap();
-    let examples: Vec<_> = page.split("$ noughts ").skip(1).collect();
-    assert!(!examples.is_empty());
-    for example in examples {
-        let mut lines = example.lines().take_while(|line| *line != "```");
-        let run = Sandbox::new().run(lines.next().unwrap()).succeeds();
-        run.prints(
-            &lines.flat_map(|line| line.split("...")).map(str::trim_end).collect::<Vec<_>>(),
-        );
-    }
-}
-
-#[test]
 fn the_move_limit_counts() {
     let sandbox = Sandbox::new();
     for (limit, value) in [(4, "draw"), (5, "win")] {

@@ -49,27 +49,22 @@ impl Sandbox {
         command
     }
 
+    /// A line for `sh`, with `noughts` on its path.
+    pub fn shell(&self, line: &str) -> Run {
+        let folder = Path::new(BINARY).parent().unwrap().display();
+        let mut command = Command::new("sh");
+        command.args(["-c", line]).current_dir(self.path()).env_remove("RUST_LOG");
+        command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+        command.env("HOME", self.path()).env("NOUGHTS_HOME", self.path().join("home"));
+        Run::of(command, Vec::new())
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         self.run_with_input(arguments, "")
     }
 
     pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
-        let mut command = self.command(arguments);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
-        std::thread::spawn(move || stdin.write_all(&input));
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            status: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Run::of(self.command(arguments), input.as_ref().to_vec())
     }
 
     /// The one JSON value that a successful command prints with `--json`.
@@ -80,6 +75,24 @@ impl Sandbox {
 }
 
 impl Run {
+    fn of(mut command: Command, input: Vec<u8>) -> Self {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        std::thread::spawn(move || stdin.write_all(&input));
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);

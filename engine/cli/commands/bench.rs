@@ -97,21 +97,30 @@ fn measure<'a>(
     if position.turn().is_none() {
         return Err(Error::bad_input(format!("{variant} is over before its first move")));
     }
-    let playouts = best_rates(round, || playouts(&mut position, &mut rng))?;
+    let playouts = best_rate(round, || playouts(&mut position, &mut rng))?;
     let mut mcts = thinker(catalogue, "mcts", game, &Options::default())?;
-    let mut simulations = |threads: usize| {
-        let nodes = SIMULATIONS * threads as u64;
-        best_rates(round, || {
-            search(&mut mcts, &position, rng.next_u64(), nodes, threads, SECONDS_PER_SEARCH)
-        })
-    };
-    let (one, two) = (simulations(1)?, simulations(2)?);
+    let simulations = best_rate(round, || {
+        search(&mut mcts, &position, rng.next_u64(), SIMULATIONS, 1, SECONDS_PER_SEARCH)
+    })?;
     Ok(Figures {
         variant,
-        playouts_per_s: playouts.by_cpu,
-        mcts_sims_per_s: one.by_cpu,
-        two_thread_gain: two.by_wall / one.by_wall,
+        playouts_per_s: playouts,
+        mcts_sims_per_s: simulations,
+        two_thread_gain: two_thread_gain(&mut mcts, &position, round)?,
     })
+}
+
+/// By the wall clock, in timed searches, as a game has them. One thread and two take turns.
+fn two_thread_gain(mcts: &mut Thinker, position: &Position, round: f64) -> Result<f64> {
+    let mut totals = [(0.0, 0.0); 2];
+    for (seed, threads) in (0..).zip([1, 2].repeat(2 * ROUNDS)) {
+        let started = Instant::now();
+        let nodes = search(mcts, position, seed, u64::MAX, threads, round / 2.0)?;
+        totals[threads - 1].0 += nodes.max(1) as f64;
+        totals[threads - 1].1 += started.elapsed().as_secs_f64();
+    }
+    let [one, two] = totals.map(|(nodes, seconds)| nodes / seconds);
+    Ok(two / one)
 }
 
 /// Plays some random games, and counts them.
@@ -127,23 +136,15 @@ fn playouts(position: &mut Position, rng: &mut Rng) -> Result<u64> {
     Ok(1)
 }
 
-#[derive(Default)]
-struct Rates {
-    by_cpu: f64,
-    by_wall: f64,
-}
-
-/// `work` says how many things it did.
-fn best_rates(round: f64, mut work: impl FnMut() -> Result<u64>) -> Result<Rates> {
-    let mut best = Rates::default();
+/// For each second of CPU time. `work` says how many things it did.
+fn best_rate(round: f64, mut work: impl FnMut() -> Result<u64>) -> Result<f64> {
+    let mut best = 0.0;
     for _ in 0..ROUNDS {
         let (cpu_before, timer, mut done) = (cpu_seconds(), Timer::wall(round), work()?);
         while timer.used().as_secs_f64() < round {
             done += work()?;
         }
-        let wall = timer.used();
-        best.by_cpu = best.by_cpu.max(done as f64 / (cpu_seconds() - cpu_before));
-        best.by_wall = best.by_wall.max(done as f64 / wall.as_secs_f64());
+        best = f64::max(best, done as f64 / (cpu_seconds() - cpu_before));
     }
     Ok(best)
 }
@@ -188,7 +189,13 @@ fn search(
     seconds: f64,
 ) -> Result<u64> {
     let counter = NodeCounter { started: Instant::now(), seconds, nodes: AtomicU64::new(0) };
-    let search = Search { seed, nodes: Some(nodes), threads, memory: MEMORY, supervisor: &counter };
+    let search = Search {
+        seed,
+        nodes: (nodes < u64::MAX).then_some(nodes),
+        threads,
+        memory: MEMORY,
+        supervisor: &counter,
+    };
     thinker.choose(position, &search)?;
     Ok(counter.nodes.into_inner())
 }

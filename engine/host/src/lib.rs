@@ -20,6 +20,8 @@ pub use catalogue::{Catalogue, Listing, Origin, Stock};
 pub use files::{read_text, read_text_from};
 pub use home::Home;
 pub use options::describe_kind;
+#[cfg(fuzzing)]
+pub use outside::read_engine_line;
 pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, tell_apart};
 pub use settings::Settings;
 pub use variant::VariantSpec;

@@ -71,7 +71,8 @@ impl Listener for Input {
     }
 }
 
-fn parse(line: &str) -> Result<Command, String> {
+/// One line of input.
+pub fn parse(line: &str) -> Result<Command, String> {
     let object: Value = serde_json::from_str(line)
         .map_err(|error| format!("that line is not JSON ({error}); send one such as {EXAMPLE}"))?;
     let text = |key| {

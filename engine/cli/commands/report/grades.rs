@@ -62,12 +62,24 @@ pub fn write(path: &Path, standings: &Standings) -> Result<()> {
         );
         rows.push(row);
     }
-    let save = || {
+    let save = |path: &Path| {
         let mut file = csv::Writer::from_path(path)?;
         rows.iter().try_for_each(|row| file.write_record(row))?;
         file.flush()
     };
-    save().map_err(|error| unwritable(path, &error))
+    // Earlier grades give way only to a whole file.
+    let saved = match path.canonicalize().ok().filter(|old| old.is_file()) {
+        Some(old) => {
+            let draft = old.with_added_extension(std::process::id().to_string());
+            let permissions = old.metadata().map(|old| old.permissions());
+            save(&draft)
+                .and_then(|()| std::fs::set_permissions(&draft, permissions?))
+                .and_then(|()| std::fs::rename(&draft, old))
+                .inspect_err(|_| drop(std::fs::remove_file(&draft)))
+        }
+        None => save(path),
+    };
+    saved.map_err(|error| unwritable(path, &error))
 }
 
 fn score(results: Results) -> String {

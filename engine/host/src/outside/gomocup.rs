@@ -172,6 +172,11 @@ impl Bot for Engine {
     }
 }
 
+#[cfg(fuzzing)]
+pub fn read_engine_line(line: &str, variant: &Variant, position: &Position) {
+    let _ = (Reply::of(line), read_move(line, variant, position));
+}
+
 fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move, Failure> {
     let wrong = |why: String| Failure::forfeit(format!("it answered {}, {why}", quoted(line)));
     let number = |text: &str| text.trim().parse::<i64>().ok();

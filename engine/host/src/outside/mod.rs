@@ -8,6 +8,8 @@ mod program;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[cfg(fuzzing)]
+pub use gomocup::read_engine_line;
 use noughts_core::{Entrant, Result, Variant};
 use program::Program;
 

@@ -1,0 +1,131 @@
+//! Feeds bytes to one of our own parsers, and uses what it accepts. `KIND` says which.
+//!
+//! A `|` in the input stands for the end of a line, so that each seed is one line.
+#![no_main]
+
+use std::path::Path;
+use std::sync::Arc;
+
+use noughts_core::{Command, Match, MatchSetup, Player, Unwatched, Variant};
+use noughts_host::record::{Entry, RecordReader, RecordWriter};
+use noughts_host::{Catalogue, Conditions, PlayerSpec, Stock, brain};
+use noughts_lab::arena::{Roster, Schedule, Standings, Tally};
+
+struct World {
+    kind: String,
+    catalogue: Catalogue,
+    variants: Vec<Arc<Variant>>,
+}
+
+thread_local! {
+    static WORLD: World = World::new();
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let bytes: Vec<_> = bytes.iter().map(|&byte| if byte == b'|' { b'\n' } else { byte }).collect();
+    let text = String::from_utf8_lossy(&bytes);
+    WORLD.with(|world| match world.kind.as_str() {
+        "moves" => world.play(text.lines().map(|line| Command::Move(line.to_owned()))),
+        "commands" => {
+            world.play(text.lines().filter_map(|line| noughts_ui::json::parse(line).ok()))
+        }
+        "players" => world.player(&text),
+        "gomocup" => world.gomocup(&text),
+        "records" => drop(world.records(&bytes)),
+        other => panic!("no such kind: {other}"),
+    });
+});
+
+impl World {
+    fn new() -> Self {
+        let root = std::env::var("ROOT").unwrap();
+        let list = |folder: &str| std::fs::read_dir(Path::new(&root).join(folder)).unwrap();
+        let files = ["config/variants", "scripts/rules"].into_iter().flat_map(|folder| {
+            list(folder).flatten().map(move |file| {
+                let text: &str = std::fs::read_to_string(file.path()).unwrap().leak();
+                (format!("{folder}/{}", file.file_name().display()), text)
+            })
+        });
+        let plugins = vec![noughts_grid::plugin(), noughts_random::plugin()];
+        let catalogue =
+            Catalogue::new(Stock { files: files.collect(), plugins }, None, &[]).unwrap();
+        let build = |name| catalogue.variant(name, &[]).unwrap().build(None).unwrap().into();
+        let variants = ["3x3", "4d", "connect4", "gomoku", "wild", "morris"].map(build).into();
+        Self { kind: std::env::var("KIND").unwrap(), catalogue, variants }
+    }
+
+    /// Gives the commands to a match of each variant.
+    fn play(&self, commands: impl Iterator<Item = Command> + Clone) {
+        for variant in &self.variants {
+            let guest = |id| Player { id, name: "guest".into(), is_human: true, symbol: None };
+            let setup = MatchSetup {
+                variant: Arc::clone(variant),
+                players: vec![guest(0), guest(1)],
+                seats_fixed: false,
+                seed: 0,
+                opening: Vec::new(),
+                resumed: None,
+                pauses: false,
+            };
+            let mut game = Match::new(setup).unwrap();
+            game.init();
+            commands.clone().take(20).for_each(|command| drop(game.tick(command)));
+        }
+    }
+
+    /// A path could name a library and a command could be run, so neither is followed.
+    fn player(&self, text: &str) {
+        if let Some(Ok(PlayerSpec::Bot(bot))) =
+            (!text.contains('/')).then(|| self.catalogue.player(text))
+            && !text.to_lowercase().contains("command")
+        {
+            let _ = self.catalogue.entrant(&bot, &self.variants[0], &Conditions::default());
+        }
+    }
+
+    /// Each line as a manager's, and as an engine's reply.
+    fn gomocup(&self, text: &str) {
+        let bot = self.catalogue.bot("random").unwrap();
+        let mut engine = brain::Engine::new(&self.catalogue, bot, Conditions::default(), 0);
+        let (mut lines, gomoku) = (text.lines().map(str::trim).take(40), &self.variants[3]);
+        let (position, _) = gomoku.after(["h8"]).unwrap();
+        while let Some(line) = lines.next() {
+            let stones = lines.by_ref().take_while(|&line| line != "DONE").map(String::from);
+            let _ = brain::obey(&mut engine, line, || Some(stones.collect()), &Unwatched);
+            noughts_host::read_engine_line(line, gomoku, &position);
+        }
+    }
+
+    /// As `report`, `replay` and `arena --out` do.
+    fn records(&self, bytes: &[u8]) -> noughts_core::Result<()> {
+        let path = Path::new("fuzzed.jsonl");
+        std::fs::write(path, bytes).unwrap();
+        let (mut reader, mut tally) = (RecordReader::open(path)?, Tally::default());
+        let (mut runs, mut seats) = (Vec::new(), None);
+        while let Some(entry) = reader.next_entry()? {
+            let game = match entry {
+                Entry::Tournament(run) => {
+                    runs.push(*run);
+                    continue;
+                }
+                Entry::Game(found) => {
+                    let variant = self.catalogue.rebuild(&found.recipe);
+                    let _ = variant
+                        .and_then(|it| it.after(found.game.moves.iter().map(String::as_str)));
+                    found.game
+                }
+                Entry::Stray(game) => game,
+            };
+            game.conclusion();
+            if *seats.get_or_insert(game.players.len()) == game.players.len() {
+                tally.add(&game);
+            }
+        }
+        Standings::new(&tally, &Roster::of(&runs), seats.unwrap_or(2));
+        for run in &runs {
+            Schedule::new(run).missing_by_share(&tally);
+            tally.sprt(run);
+        }
+        RecordWriter::open(path).map(drop)
+    }
+}

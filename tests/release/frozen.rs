@@ -1,0 +1,87 @@
+//! What each release stored and loaded. Every later one must pass with these files unchanged.
+
+use serde_json::json;
+
+use crate::WIN;
+use crate::support::{REPOSITORY, Sandbox};
+
+/// A copy of the files of release 0.1, with its settings and its database in the home folder.
+fn first_release() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let copy = format!("cp -R '{REPOSITORY}/tests/release/frozen/0.1/.' . && mkdir home");
+    sandbox.shell(&format!("{copy} && mv noughts.db noughts.toml home")).succeeds();
+    sandbox
+}
+
+#[test]
+fn the_database_has_its_profiles_and_games() {
+    let sandbox = first_release();
+    let profiles = sandbox.json("profiles");
+    let standing = |index: usize| {
+        ["nickname", "symbol", "level", "games", "points", "streak"].map(|it| &profiles[index][it])
+    };
+    assert_eq!(json!(standing(0)), json!(["Ada", "X", 2, 6, 6, 6]));
+    assert_eq!(json!(standing(1)), json!(["Zoë", "★", 1, 6, 0, 0]));
+    sandbox.run("profiles").succeeds().prints(&["3x3", "rules"]);
+    sandbox.shell("rm rules.lua rules.toml").succeeds();
+    assert_eq!(sandbox.json("replay")["moves"][1], "B@2,2");
+    let resumed = &sandbox.run("play --resume --json").succeeds().events("turn")[0];
+    assert_eq!(resumed["position"]["marks"].as_object().unwrap().len(), 2);
+    sandbox.run_with_input("play -p @Ada -p human", WIN).succeeds();
+    assert_eq!(sandbox.json("profiles")[0]["points"], 7);
+}
+
+#[test]
+fn the_record_file_is_reported_replayed_and_added_to() {
+    let sandbox = first_release();
+    let report = sandbox.json("report games.jsonl --variant rules");
+    assert_eq!(
+        json!([report["games"], report["wins_by_seat"], report["draws"]]),
+        json!([6, [3, 3], 0])
+    );
+    for game in 1..=11 {
+        let run = sandbox.run(&format!("replay games.jsonl --game {game} --json")).succeeds();
+        assert_eq!(run.stderr, "");
+    }
+    let before = sandbox.read("games.jsonl");
+    sandbox.run_with_input("play -p human -p human --record games.jsonl", WIN).succeeds();
+    assert!(sandbox.read("games.jsonl").starts_with(&before));
+    assert_eq!(sandbox.json("report games.jsonl --variant 3x3")["games"], 6);
+}
+
+#[test]
+fn the_lua_bot_finds_every_call_as_it_was() {
+    let sandbox = first_release();
+    let run = sandbox.run("think 3x3 bot.toml --moves '0,0 1,0 0,1 1,1' --json").succeeds();
+    assert_eq!(run.complains(&["all is well"]).json_lines()[0]["move"], "0,2");
+    sandbox.run("think 4x4 bot.toml").exits(2).complains(&["only 3x3"]);
+}
+
+#[test]
+fn the_rules_script_and_the_variant_are_the_same_games() {
+    let sandbox = first_release();
+    assert_eq!(sandbox.json("perft rules.toml 4")["counts"], json!([15, 205, 2368, 22420]));
+    assert_eq!(
+        sandbox.json("perft variant.toml 7 --seats 3")["counts"],
+        json!([5, 25, 125, 624, 3100, 15260, 74060])
+    );
+    let end = sandbox.json("show rules.toml --moves 'pass A@1,2 1,2-2,2 A@2,1 A@2,3'");
+    assert_eq!(
+        end["outcome"],
+        json!({"winners": [2], "reason": "rules", "line": ["2,1", "2,2", "2,3"]})
+    );
+    sandbox.run("check rules.toml variant.toml --games 10").succeeds();
+}
+
+#[test]
+fn the_c_plugins_load_when_built_with_the_header_of_their_day() {
+    let sandbox = first_release();
+    sandbox
+        .shell("for it in rules strategy; do cc -shared -fPIC -o $it.so $it.c || exit; done")
+        .succeeds();
+    sandbox.write("sample.toml", "rules = 'sample'");
+    assert_eq!(sandbox.json("perft sample.toml 9 --plugin rules.so")["counts"][8], 127_872);
+    sandbox.run("check rules.so strategy.so --games 10").succeeds();
+    let moves = "--moves '0,0 1,0 0,1 1,1'";
+    assert_eq!(sandbox.json(&format!("think 3x3 strategy.so {moves}"))["move"], "0,2");
+}
