@@ -85,11 +85,18 @@ class Bench:
     def two_jobs(self) -> Iterator[Finding]:
         match = "connect4 mcts minimax --nodes 5000 --openings 2 --games 200"
         one, two = (self.best(f"{match} --jobs {jobs}").seconds for jobs in (1, 2))
-        yield f"searching bots: 1 job {one:.2f} s, 2 jobs {two:.2f} s; {one / two:.2f} times", "1.8 times", one >= 1.8 * two
+        yield (
+            f"searching bots: 1 job {one:.2f} s, 2 jobs {two:.2f} s; {one / two:.2f} times",
+            "1.8 times",
+            one >= 1.8 * two,
+        )
 
     def growth(self) -> Iterator[Finding]:
         for variant in ("3x3", "connect4"):
-            matches = [f"{variant} random random --jobs 1 --games {games} --out games.jsonl" for games in (100_000, 1_000_000)]
+            matches = [
+                f"{variant} random random --jobs 1 --games {games} --out games.jsonl"
+                for games in (100_000, 1_000_000)
+            ]
             short, long = (self.best(match).seconds for match in matches)
             small, large = (self.arena(match, watch=True).peak_mib for match in matches)
             report = self.run("report games.jsonl", watch=True)
@@ -105,9 +112,19 @@ class Bench:
         for bot in bots:
             (self.folder / bot).write_text(TRIVIAL_BOT)
         workers = self.arena(f"3x3 {' '.join(bots)} --games 4 --jobs 2", watch=True).most_workers
-        yield f"a round robin of 40 Lua bots on 2 jobs: {workers} workers at most", "4", 0 < workers <= 4
-        one, two = (self.best(f"3x3 bot0.lua bot1.lua --games 3000 --jobs {jobs}").rate for jobs in (1, 2))
-        yield f"two trivial Lua bots: {one:,.0f} games/s on 1 job, {two:,.0f} on 2", "1,000 on 1 job", one >= 1000
+        yield (
+            f"a round robin of 40 Lua bots on 2 jobs: {workers} workers at most",
+            "4",
+            0 < workers <= 4,
+        )
+        one, two = (
+            self.best(f"3x3 bot0.lua bot1.lua --games 3000 --jobs {jobs}").rate for jobs in (1, 2)
+        )
+        yield (
+            f"two trivial Lua bots: {one:,.0f} games/s on 1 job, {two:,.0f} on 2",
+            "1,000 on 1 job",
+            one >= 1000,
+        )
 
 
 def look_at(pid: int) -> tuple[int, int]:
@@ -133,7 +150,9 @@ def python_loop(game: pyspiel.Game, games: int) -> float:
 def evaluate_bots(game: pyspiel.Game, games: int) -> float:
     """The bots and each game's loop are in C++ here."""
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
-    return sum(pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[0] for seed in range(games))
+    return sum(
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[0] for seed in range(games)
+    )
 
 
 def open_spiel_rate(way, games: int = 50_000) -> float:
@@ -152,7 +171,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(sys.argv[1]).resolve(), Path(folder))
         for part in (bench.against_open_spiel, bench.two_jobs, bench.growth, bench.lua):
-            for measured, target, met in part() if part.__name__ in sys.argv[2:] or not sys.argv[2:] else ():
+            for measured, target, met in (
+                part() if part.__name__ in sys.argv[2:] or not sys.argv[2:] else ()
+            ):
                 print(f"{'met   ' if met else 'MISSED'} {measured} (target: {target})", flush=True)
                 missed |= not met
     return int(missed)

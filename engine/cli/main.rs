@@ -64,6 +64,15 @@ fn run(cli: Cli) -> Result<ExitCode> {
         .warnings()
         .iter()
         .for_each(|warning| output::note(&format!("warning: passed over {warning}")));
+    let rules = catalogue.plugins().filter(|(plugin, _)| plugin.is_rules());
+    let libraries = rules.filter_map(|(_, origin)| Some(origin.path()?.display().to_string()));
+    if let libraries @ [_, ..] = &libraries.collect::<Vec<_>>()[..] {
+        let advice = format!("noughts check {}", reproduce::command_line(libraries));
+        let advice = noughts_core::text::printable(&advice);
+        noughts_platform::crash::announce_with(format!(
+            "noughts crashed, with rules loaded from a library. To examine them: {advice}"
+        ));
+    }
     commands::run(cli.command, &catalogue.into())
 }
 

@@ -1,8 +1,11 @@
 //! How `audit` and `replay` tell of the move that threw a game away.
 
-use noughts_core::{Played, Result, Variant};
-use noughts_lab::analysis::Mistake;
-use noughts_sdk::{Move, Position, Proof};
+use std::sync::{Arc, OnceLock};
+
+use noughts_core::{Conclusion, Played, Result, SEARCH_STACK, Table, Variant};
+use noughts_lab::analysis::{Analyst, Mistake};
+use noughts_sdk::{Move, Plugin, Position, Proof};
+use noughts_ui::tui::Remark;
 use serde_json::{Value, json};
 
 /// `position` is any of the game, since a move's name does not depend on it.
@@ -28,4 +31,58 @@ pub fn instead(
     };
     let gain = if proof == Proof::Win { "wins" } else { "holds the draw" };
     Ok(format!("; {} {gain}", variant.notation.move_name(position, mv)?))
+}
+
+/// The search for the move that threw a game away.
+pub struct Review {
+    pub solver: Option<Plugin>,
+    pub table: Arc<Table>,
+    pub conclusion: Conclusion,
+}
+
+impl Review {
+    pub fn mistake(&self) -> Result<Mistake> {
+        let game = &self.table.variant.game;
+        let analyst = self.solver.as_ref().and_then(|solver| Analyst::new(solver, game).ok());
+        let Some(mut analyst) = analyst else { return Ok(Mistake::Unknown) };
+        let mut end = Position::start(game)?;
+        self.table.opening.iter().try_for_each(|played| end.play(played.mv))?;
+        Ok(analyst.mistake(end, 0, &self.conclusion)?)
+    }
+
+    pub fn remark(&self) -> Result<Option<Remark>> {
+        let (ply, better) = match self.mistake()? {
+            Mistake::Move { ply, better } => (ply, better),
+            Mistake::Unknown => return Ok(None),
+            Mistake::Nobody => {
+                let text = "No move is to blame: perfect play has the same result.".to_owned();
+                return Ok(Some(Remark { number: None, text }));
+            }
+        };
+        let (Table { variant, opening, .. }, number) = (&*self.table, ply + 1);
+        let (who, name) = (self.table.title(opening[ply].seat), &opening[ply].name);
+        let text = if better.is_some() {
+            let what = if self.conclusion.winners.is_empty() { "a win" } else { "the game" };
+            let instead = instead(better, variant, &Position::start(&variant.game)?)?;
+            format!("{who} threw {what} away at move {number}, with {name}{instead}.")
+        } else {
+            format!(
+                "{who} had no defence after move {number} ({name}); before it, nothing is proved."
+            )
+        };
+        Ok(Some(Remark { number: Some(number), text }))
+    }
+
+    /// The screen opens at once, and shows the remark when it comes.
+    pub fn in_background(self) -> Arc<OnceLock<Remark>> {
+        let remark = Arc::<OnceLock<_>>::default();
+        let slot = Arc::clone(&remark);
+        let work = move || {
+            let failed = |error| Some(Remark { number: None, text: format!("No review: {error}") });
+            self.remark().unwrap_or_else(failed).map(|remark| slot.set(remark).is_ok())
+        };
+        // Without the thread, the game is shown with no remark.
+        let _ = std::thread::Builder::new().stack_size(SEARCH_STACK).spawn(work);
+        remark
+    }
 }

@@ -44,7 +44,7 @@ end
 function lists.best(list, score)
   local best, highest = nil, -math.huge
   for _, item in ipairs(list) do
-    local value = score(item)
+    local value = assert(score(item), "the function given to `best` must return a number")
     if best == nil or value > highest then
       best, highest = item, value
     end

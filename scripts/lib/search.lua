@@ -13,6 +13,7 @@ search.WIN = 1e9
 ---@return number score
 function search.best_move(game, evaluate, most_depth)
   local me = assert(game:turn(), "the game is over, so there is no move to find")
+  assert(type(evaluate) == "function", "`best_move` needs a function `evaluate(game, seat)`")
   local favourite = {} -- The best move last time in each position is tried first.
   local cut_short
 
@@ -22,7 +23,7 @@ function search.best_move(game, evaluate, most_depth)
       return game:score(me) * (search.WIN + depth)
     elseif depth == 0 or game:out_of_budget() then
       cut_short = true
-      return evaluate(game, me)
+      return (assert(evaluate(game, me), "`evaluate` must return a number for every position"))
     end
     local key, moves, best = game:key(), game:moves(), nil
     for index = 2, #moves do

@@ -142,3 +142,29 @@ fn a_fault_in_the_rules_is_nobodys_forfeit() {
     );
     assert_eq!(player(standings, "random")["forfeits"], 0);
 }
+
+#[test]
+fn namesakes_from_separate_runs_are_two_students() {
+    let sandbox = Sandbox::new();
+    for (student, script) in [("alice", crate::FIRST), ("bob", crate::LAST)] {
+        sandbox.write(&format!("{student}/bot.lua"), script);
+        let run = format!("arena 3x3 {student}/bot.lua --against random --games 4 --seed 1");
+        sandbox.run(&format!("{run} --out {student}.jsonl")).succeeds();
+    }
+    let run = sandbox.run("report alice.jsonl bob.jsonl").succeeds();
+    run.prints(&["8 games", "alice/bot", "bob/bot", "random (opponent)"]);
+}
+
+#[test]
+fn a_script_that_loops_at_load_forfeits_every_game_for_one_reason() {
+    let sandbox = Sandbox::new();
+    sandbox.write("stuck.lua", "while true do end");
+    let standings = sandbox.json("arena 3x3 stuck.lua --against random --games 200");
+    assert_eq!(standings["players"][0]["reasons"][0]["count"], 200);
+}
+
+#[test]
+fn where_seats_share_a_win_even_is_more_than_a_share() {
+    let flags = "--set players=3 --set misere=true --set line=2 --games 30";
+    Sandbox::new().run(&format!("arena 4x4 random {flags}")).succeeds().prints(&["even is 66.7%"]);
+}

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::bots::{audit, losing_game, with_bot};
-use crate::support::{BINARY, REPOSITORY, Sandbox, assert_has};
+use crate::support::{BINARY, Sandbox, assert_has};
 
 const FIRST: &str = "return game:moves()[1]";
 

@@ -1,8 +1,5 @@
 use crate::support::Sandbox;
 
-const FIVE: &str =
-    "title = \"Fünf\"\nrules = \"grid\"\n\n[options]\nsize = [5, 4]\nline = 3\ngravity = true\n";
-
 #[test]
 fn a_mistake_in_a_variant_has_its_line_and_a_suggestion() {
     let cases: &[(&str, &[&str])] = &[

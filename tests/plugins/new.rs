@@ -109,8 +109,17 @@ fn the_schemas_have_the_keys_that_the_readers_do() {
     for (kind, first_line) in [("variant", "rules = 'grid'"), ("bot", "strategy = 'mcts'")] {
         sandbox.write("odd.toml", format!("{first_line}\nqqqqqqqqqqqq = 1"));
         let complaint = sandbox.run("check odd.toml").exits(1).stderr;
-        let mut read: Vec<_> =
-            complaint.split_once("; use ").unwrap().1.split('`').skip(1).step_by(2).collect();
+        let mut read: Vec<_> = complaint
+            .lines()
+            .next()
+            .unwrap()
+            .split_once("; use ")
+            .unwrap()
+            .1
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .collect();
         let schema: Value =
             serde_json::from_str(&sandbox.read(&format!(".noughts/{kind}.schema.json"))).unwrap();
         let mut described: Vec<_> = schema["properties"].as_object().unwrap().keys().collect();

@@ -47,7 +47,7 @@ fn small_cells_have_signs_that_need_no_colour() {
 fn three_seats_have_no_analysis() {
     let sandbox = Sandbox::new();
     let mut session = Session::open(&sandbox, "play 4d -p human -p human -p human");
-    session.press("a").sees("There is no analysis:");
+    session.press("a").sees("No analysis:");
 }
 
 #[test]
@@ -67,6 +67,15 @@ fn a_replay_goes_to_the_mistake() {
     let moves = "1,1\n0,1\n0,0\n2,2\n2,0\n0,2\n1,0\n";
     sandbox.run_with_input("play 3x3 -p human -p human", moves).succeeds();
     let mut session = Session::open(&sandbox, "replay");
-    session.sees("t the mistake").press("t").sees("Move 2 of 7");
+    session.sees("t turning point").press("t").sees("Move 2 of 7");
     session.sees("human 2 (O) threw the game away at move 2, with 0,1;");
+}
+
+#[test]
+fn a_hint_on_a_large_board_has_no_estimates_and_can_be_dropped() {
+    let sandbox = Sandbox::new();
+    let mut session = game(&sandbox, "gomoku --nodes 100", "h8");
+    session.press("t").sees("Hint: try").sees("Not proved.");
+    assert!(session.places("~").is_empty());
+    session.press(crate::pty::ESCAPE).loses("Hint: try");
 }

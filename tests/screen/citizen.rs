@@ -127,3 +127,17 @@ fn a_lost_terminal_ends_the_program() {
         assert_eq!(Launch::new(&sandbox, arguments).hang_up(controlling), 0);
     }
 }
+
+#[test]
+fn rules_that_crash_leave_the_terminal_as_it_was() {
+    let (sandbox, root) = (Sandbox::new(), crate::support::REPOSITORY);
+    let sample = std::fs::read_to_string(format!("{root}/plugins/c/rules.c")).unwrap();
+    let (head, play) = sample.split_once("static bool play(").unwrap();
+    let play = play.replacen('{', "{ *(volatile int *)0 = 0;", 1);
+    sandbox.write("rules.c", format!("{head}static bool play({play}"));
+    sandbox.write("v.toml", "rules = 'sample'");
+    let build = format!("cc -shared -fPIC -I'{root}/engine/sdk/include' -o rules.so rules.c");
+    sandbox.shell(&build).succeeds();
+    let mut session = Session::open(&sandbox, "play v.toml -p human -p human --plugin rules.so");
+    session.press("\r").sees("noughts crashed").is_restored().sees("rules.so");
+}

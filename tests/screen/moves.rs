@@ -129,3 +129,9 @@ fn a_long_paste_is_played_in_order() {
         .map(|index| format!("{}{}\r", (b'a' + (index % 15) as u8) as char, index / 15 + 1));
     session.press(&moves.collect::<String>()).sees("300. O o20");
 }
+
+#[test]
+fn a_click_on_a_columns_label_drops_a_mark() {
+    let sandbox = Sandbox::new();
+    game(&sandbox, "connect4", "").click_on("7").sees("1. X 7,6");
+}

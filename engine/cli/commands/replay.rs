@@ -1,22 +1,22 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use noughts_core::record::GameRecord;
-use noughts_core::text::{listed, printable};
-use noughts_core::{Conclusion, Error, Frame, Recipe, Result, SEARCH_STACK, Table, Variant, json};
+use noughts_core::text::{counted, listed, printable};
+use noughts_core::{Error, Frame, Recipe, Result, Table, Variant, json};
 use noughts_host::record::RecordReader;
 use noughts_host::{Catalogue, Settings};
-use noughts_lab::analysis::{Analyst, Mistake};
-use noughts_sdk::{Plugin, Position};
+use noughts_sdk::Position;
 use noughts_ui::tui::{self, Remark};
 use noughts_ui::{plain, wording};
 use serde_json::{Value, json};
 
 use super::profiles::open_store;
+use crate::mistake::{self, Review};
 use crate::stock::SOLVER;
-use crate::{mistake, output, screen};
+use crate::{output, screen};
 
 /// Step through a recorded game
 #[derive(clap::Args)]
@@ -31,6 +31,10 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "file", value_parser = crate::flags::count)]
     game: Option<u64>,
 
+    /// List the file's games with their numbers
+    #[arg(long, requires = "file", conflicts_with_all = ["game", "ui", "json"])]
+    list: bool,
+
     /// The front end [default: tui on a capable terminal]
     #[arg(long, value_parser = ["tui", "plain"])]
     ui: Option<String>,
@@ -42,6 +46,7 @@ pub struct Args {
 
 pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let (recipe, record, place) = match &args.file {
+        Some(path) if args.list => return list(path).map(|()| ExitCode::SUCCESS),
         Some(path) => from_file(path, args.game)?,
         None => {
             let none = || {
@@ -76,56 +81,19 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The search for the move that threw a game away.
-struct Review {
-    solver: Option<Plugin>,
-    table: Arc<Table>,
-    conclusion: Conclusion,
-}
-
-impl Review {
-    fn mistake(&self) -> Result<Mistake> {
-        let game = &self.table.variant.game;
-        let analyst = self.solver.as_ref().and_then(|solver| Analyst::new(solver, game).ok());
-        let Some(mut analyst) = analyst else { return Ok(Mistake::Unknown) };
-        let mut end = Position::start(game)?;
-        self.table.opening.iter().try_for_each(|played| end.play(played.mv))?;
-        Ok(analyst.mistake(end, 0, &self.conclusion)?)
+fn list(path: &Path) -> Result<()> {
+    for (number, found) in (1..).zip(RecordReader::open(path)?) {
+        let GameRecord { players, winners, moves, reason, .. } = found?.game;
+        let seat =
+            |(seat, name)| format!("{name}{}", if winners.contains(&seat) { " (won)" } else { "" });
+        let players = (1..).zip(players).map(seat).collect::<Vec<_>>().join(", ");
+        let reason = if reason == "rules" { String::new() } else { format!("; {reason}") };
+        output::print(&printable(&format!(
+            "{number}: {players}; {}{reason}",
+            counted(moves.len(), "move")
+        )))?;
     }
-
-    fn remark(&self) -> Result<Option<Remark>> {
-        let (ply, better) = match self.mistake()? {
-            Mistake::Move { ply, better } => (ply, better),
-            Mistake::Unknown => return Ok(None),
-            Mistake::Nobody => {
-                let text = "No move is to blame: perfect play has the same result.".to_owned();
-                return Ok(Some(Remark { number: None, text }));
-            }
-        };
-        let (Table { variant, opening, .. }, number) = (&*self.table, ply + 1);
-        let (who, name) = (self.table.title(opening[ply].seat), &opening[ply].name);
-        let text = if better.is_some() {
-            let what = if self.conclusion.winners.is_empty() { "a win" } else { "the game" };
-            let instead = mistake::instead(better, variant, &Position::start(&variant.game)?)?;
-            format!("{who} threw {what} away at move {number}, with {name}{instead}.")
-        } else {
-            format!("{who} was lost after move {number}, {name}; before it, nothing is proved.")
-        };
-        Ok(Some(Remark { number: Some(number), text }))
-    }
-
-    /// The screen opens at once, and shows the remark when it comes.
-    fn in_background(self) -> Arc<OnceLock<Remark>> {
-        let remark = Arc::<OnceLock<_>>::default();
-        let slot = Arc::clone(&remark);
-        let work = move || {
-            let failed = |error| Some(Remark { number: None, text: format!("No review: {error}") });
-            self.remark().unwrap_or_else(failed).map(|remark| slot.set(remark).is_ok())
-        };
-        // Without the thread, the game is shown with no remark.
-        let _ = std::thread::Builder::new().stack_size(SEARCH_STACK).spawn(work);
-        remark
-    }
+    Ok(())
 }
 
 fn from_file(path: &Path, wanted: Option<u64>) -> Result<(Arc<Recipe>, GameRecord, String)> {
@@ -183,7 +151,8 @@ fn step_through(table: &Table, frames: &[Frame], remark: Option<Remark>) -> Resu
     let mut shown = end.min(1);
     loop {
         output::print(&step(table, &frames[shown], shown))?;
-        if let Some(remark) = remark.as_ref().filter(|it| shown == end || it.number == Some(shown))
+        if let Some(remark) =
+            remark.as_ref().filter(|it| shown == end || waits && it.number == Some(shown))
         {
             output::print(&printable(&remark.text))?;
         }

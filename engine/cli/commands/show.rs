@@ -58,7 +58,7 @@ fn rules(spec: &VariantSpec, variant: &Variant) -> Result<String> {
     let players = if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") };
     let lines = game
         .lines()?
-        .map(|lines| format!(", {} line{}", lines.len(), if lines.len() == 1 { "" } else { "s" }))
+        .map(|lines| format!(", {}", noughts_core::text::counted(lines.len(), "line")))
         .unwrap_or_default();
     let mut text = format!(
         "{} ({}{lines}, {players} players)\n{}\n",

@@ -33,6 +33,14 @@ impl Frame {
         })
     }
 
+    /// Whether this word alone is a legal move.
+    pub fn has_word(&self, word: &str) -> bool {
+        let words = self.legal.iter().filter(|legal| legal.parts.to.is_none());
+        words
+            .filter_map(|legal| legal.parts.word.as_ref())
+            .any(|own| own.eq_ignore_ascii_case(word))
+    }
+
     /// The cells of every line that ended the game.
     pub fn winning_cells(&self) -> impl Iterator<Item = Cell> {
         self.view.cells.iter().enumerate().filter(|(_, view)| view.winning).map(|(cell, _)| cell)

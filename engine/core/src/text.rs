@@ -33,6 +33,12 @@ pub fn quoted(text: &str) -> String {
     format!("`{}{}`", printable(&start), if start.len() < text.len() { "..." } else { "" })
 }
 
+/// `1 game`, `2 games`.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// `a`, `a or b`, `a, b or c`.
 pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();

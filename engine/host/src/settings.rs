@@ -41,10 +41,7 @@ impl Settings {
             blamed = if T::deserialize(&values).is_ok() { None } else { blamed.or(Some(field)) };
         }
         T::deserialize(&values).map_err(|error| match blamed {
-            // To serde a variant is a choice of an enum, but to our users it is a game.
-            Some(field) => field.error(
-                format!("`{}`: {error}", field.key).replace("unknown variant", "unknown value"),
-            ),
+            Some(field) => field.error(format!("`{}`: {error}", field.key)),
             None => Error::bad_input(format!("[{name}]: {error}")).at(FILE),
         })
     }

@@ -86,12 +86,24 @@ fn hint(message: &str, source: &str) -> Option<String> {
                 .to_owned(),
             );
         }
+        let is_of = |library: &&str| source.contains(&format!("{library}.{field}("));
+        if let Some(library) = ["math", "string", "table"].into_iter().find(is_of) {
+            return Some(format!("`{library}` has no function `{field}` in Lua 5.4"));
+        }
         if message.contains("a function value") {
             return Some(format!("if `{field}` is a method, call it, as in `game:{field}()`"));
         }
     }
     let hint = if message.contains("stack overflow") {
         "a function calls itself without end"
+    } else if message.contains("for iterator") {
+        "walk a list with `ipairs`, as in `for _, move in ipairs(game:moves()) do`"
+    } else if message.contains("index a function value") {
+        "a method needs its brackets, as in `game:moves()`"
+    } else if message.contains("index a boolean value (upvalue") {
+        "if that is a module, it must end in `return` and its table"
+    } else if message.starts_with("illegal move") && source.contains(":play(") {
+        "to try several moves, follow each `game:play` with `game:undo`"
     } else if message.contains("near '!'") {
         "Lua writes `!=` as `~=`, and `!` as `not`"
     } else if message.contains("near '+'") && source.contains("+=") {

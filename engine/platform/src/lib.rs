@@ -1,6 +1,7 @@
 //! All that is particular to Unix. A port to another system replaces this crate alone.
 #![allow(unsafe_code)]
 
+pub mod crash;
 pub mod library;
 pub mod pipes;
 pub mod process;

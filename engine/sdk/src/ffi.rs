@@ -237,10 +237,10 @@ impl abi::Fault {
 
     /// Reads the fault, and leaves the buffer ready for the next call.
     #[cold]
-    pub(crate) fn take(&mut self) -> Fault {
+    pub(crate) fn take(&mut self, call: &str) -> Fault {
         let (option, message) = (read_buffer(&self.option), read_buffer(&self.message));
         let message = if message.is_empty() {
-            "the call failed and gave no reason".to_owned()
+            format!("`{call}` failed and gave no reason")
         } else {
             message
         };

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
 use noughts_core::record::{Settings, Shard, Tournament};
+use noughts_core::text::counted;
 use noughts_core::{Error, Result, Variant};
 use noughts_host::Catalogue;
 use noughts_host::record::fingerprint;
@@ -17,7 +18,7 @@ use noughts_platform::signals::watch_for_interrupt;
 use self::field::Field;
 use self::progress::Progress;
 use self::resume::Earlier;
-use super::report::{OutputFlags, Summary, counted};
+use super::report::{OutputFlags, Summary};
 use crate::flags::{BotFlags, GameFlags};
 use crate::output;
 
@@ -119,6 +120,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
             Some(_) => "Stopped. The same command goes on from here.",
             None => "Stopped. With `--out FILE`, a tournament can go on where it stopped.",
         });
+        args.output.warn_of_no_grades();
         return Ok(INTERRUPTED.into());
     }
     args.output.deliver(&summary)?;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use noughts_core::record::Tournament;
-use noughts_core::text::listed;
+use noughts_core::text::{counted, listed};
 use noughts_core::{Error, Recipe, Result};
 use noughts_host::record::{Entry, RecordReader, RecordWriter};
 use noughts_lab::arena::{Roster, Schedule, Tally};
 
-use crate::commands::report::{counted, differences};
+use crate::commands::report::differences;
 use crate::output;
 
 pub struct Earlier<'a> {
@@ -55,7 +55,7 @@ impl<'a> Earlier<'a> {
             let roster = self.roster();
             for changed in tournament.competitors().filter(|one| roster.has_other_version_of(one)) {
                 output::note(&format!(
-                    "{} has changed, so its earlier games no longer count.",
+                    "{} has changed, so the games of its last version no longer count.",
                     changed.name
                 ));
             }

@@ -66,7 +66,7 @@ impl Account<'_> {
     }
 
     pub fn json(&self) -> Result<Value> {
-        let Findings { verdict, seeds, luck, method, coverage } = self.findings;
+        let Findings { verdict, seeds, luck, method, coverage, .. } = self.findings;
         let mut object = json!({
             "unbeatable": matches!(verdict, Verdict::Unbeatable).then_some(true),
             "seat": null,
@@ -133,7 +133,7 @@ impl Account<'_> {
             }
             Mistake::Nobody => {
                 text += &format!(
-                    "No move is to blame: seat {seat} loses against perfect play, whatever it does.\n"
+                    "No move is to blame: seat {seat} loses against perfect play from where the audit began, whatever it does.\n"
                 );
                 None
             }
@@ -181,7 +181,7 @@ impl Account<'_> {
     }
 
     fn assumptions(&self) -> Vec<String> {
-        let Findings { verdict, seeds, luck, method, coverage } = self.findings;
+        let Findings { verdict, seeds, luck, method, coverage, replayed } = self.findings;
         let seeds = match (verdict, seeds.as_slice()) {
             (Verdict::Beaten(Loss { seed, .. }), _) | (_, [seed]) => format!("seed {seed}"),
             (_, [first, .., last]) if seeds.len() > 8 => {
@@ -216,13 +216,14 @@ impl Account<'_> {
             }
             (_, Verdict::Beaten(_)) => "A fresh bot lost this game from the start.".to_owned(),
             (Method::Shared, _) => format!(
-                "This assumes that it answers from the position alone: {merged}one copy of it answered in many lines. --fresh assumes nothing."
+                "This assumes that it answers from the position alone: {merged}one copy of it answered in many lines. Fresh copies played {replayed} of them again. --fresh assumes nothing."
             ),
             (Method::SharedDespiteMemory, _) => format!(
                 "This assumes that what it remembers between moves never makes it lose: {merged}one copy of it answered in many lines. In a sample of them, fresh copies chose some other moves, each proved safe. --fresh assumes nothing."
             ),
         };
-        vec![luck, memory]
+        let never_moved = matches!(verdict, Verdict::Beaten(loss) if loss.moves.is_empty());
+        if never_moved { vec![memory] } else { vec![luck, memory] }
     }
 }
 
@@ -233,5 +234,5 @@ fn names(played: &[Played]) -> Vec<&str> {
 /// `1 line`, `1,200 lines`. A count that has saturated is a lower bound.
 fn counted(count: u64, noun: &str) -> String {
     let bound = if count == u64::MAX { "more than " } else { "" };
-    format!("{bound}{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+    format!("{bound}{}", noughts_core::text::counted(indicatif::HumanCount(count), noun))
 }

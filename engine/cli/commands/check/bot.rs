@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use noughts_core::text::counted;
 use noughts_core::{
     Conclusion, Entrant, Error, Failure, Frame, Played, Result, Seating, Unwatched, Variant,
     Watcher, seeds,
@@ -12,7 +13,7 @@ use noughts_sdk::{Position, Rng, Seat};
 use serde::Deserialize;
 
 use super::apart::watching;
-use super::{Args, at_fault, counted};
+use super::{Args, at_fault};
 use crate::commands::show::picture;
 use crate::flags::GameFlags;
 use crate::output::BotOutput;

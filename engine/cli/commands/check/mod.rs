@@ -115,7 +115,3 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
 fn at_fault(error: Error) -> Error {
     Error::faulty(error.message)
 }
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

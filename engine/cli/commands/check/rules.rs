@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use noughts_core::conformance::{self, Breach};
-use noughts_core::text::listed;
+use noughts_core::text::{counted, listed};
 use noughts_core::{Error, Recipe, Result, RulesSource, Script, Variant};
 use noughts_host::{Catalogue, VariantSpec};
 use noughts_sdk::Plugin;
 
 use super::apart::watching;
-use super::{Args, at_fault, counted};
+use super::{Args, at_fault};
 use crate::reproduce::{command_line, same_conditions};
 
 const GAMES: u32 = 200;
@@ -87,12 +87,14 @@ impl Trial<'_> {
         }
         let installed =
             if self.library.is_some() { catalogue.shelved_variants() } else { Vec::new() };
+        let here = format!("{}.toml", manifest.name);
         let mut names = self
             .args
             .variant
             .as_deref()
             .into_iter()
             .chain(beside)
+            .chain([here.as_str()])
             .chain(installed.iter().map(String::as_str));
         if let Some(name) =
             names.find(|name| catalogue.variant(name, &[]).is_ok_and(|spec| uses_them(&spec)))
@@ -122,7 +124,13 @@ impl Trial<'_> {
             )),
             noughts_core::ErrorKind::Faulty => error,
         })?;
-        Ok(format!("Rules, tried with their default options. {}", self.of_games(None, &[variant])?))
+        let unused =
+            self.args.variant.as_ref().map(|name| format!(", since {name} has other rules"));
+        let unused = unused.unwrap_or_default();
+        Ok(format!(
+            "Rules, tried with their default options{unused}. {}",
+            self.of_games(None, &[variant])?
+        ))
     }
 
     /// With the fewest players, one more, and the most.

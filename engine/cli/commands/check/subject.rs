@@ -40,6 +40,11 @@ fn by_name(name: &str, args: &Args, catalogue: &Catalogue) -> Result<String> {
     if variants.iter().any(|known| known.eq_ignore_ascii_case(name.trim())) {
         return rules::variant(name, args, catalogue);
     }
+    if let Some((plugin, origin)) = catalogue.plugin(name).filter(|(plugin, _)| plugin.is_rules()) {
+        let built_in =
+            || Error::bad_input("these rules are built in; check a variant that uses them");
+        return rules::library(origin.path().ok_or_else(built_in)?, plugin, args, catalogue);
+    }
     match catalogue.bot(name) {
         Ok(_) => bot::check(name, args, catalogue),
         Err(_) if Path::new(name).is_dir() => Err(Error::bad_input(

@@ -61,6 +61,13 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         return Err(Error::bad_input("`--rules` and `--c` are for `noughts new plugin`"));
     }
     let name = checked_name(&args)?;
+    if args.kind == Kind::Plugin
+        && catalogue.plugin(name).is_some_and(|(_, origin)| origin.path().is_none())
+    {
+        output::note(&format!(
+            "warning: once loaded, it will take the place of the built-in `{name}`"
+        ));
+    }
     let starter = match args.kind {
         Kind::Bot => Starter::bot(name),
         Kind::Rules => Starter::rules(name),

@@ -48,12 +48,16 @@ impl Offer {
             .bot(&defaults.opponent)
             .map_err(|error| settings.blame("play", "opponent", error))?;
         let mut bots = vec![bot(&defaults.opponent, &default.about)];
-        let others = catalogue
-            .bots()
-            .into_iter()
-            .filter(|listing| !listing.name.eq_ignore_ascii_case(&defaults.opponent));
+        let mut others = catalogue.bots();
+        others.retain(|listing| !listing.name.eq_ignore_ascii_case(&defaults.opponent));
+        others.sort_by_key(|listing| {
+            let is_it = |name: &String| name.trim().eq_ignore_ascii_case(&listing.name);
+            defaults.menu.iter().position(is_it).unwrap_or(usize::MAX)
+        });
         bots.extend(
-            others.filter_map(|listing| Some(bot(&listing.name, listing.about.as_ref().ok()?))),
+            others
+                .iter()
+                .filter_map(|listing| Some(bot(&listing.name, listing.about.as_ref().ok()?))),
         );
         Ok(Self { store: open_store(catalogue), variants, bots })
     }

@@ -72,7 +72,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 enum Ui {
     Auto,
     Tui,
@@ -80,11 +80,20 @@ enum Ui {
     Json,
 }
 
+impl TryFrom<String> for Ui {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> std::result::Result<Self, Self::Error> {
+        clap::ValueEnum::from_str(name.trim(), true).or(Err("use `auto`, `tui`, `plain` or `json`"))
+    }
+}
+
 /// `[play]` in the settings.
 #[derive(Deserialize)]
 struct Defaults {
     variant: String,
     opponent: String,
+    menu: Vec<String>,
     hint: String,
     ui: Ui,
 }

@@ -19,6 +19,9 @@ pub fn ratings(ranked: &[&Standing]) -> String {
         let error = player.rating.error().map(|error| format!("± {error:.0}")).unwrap_or_default();
         let picture = match elo {
             Some(elo) if low.or(high).is_some() => interval(low, elo, high, reach),
+            None if results.games() > 0 && player.performance.forfeits == results.games() => {
+                "forfeited every game".to_owned()
+            }
             None if results.games() > 0 && results.wins == results.games() => {
                 "won every game: not enough games to rate".to_owned()
             }

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 pub(super) use merge::differences;
 use noughts_core::Result;
 use noughts_core::record::{Shard, Tournament};
-use noughts_core::text::listed;
+use noughts_core::text::{counted, listed};
 use noughts_host::Catalogue;
 use noughts_lab::arena::{Roster, Schedule, Standings};
 use noughts_lab::stats::SprtState;
@@ -118,6 +118,12 @@ impl OutputFlags {
         self.csv.as_deref().map_or(Ok(()), |path| grades::check(path, records))
     }
 
+    pub fn warn_of_no_grades(&self) {
+        self.csv
+            .iter()
+            .for_each(|path| output::note(&format!("{} was not written.", path.display())));
+    }
+
     pub fn print(&self, summary: &Summary) -> Result<()> {
         if self.json {
             output::print_json(&json::summary(summary))
@@ -132,8 +138,4 @@ impl OutputFlags {
             self.csv.as_deref().map_or(Ok(()), |path| grades::write(path, &summary.standings));
         self.print(summary).and(written)
     }
-}
-
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,13 +1,14 @@
 //! The standings for people.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use noughts_core::text::{listed, printable};
+use noughts_core::text::{counted, listed, printable};
 use noughts_lab::arena::{Results, Standing, Standings};
 use noughts_lab::stats::{Sprt, SprtState};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Summary, charts, counted};
+use super::{Summary, charts};
 use crate::output;
 
 /// With more opponents than this, the cross table numbers its columns and shows only scores.
@@ -25,6 +26,7 @@ pub fn summary(summary: &Summary) -> String {
         let score =
             |&place: &usize| standings.players[place].performance.results.score().unwrap_or(-1.0);
         order.sort_by(|first, second| score(second).total_cmp(&score(first)));
+        order.sort_by_key(|&place| standings.players[place].is_opponent);
         let ranked: Vec<_> = order.iter().map(|&place| &standings.players[place]).collect();
         if let [only] = ranked[..] {
             let pace = only
@@ -70,9 +72,10 @@ fn results(ranked: &[&Standing]) -> String {
     let titles =
         ["", "player", "games", "wins", "draws", "losses", "forfeits", "score", "time/move"];
     let mut rows = vec![titles.map(String::from).to_vec()];
-    for (rank, Standing { name, performance, .. }) in (1..).zip(ranked) {
+    for (rank, Standing { name, performance, is_opponent, .. }) in (1..).zip(ranked) {
         let results = performance.results;
-        let mut row = vec![format!("{rank}"), name.clone()];
+        let role = if *is_opponent { " (opponent)" } else { "" };
+        let mut row = vec![format!("{rank}"), format!("{name}{role}")];
         row.extend(
             [results.games(), results.wins, results.draws, results.losses, performance.forfeits]
                 .map(|count| count.to_string()),
@@ -151,13 +154,13 @@ fn forfeits(ranked: &[&Standing]) -> Option<String> {
 }
 
 fn remarks(Summary { standings, sprt, .. }: &Summary) -> Vec<String> {
-    let (wins, seats) = (&standings.wins_by_seat, standings.wins_by_seat.len());
+    let wins = &standings.wins_by_seat;
     let mut lines = Vec::from_iter(standings.first_seat_score().map(|score| {
         let by_seat = listed(wins.iter().map(u64::to_string), "and");
         let (score, even, draws) =
-            (percent(score), percent(1.0 / seats as f64), counted(standings.draws, "draw"));
+            (percent(score), percent(standings.even_score()), counted(standings.draws, "draw"));
         format!(
-            "The first seat scores {score} (even is {even}). Wins by seat: {by_seat}, with {draws}."
+            "The first seat scores {score} (even is {even}).\nWins by seat: {by_seat}, with {draws}."
         )
     }));
     if let [first, second] = &standings.players[..] {
@@ -175,6 +178,12 @@ fn remarks(Summary { standings, sprt, .. }: &Summary) -> Vec<String> {
     lines.extend(repeats(standings).map(|what| {
         format!("{what}, and a repeat shows nothing new. `--openings` varies the games.")
     }));
+    let entrants = standings.players.iter().filter(|player| !player.is_opponent);
+    let games: BTreeSet<_> = entrants.map(|player| player.performance.results.games()).collect();
+    if games.len() > 1 {
+        lines
+            .push("The players have not all had the same games, so compare them with care.".into());
+    }
     if standings.outdated > 0 {
         lines.push(format!(
             "Left out: {} of bots that have changed since.",

@@ -108,7 +108,11 @@ impl Answer {
             lines.push(output::columns(&moves.iter().map(row).collect::<Vec<_>>()));
         }
         if !self.over {
-            lines.push(format!("{} nodes in {:.3} s.", HumanCount(self.nodes), self.seconds));
+            lines.push(format!(
+                "{} in {:.3} s.",
+                noughts_core::text::counted(HumanCount(self.nodes), "node"),
+                self.seconds
+            ));
         }
         lines.join("\n")
     }

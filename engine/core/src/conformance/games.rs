@@ -42,7 +42,7 @@ impl Exam<'_> {
             })?;
             require(
                 met.insert(hasher.hash_one(position.key())) || self.game.repeats(),
-                || "a key came up twice in one game, yet the rules do not declare that positions repeat",
+                || "a key came up twice in one game, yet the rules do not declare that positions repeat; if they do not, `key_size` is too small",
             )?;
             let ply = self.trail.len();
             let is_last = position.turn().is_none() || ply == LONGEST;
@@ -78,6 +78,7 @@ impl Exam<'_> {
             let differs = |what: &str| format!("one state gave two different {what}: {OUTSIDE}");
             require(again.standing == stop.sight.standing, || differs("turns or outcomes"))?;
             require(again.moves == stop.sight.moves, || differs("lists of moves"))?;
+            require(again.estimate == stop.sight.estimate, || differs("estimates"))?;
             require(again.view == stop.sight.view, || differs("views"))?;
             if let Some(later) = later {
                 let replayed = self.replay(&stop.state, &game.moves[stop.ply..later.ply])?;

@@ -76,14 +76,17 @@ impl Exam<'_> {
         let (positional, has_playouts) = (self.game.positional(), self.offers_playouts()?);
         let (mut names, mut keys) = (names::Names::default(), keys::Keys::default());
         let (mut played, mut moves, mut any_ended) = (0, 0, false);
+        let mut any_decided = false;
         while played < games && self.work < WORK {
             let game = self.play_game(&mut names)?;
             self.check_repeatable(&game)?;
             for stop in &game.stops {
                 self.go_to(&game, stop);
                 keys.note(self, &stop.state, &stop.sight)?;
-                lines
-                    .map_or(Ok(()), |lines| lines::check_winning_cells(lines, &stop.sight.view))?;
+                // A script may light up any cells, whatever its lines.
+                if let (Some(lines), RulesSource::Plugin(_)) = (lines, &self.variant.recipe.rules) {
+                    lines::check_winning_cells(lines, &stop.sight.view)?;
+                }
             }
             keys.try_other_orders(self, &game)?;
             positional.map_or(Ok(()), |promise| self.check_positional(promise, &game))?;
@@ -93,6 +96,7 @@ impl Exam<'_> {
             }
             (played, moves) = (played + 1, moves + game.moves.len());
             any_ended |= game.ended;
+            any_decided |= game.stops.last().is_some_and(|stop| stop.sight.moves.is_empty());
         }
         self.trail.clear();
         require(
@@ -106,6 +110,8 @@ impl Exam<'_> {
                 "{what}; keep caches and the last move past `key_size`"
             )));
         }
+        let undecided = "the rules ended none of these games; see that a move changes the position";
+        let doubt = doubt.or_else(|| (!any_decided).then(|| undecided.to_owned()));
         let offered = [
             ("lines/1", lines.is_some()),
             ("positional/1", positional.is_some()),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use noughts_sdk::{Move, MoveParts, Position, Result, abi};
+use noughts_sdk::{Fault, Move, MoveParts, Position, Result, abi};
 
 use super::{Exam, require};
 
@@ -33,7 +33,11 @@ impl Names {
             require(mv != abi::NONE, || {
                 format!("{mv} is listed as a move, and stands for no move")
             })?;
-            let parts = exam.context.describe(mv)?;
+            let parts = exam.context.describe(mv).map_err(|fault| {
+                Fault::failed(format!(
+                    "{fault}\nThat was `describe`, for the legal move number {mv}."
+                ))
+            })?;
             if !self.known.contains_key(&mv) {
                 self.learn(mv, exam.variant.notation.name(&parts), parts.clone());
                 newcomer = Some(mv);

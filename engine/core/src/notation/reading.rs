@@ -192,6 +192,9 @@ impl Notation {
             (Some(_), _) if !slides.is_empty() => {
                 format!("{name} is taken; to move its mark, play {}", listed(slides, "or"))
             }
+            (Some(_), _) if legal.iter().all(|legal| legal.parts.from.is_some()) => {
+                format!("{name} is taken, and its mark cannot be moved. For example: {example}")
+            }
             (Some(mark), _) => format!("{name} is already taken by {}", self.marks[mark]),
             _ if view.blocked => format!("{name} is blocked"),
             (_, Some(landing)) => {

@@ -26,12 +26,8 @@ impl Catalogue {
         if let Some(unknown) =
             fields.iter().find(|field| !FILE_KEYS.iter().any(|key| field.is(key)))
         {
-            return Err(if noughts_core::text::nearest(&unknown.key, FILE_KEYS).is_empty() {
-                let key = noughts_core::text::quoted(&unknown.key);
-                unknown.error(format!("unknown key {key}; if it is an option of the strategy, move it below a line `[options]`"))
-            } else {
-                unknown.unknown("key", FILE_KEYS)
-            });
+            let advice = "\nAn option of the strategy goes below a line `[options]`.";
+            return Err(Error::bad_input(unknown.unknown("key", FILE_KEYS).message + advice));
         }
         let missing = || {
             Error::bad_input("a bot needs its strategy; add a line such as `strategy = \"mcts\"`")

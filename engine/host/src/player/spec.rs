@@ -93,7 +93,8 @@ impl Catalogue {
 
     /// Bots' files, and then the strategies that no file hides.
     pub fn bots(&self) -> Vec<Listing> {
-        let shelf = self.shelf(&BOTS);
+        let mut shelf = self.shelf(&BOTS);
+        shelf.retain(|_, file| !self.is_displaced(file));
         let files = shelf.values().map(|file| Listing {
             name: file.name(),
             about: self.read_bot(file).map(|bot| bot.about),
@@ -123,13 +124,11 @@ impl Catalogue {
             let brain = Brain::Outside(Outside { protocol, folder: None });
             return Ok(BotSpec::new(protocol.name().to_owned(), Origin::BuiltIn, brain));
         }
-        // A library that the user loaded takes the place of a stock file too.
         let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
-        let hidden = |file: &&File| {
-            file.origin() == Origin::BuiltIn
-                && plugin.is_some_and(|(_, origin)| *origin != Origin::BuiltIn)
-        };
-        match (shelf.get(&head.trim().to_lowercase()).filter(|file| !hidden(file)), plugin) {
+        match (
+            shelf.get(&head.trim().to_lowercase()).filter(|file| !self.is_displaced(file)),
+            plugin,
+        ) {
             (Some(file), _) => self.read_bot(file),
             (None, Some((plugin, origin))) => Ok(BotSpec::new(
                 plugin.manifest().name.clone(),
@@ -138,6 +137,14 @@ impl Catalogue {
             )),
             (None, None) => Err(self.unknown_bot(head, shelf.keys().map(String::as_str))),
         }
+    }
+
+    /// A library that the user loaded takes the place of a stock file too.
+    fn is_displaced(&self, file: &File) -> bool {
+        let plugin = self.plugin(&file.name());
+        file.origin() == Origin::BuiltIn
+            && plugin
+                .is_some_and(|(plugin, origin)| !plugin.is_rules() && *origin != Origin::BuiltIn)
     }
 
     fn unknown_bot<'a>(&'a self, head: &str, shelved: impl Iterator<Item = &'a str>) -> Error {
@@ -150,8 +157,16 @@ impl Catalogue {
                 "there is no player named {}; did you mean the file `{file}`?",
                 quoted(head)
             ),
+            None if Path::new(head).is_dir() => {
+                format!(
+                    "{head} is a folder; name the bots in it, as with {}/*.lua",
+                    head.trim_end_matches('/')
+                )
+            }
             None if Path::new(head).exists() => {
-                format!("{head}: a bot's file is a .lua script, a .toml file or a shared library")
+                format!(
+                    "{head}: a bot's file is a .lua script, a .toml file or a shared library; any other program plays as \"exec:command=...\""
+                )
             }
             None if let Some((kind, command)) = head.split_once(':')
                 && Protocol::named(kind).is_some() =>

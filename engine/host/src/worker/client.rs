@@ -18,12 +18,16 @@ use crate::{BotSpec, Catalogue, Conditions, Timing, files};
 
 /// For starting a process and loading the rules, which is not the bot's doing.
 const SETUP_SECONDS: f64 = 30.0;
+/// A bot that has spent all its loading time this often, and never loaded, is not tried again.
+const SLOW_LOADS: usize = 2;
 
 pub(crate) struct WorkerEntrant {
     variant: Arc<Variant>,
     rules_library: Option<PathBuf>,
     order: Mutex<Arc<BotOrder>>,
     watched: Option<(PathBuf, Mutex<Stamps>)>,
+    /// How often loading has run out of time. `None` once it has done anything else.
+    slow_loads: Mutex<Option<usize>>,
 }
 
 /// When a script and each of its modules were last changed, and their sizes.
@@ -65,6 +69,7 @@ impl WorkerEntrant {
             rules_library,
             order: Mutex::new(Arc::new(order)),
             watched,
+            slow_loads: Mutex::new(Some(0).filter(|_| !conditions.reloads)),
         };
         // Only running a script shows which options it has, and a wrong one should stop the command at once.
         if !bot.options.is_empty()
@@ -79,6 +84,10 @@ impl WorkerEntrant {
 
 impl Entrant for WorkerEntrant {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
+        let late = still_loading(Budget::LOADING.as_secs_f64());
+        if lock(&self.slow_loads).is_some_and(|count| count >= SLOW_LOADS) {
+            return Err(Failure::forfeit(late));
+        }
         let order = Arc::clone(&lock(&self.order));
         let library =
             if let Code::Library(path) = &order.code { Some(path.as_path()) } else { None };
@@ -94,6 +103,7 @@ impl Entrant for WorkerEntrant {
             order: Arc::clone(&order),
             history: Vec::new(),
             mendable: self.watched.is_some(),
+            rules_library: self.rules_library.clone(),
         };
         if !loaded {
             let request = Request::Variant {
@@ -103,12 +113,12 @@ impl Entrant for WorkerEntrant {
             bot.ask(&request, SETUP_SECONDS, seating.watcher)
                 .map_err(|failure| Failure::Rules(failure.into_error("the worker").message))?;
         }
-        bot.ask(
-            &Request::Begin { bot: &order, seed: seating.seed },
-            Budget::LOADING.as_secs_f64(),
-            seating.watcher,
-        )?;
-        Ok(Box::new(bot))
+        let request = Request::Begin { bot: &*order, seed: seating.seed };
+        let loaded = bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.watcher);
+        let was_slow = matches!(&loaded, Err(Failure::Forfeit { detail, .. }) if *detail == late);
+        let mut slow_loads = lock(&self.slow_loads);
+        *slow_loads = slow_loads.filter(|_| was_slow).map(|count| count + 1);
+        loaded.map(|_| Box::new(bot) as _)
     }
 
     fn reload(&self) -> Reload {
@@ -132,6 +142,10 @@ impl Entrant for WorkerEntrant {
     }
 }
 
+fn still_loading(seconds: f64) -> String {
+    format!("it ran out of time: still loading after {seconds} s")
+}
+
 fn stamps(script: &Path) -> Stamps {
     let modules = files::module_files(script).unwrap_or_default().into_iter().map(|(_, path)| path);
     let stamp =
@@ -150,6 +164,7 @@ struct WorkerBot {
     /// As the worker knows it.
     history: Vec<Move>,
     mendable: bool,
+    rules_library: Option<PathBuf>,
 }
 
 impl WorkerBot {
@@ -165,7 +180,7 @@ impl WorkerBot {
                 Request::Choose { .. } => {
                     format!("it ran out of time: no move within its {seconds} s")
                 }
-                _ => format!("it ran out of time: still loading after {seconds} s"),
+                _ => still_loading(seconds),
             })
         };
         let mut worker =
@@ -180,7 +195,10 @@ impl WorkerBot {
                     match silence {
                         Silence::Late => late(),
                         Silence::Cancelled => forfeit("its move was no longer wanted".to_owned()),
-                        Silence::Gone(fate) => forfeit(format!("its process {fate}")),
+                        Silence::Gone(fate) => forfeit(match &self.rules_library {
+                            None => format!("its process {fate}"),
+                            Some(rules) => format!("its process {fate}\nThe rules run there too; `noughts check {}` tries them alone.", rules.display()),
+                        }),
                     }
                 })?;
             match serde_json::from_str(&line)

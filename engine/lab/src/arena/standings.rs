@@ -79,6 +79,12 @@ impl Standings {
         (self.games > 0).then(|| points / self.games as f64)
     }
 
+    /// What each seat would score in a fair game, where several may share a win.
+    pub fn even_score(&self) -> f64 {
+        let points = self.wins_by_seat.iter().sum::<u64>() + self.draws;
+        points as f64 / self.wins_by_seat.len() as f64 / self.games.max(1) as f64
+    }
+
     /// The places of those whom the entrants met: the fixed opponents, or each other.
     pub fn opponents(&self) -> Vec<usize> {
         let entrants = self.players.iter().filter(|player| !player.is_opponent);

@@ -12,11 +12,14 @@ const USUAL: usize = 32;
 const THINKING_TIME: Duration = Duration::from_millis(100);
 const LONGEST: Duration = Duration::from_secs(3);
 /// Up to this many are played in a time that nobody notices.
-const MOST: usize = 1000;
-const UNNOTICED: Duration = Duration::from_millis(50);
+const MOST: usize = 2000;
+pub(super) const UNNOTICED: Duration = Duration::from_millis(50);
+/// The check that a bot has no memory gets longer, once: a small game may then be replayed whole.
+pub(super) const THOROUGH: Duration = Duration::from_millis(600);
 
 pub(super) struct Allowance {
     started: Instant,
+    spare_time: Duration,
     games: usize,
     thinking: Duration,
     /// A forfeit may take all of a time limit, each time.
@@ -24,8 +27,14 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub(super) fn new() -> Self {
-        Self { started: Instant::now(), games: 0, thinking: Duration::ZERO, forfeited: false }
+    pub(super) fn new(spare_time: Duration) -> Self {
+        Self {
+            started: Instant::now(),
+            spare_time,
+            games: 0,
+            thinking: Duration::ZERO,
+            forfeited: false,
+        }
     }
 
     pub(super) fn charge(&mut self, game: &Game) {
@@ -40,8 +49,10 @@ impl Allowance {
         match self.games {
             _ if self.forfeited => elapsed > UNNOTICED || self.games >= USUAL,
             ..FEWEST => false,
-            FEWEST..USUAL => self.thinking > THINKING_TIME || elapsed > LONGEST,
-            USUAL..MOST => elapsed > UNNOTICED,
+            FEWEST..USUAL => {
+                self.thinking > THINKING_TIME.max(self.spare_time) || elapsed > LONGEST
+            }
+            USUAL..MOST => elapsed > self.spare_time,
             MOST.. => true,
         }
     }

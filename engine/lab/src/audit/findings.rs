@@ -12,6 +12,8 @@ pub struct Findings {
     pub luck: Luck,
     pub method: Method,
     pub coverage: Coverage,
+    /// The lines that fresh bots played again, to see whether the bot has a memory.
+    pub replayed: u64,
 }
 
 pub enum Verdict {

@@ -13,7 +13,7 @@ mod tree;
 
 use std::time::{Duration, Instant};
 
-use allowance::Allowance;
+use allowance::{Allowance, THOROUGH, UNNOTICED};
 pub use findings::{Coverage, Findings, Loss, Luck, Method, Obstacle, Verdict};
 use judge::Judge;
 use noughts_core::{Entrant, Result, Variant};
@@ -55,8 +55,14 @@ impl Audit<'_> {
     pub fn run(&self) -> Result<Findings> {
         let started = Instant::now();
         let method = if self.fresh { Method::Fresh } else { Method::Shared };
-        let mut inquiry =
-            Inquiry { audit: self, method, luck: Luck::Unknown, lost: None, played: Vec::new() };
+        let mut inquiry = Inquiry {
+            audit: self,
+            method,
+            luck: Luck::Unknown,
+            lost: None,
+            played: Vec::new(),
+            replayed: 0,
+        };
         let (mut obstacle, mut coverage) = inquiry.examine(self.seed)?;
         let mut seeds = vec![self.seed];
         let next_seed = inquiry.probe_luck()?;
@@ -85,7 +91,14 @@ impl Audit<'_> {
             (None, Some(obstacle)) => Verdict::Undecided(obstacle),
             (None, None) => Verdict::Unbeatable,
         };
-        Ok(Findings { verdict, seeds, luck: inquiry.luck, method: inquiry.method, coverage })
+        Ok(Findings {
+            verdict,
+            seeds,
+            luck: inquiry.luck,
+            method: inquiry.method,
+            coverage,
+            replayed: inquiry.replayed,
+        })
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -102,6 +115,7 @@ struct Inquiry<'a> {
     lost: Option<Loss>,
     /// What fresh bots played with the latest seed.
     played: Vec<Game>,
+    replayed: u64,
 }
 
 impl Inquiry<'_> {
@@ -159,13 +173,15 @@ impl Inquiry<'_> {
 
     /// Plays some of the lines with fresh bots, and gives the first from which one strays.
     fn check(&mut self, sample: &[Line], seed: u64) -> Result<Option<Line>> {
-        let (mut allowance, mut strayed) = (Allowance::new(), None);
+        let time = if seed == self.audit.seed { THOROUGH } else { UNNOTICED };
+        let (mut allowance, mut strayed) = (Allowance::new(time), None);
         for line in sample {
             if allowance.is_spent() {
                 break;
             }
             let game = self.play(line, seed)?;
             allowance.charge(&game);
+            self.replayed += 1;
             if !game.line.moves.starts_with(&line.moves) || game.loss(seed).is_some() {
                 strayed.get_or_insert_with(|| line.clone());
             }
@@ -199,7 +215,7 @@ impl Inquiry<'_> {
     /// Plays the same games with other seeds. Gives the seed to try next: one that made a difference, if any did.
     fn probe_luck(&mut self) -> Result<u64> {
         let (seed, mut allowance, games) =
-            (self.audit.seed, Allowance::new(), std::mem::take(&mut self.played));
+            (self.audit.seed, Allowance::new(UNNOTICED), std::mem::take(&mut self.played));
         if self.luck == Luck::Unrepeatable {
             return Ok(seed.wrapping_add(1));
         }

@@ -87,7 +87,7 @@ local move = {
   __mod = not_a_number,
 }
 
--- For the prompt: a table's contents are more use there than its identity.
+-- A table's contents are more use to a reader than its identity.
 local function inspect(value, depth)
   if type(value) == "string" then
     return string.format("%q", value)
@@ -105,18 +105,28 @@ local function inspect(value, depth)
     local label = type(key) == "string" and key or "[" .. inspect(key, 3) .. "]"
     parts[#parts + 1] = (key == #parts + 1 and "" or label .. " = ") .. inspect(item, depth + 1)
   end
-  return #parts == 0 and "{}" or "{ " .. table.concat(parts, ", ") .. " }"
+  -- The names of moves have commas of their own.
+  local separator = type(value[1]) == "userdata" and "; " or ", "
+  return #parts == 0 and "{}" or "{ " .. table.concat(parts, separator) .. " }"
+end
+
+local function inspect_all(...)
+  local values = table.pack(...)
+  for place = 1, values.n do
+    values[place] = type(values[place]) == "string" and values[place] or inspect(values[place], 0)
+  end
+  return values.n > 0 and table.concat(values, "\t") or nil
+end
+
+function env.print(...)
+  native.print(inspect_all(...) or "")
 end
 
 local function evaluate(chunk, first_game)
   if first_game then
     env.game = first_game
   end
-  local results = table.pack(chunk())
-  for place = 1, results.n do
-    results[place] = type(results[place]) == "string" and results[place] or inspect(results[place], 0)
-  end
-  return results.n > 0 and table.concat(results, "\t") or nil
+  return inspect_all(chunk())
 end
 
 return env, game, move, guard_options, evaluate

@@ -32,7 +32,9 @@ pub(super) fn playouts(call: &Call) -> Answer {
     let wanted = count.integer().filter(|&count| count > 0);
     let wanted =
         wanted.ok_or_else(|| format!("the number of playouts is 1 or more, not {count}"))?;
-    let (seat, mut game) = (board.seat(call.arg(3))?, GameCopy::of(call)?);
+    let seat = board.seat(call.arg(3));
+    let seat = seat.map_err(|why| format!("`game:playouts` takes a count and a seat: {why}"))?;
+    let mut game = GameCopy::of(call)?;
     let (mut rng, mut total, mut played) = (host.rng.borrow_mut(), 0, 0);
     let go_on = || !host.time_is_up(call.search());
     while played < wanted && (played % 16 != 15 || go_on()) {

@@ -114,6 +114,9 @@ fn declared(returned: Value) -> std::result::Result<Declared, String> {
             Some(near) => {
                 format!("the script's table has {}; did you mean `choose`?", text::quoted(near))
             }
+            None if others.iter().any(|key| key == "outcome") => {
+                "the script holds rules, and has no `choose`; name it in a variant's file".into()
+            }
             None => format!("the script's table has no `choose`; a bot ends with {SHAPE}"),
         }
     })?;

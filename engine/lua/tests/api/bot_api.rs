@@ -101,7 +101,7 @@ fn options_state_and_reports() {
           start = function(game) turns = #game:moves() end,
           choose = function(game, options)
             turns = turns + 1
-            game:play(game:ask("random"))
+            game:play(game:ask("random")) -- One node, since `random` searches none.
             game:undo()
             game:report({ score = turns, depth = options.depth })
             return game:moves()[#options.style]
@@ -120,7 +120,7 @@ fn options_state_and_reports() {
         for turns in [10.0, 11.0] {
             assert_eq!(bot.choose(&position, &watch.search(1, None)).unwrap(), 3);
             let report = *watch.report.lock().unwrap();
-            assert_eq!((report.score, report.depth, report.nodes), (Some(turns), Some(5), 2));
+            assert_eq!((report.score, report.depth, report.nodes), (Some(turns), Some(5), 1));
         }
     }
 }

@@ -69,7 +69,7 @@ impl Setup {
                     &mut fault,
                 )
             };
-            if found { Ok(cell as Cell) } else { Err(fault.take().in_option(option)) }
+            if found { Ok(cell as Cell) } else { Err(fault.take("find_cell").in_option(option)) }
         };
         names.iter().map(find).collect()
     }

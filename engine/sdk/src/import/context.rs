@@ -84,7 +84,7 @@ impl Game {
             .open
             .map_or(self.0.handle, |open| unsafe { open(self.0.handle, fault.get()) });
         if handle.is_null() {
-            return Err(self.blame(fault.get_mut().take()));
+            return Err(self.blame(fault.get_mut().take("open")));
         }
         Ok(Context {
             game: self.clone(),
@@ -116,7 +116,7 @@ impl Context {
     pub fn start(&self, state: &mut State) -> Result<()> {
         state.fill(0);
         // SAFETY: the context is open on this thread, and the state has the game's size.
-        self.check(unsafe {
+        self.check("start", unsafe {
             (self.calls.start)(self.handle, self.writable(state), self.fault.get())
         })
     }
@@ -128,7 +128,7 @@ impl Context {
         moves.reserve(room);
         let spare = moves.spare_capacity_mut().as_mut_ptr().cast();
         // SAFETY: as in `start`, and the list has room for `max_moves` more.
-        self.check(unsafe {
+        self.check("moves", unsafe {
             (self.calls.moves)(
                 self.handle,
                 self.readable(state),
@@ -149,7 +149,7 @@ impl Context {
     #[inline]
     pub fn play(&self, state: &mut State, mv: Move) -> Result<()> {
         // SAFETY: as in `start`.
-        self.check(unsafe {
+        self.check("play", unsafe {
             (self.calls.play)(self.handle, self.writable(state), mv, self.fault.get())
         })
     }
@@ -158,7 +158,7 @@ impl Context {
     pub fn standing(&self, state: &State) -> Result<Standing> {
         let mut raw = abi::Standing { turn: abi::NONE, winners: 0 };
         // SAFETY: as in `start`.
-        self.check(unsafe {
+        self.check("standing", unsafe {
             (self.calls.standing)(self.handle, self.readable(state), &mut raw, self.fault.get())
         })?;
         match raw.turn {
@@ -173,16 +173,19 @@ impl Context {
     }
 
     pub fn view(&self, state: &State) -> Result<View> {
-        let mut cells = vec![
-            abi::CellView { mark: abi::NONE, claim: abi::NONE, flags: 0 };
-            self.game.shape().cells()
-        ];
+        // A few spare entries catch rules that run past the end.
+        let (count, blank) = (self.game.shape().cells(), abi::NONE);
+        let mut cells = vec![abi::CellView { mark: blank, claim: blank, flags: 0 }; count + 16];
         let mut raw =
             abi::View { size: ffi::size::<abi::View>(), cells: cells.as_mut_ptr(), status: [0; _] };
         // SAFETY: as in `start`, and the view has an entry for every cell.
-        self.check(unsafe {
+        self.check("view", unsafe {
             (self.calls.view)(self.handle, self.readable(state), &mut raw, self.fault.get())
         })?;
+        if cells.drain(count..).any(|cell| (cell.mark, cell.claim, cell.flags) != (blank, blank, 0))
+        {
+            return Err(self.game.broken(format_args!("wrote past the {count} cells of the view")));
+        }
         let marks = self.game.marks().len();
         let read = |cell: abi::CellView| {
             Ok(CellView {
@@ -209,7 +212,9 @@ impl Context {
             word: [0; _],
         };
         // SAFETY: the context is open on this thread.
-        self.check(unsafe { (self.calls.describe)(self.handle, mv, &mut raw, self.fault.get()) })?;
+        self.check("describe", unsafe {
+            (self.calls.describe)(self.handle, mv, &mut raw, self.fault.get())
+        })?;
         let cells = self.game.shape().cells();
         let parts = MoveParts {
             from: checked_index(&self.game, raw.from, cells, "cell")?,
@@ -246,7 +251,7 @@ impl Context {
         let (moves_left, count) =
             (ffi::index_to_raw(Some(moves_left)), ffi::index_to_raw(Some(winners.len())));
         // SAFETY: as in `start`, and `Seats` is a transparent `u64`.
-        self.check(unsafe {
+        self.check("playouts/1", unsafe {
             run(
                 self.handle,
                 self.readable(state),
@@ -266,7 +271,7 @@ impl Context {
         let Some(run) = self.estimate.and_then(|estimate| estimate.run) else { return Ok(None) };
         let mut estimate = f64::NAN;
         // SAFETY: as in `start`.
-        self.check(unsafe {
+        self.check("estimate/1", unsafe {
             run(self.handle, self.readable(state), &mut estimate, self.fault.get())
         })?;
         if (-1.0..=1.0).contains(&estimate) {
@@ -291,12 +296,12 @@ impl Context {
     }
 
     #[inline]
-    fn check(&self, succeeded: bool) -> Result<()> {
+    fn check(&self, call: &str, succeeded: bool) -> Result<()> {
         if succeeded {
             Ok(())
         } else {
             // SAFETY: the call that was lent the fault has returned, and no other thread can reach it.
-            Err(self.game.blame(unsafe { &mut *self.fault.get() }.take()))
+            Err(self.game.blame(unsafe { &mut *self.fault.get() }.take(call)))
         }
     }
 

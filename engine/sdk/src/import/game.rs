@@ -123,7 +123,7 @@ impl Plugin {
         let game = unsafe {
             let handle = create(&setup, &mut fault);
             if handle.is_null() {
-                return Err(fault.take());
+                return Err(fault.take("create"));
             }
             let hold = Hold::Created { plugin: self.clone(), handle };
             Game::checked((*self.descriptor()).rules, handle, info(handle), move_limit, hold)?

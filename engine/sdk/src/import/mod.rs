@@ -38,7 +38,7 @@ unsafe fn extension<T: Copy>(
     let mut fault = abi::Fault::EMPTY;
     // SAFETY: as the caller promises.
     match unsafe { ffi::read_sized(find(object, name.as_ptr(), &mut fault).cast()) } {
-        None if fault.message[0] != 0 => Err(fault.take()),
+        None if fault.message[0] != 0 => Err(fault.take("extension")),
         found => Ok(found),
     }
 }

@@ -38,7 +38,7 @@ impl Plugin {
         // SAFETY: all that `setup` points to outlives the call, and the thinker keeps the game.
         let handle = unsafe { create(&setup, &mut *fault) };
         if handle.is_null() {
-            return Err(fault.take());
+            return Err(fault.take("create"));
         }
         Ok(Thinker { handle, table, fault, game: game.clone(), _lent: lent, _plugin: self.clone() })
     }
@@ -61,7 +61,7 @@ impl Thinker {
         if unsafe { choose(self.handle, &raw, &mut mv, &mut *self.fault) } {
             Ok(mv)
         } else {
-            Err(self.fault.take())
+            Err(self.fault.take("choose"))
         }
     }
 
@@ -96,7 +96,7 @@ impl Thinker {
                 &mut *self.fault,
             )
         } {
-            return Err(self.fault.take());
+            return Err(self.fault.take("analyse/1"));
         }
         let moves = each
             .into_iter()

@@ -85,6 +85,7 @@ impl Input {
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
         let command = match (question, text.to_lowercase().as_str()) {
+            (Question::Move, word) if self.is_a_move(word) => Command::Move(text),
             (_, "quit" | "exit") | (Question::Again, "n" | "no" | "q") => Command::Quit,
             (_, "undo") => Command::Undo,
             (_, "resign") => Command::Resign,
@@ -105,6 +106,11 @@ impl Input {
             (Question::Move, _) => Command::Move(text),
         };
         bus.command(command);
+    }
+
+    /// A move that is a word comes before a command of the same name.
+    fn is_a_move(&self, word: &str) -> bool {
+        self.game.human_turn().is_some_and(|(_, turn)| turn.frame.has_word(word))
     }
 
     /// Answers by itself, and asks again.

@@ -182,8 +182,9 @@ impl Viewer<'_> {
             canvas.write(&mut page.prompt, &text, marks.badge(last.seat).1);
         }
         let mut offers = vec![Offer::new("Home", "first", FIRST), Offer::new("End", "last", LAST)];
-        offers
-            .extend(self.remarked().map(|_| Offer::named(self.keys, Action::Hint, "the mistake")));
+        offers.extend(
+            self.remarked().map(|_| Offer::named(self.keys, Action::Hint, "turning point")),
+        );
         offers.extend([
             Offer::named(self.keys, Action::Play, self.last_step.map_or("play", |_| "pause")),
             Offer::named(self.keys, Action::Left, "back"),

@@ -41,11 +41,24 @@ impl TryFrom<String> for Colour {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub(super) enum Background {
     Auto,
     Dark,
     Light,
+}
+
+impl TryFrom<String> for Background {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        match name.trim().to_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "dark" => Ok(Self::Dark),
+            "light" => Ok(Self::Light),
+            _ => Err("use `auto`, `dark` or `light`"),
+        }
+    }
 }
 
 pub(super) struct Theme {

@@ -48,18 +48,19 @@ impl Painter<'_> {
             Some((text, style)) => (text.as_str(), *style),
             None => self.content(canvas, view, extra),
         };
+        let is_bare_estimate = matches!(worth, Some(Worth::Estimated(_))) && content.len() == 1;
         let sides = match extra {
             Highlight { held: true, .. } => Some(("{", "}", theme.accent)),
-            Highlight { cursor: true, .. } if !large => Some(("[", "]", theme.accent)),
+            Highlight { cursor: true, .. } if !large => {
+                Some((if is_bare_estimate { "~" } else { "[" }, "]", theme.accent))
+            }
             _ if view.winning => Some(("*", "*", style)),
             Highlight { hinted: true, .. } => Some((">", "<", theme.accent)),
             Highlight { threat: Some(_), .. } if view.mark.is_some() => {
                 Some(("!", "!", theme.warning))
             }
             Highlight { last: true, .. } => Some(("(", ")", style)),
-            _ if matches!(worth, Some(Worth::Estimated(_))) && content.len() == 1 => {
-                Some(("~", "", style))
-            }
+            _ if is_bare_estimate => Some(("~", "", style)),
             _ => None,
         };
         if view.winning && !large {

@@ -75,6 +75,14 @@ impl Board {
         Some(self.across.offset(column) + self.down.offset(row))
     }
 
+    /// The top cell of the column whose label or rules are at this place, where there is one board.
+    pub(super) fn column_at(&self, place: Position) -> Option<Cell> {
+        let (_, last_row) = self.layout.rows.iter().last()?;
+        let is_one_board = self.across.places() * self.down.places() == self.cells_per_board();
+        let column = self.layout.columns.place_at(place.x)?;
+        (is_one_board && place.y < last_row).then(|| self.across.offset(column))
+    }
+
     /// The number of the board that a cell is on.
     pub(super) fn board_of(&self, cell: Cell) -> usize {
         cell / self.cells_per_board()

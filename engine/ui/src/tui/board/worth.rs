@@ -47,7 +47,8 @@ impl Worth {
                 let (sign, style) = theme.proof(proof);
                 (if room >= Self::WIDEST { self.in_words() } else { sign.to_owned() }, style)
             }
-            Self::Estimated(_) if room >= Self::WIDEST => (self.in_words(), theme.faint),
+            Self::Estimated(_) if room >= 4 => (self.in_words(), theme.faint),
+            Self::Estimated(percent) if room >= 2 => (format!("~{}", percent / 10), theme.faint),
             Self::Estimated(percent) => ((percent / 10).to_string(), theme.faint),
         }
     }

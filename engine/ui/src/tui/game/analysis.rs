@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 
 use noughts_core::{Notice, Publisher};
-use noughts_sdk::{Cell, Proof};
+use noughts_sdk::{Analysis, Cell, Proof};
 
 use super::model::{Hint, Model};
 use crate::tui::board::Worth;
 use crate::tui::theme::Theme;
+
+/// With more moves than this, estimates would bury a hint.
+const FEW_MOVES: usize = 32;
 
 #[derive(Default)]
 pub(super) enum Findings {
     #[default]
     NotAsked,
     Awaited,
-    Found(noughts_sdk::Analysis),
+    Found(Analysis),
     Impossible(String),
 }
 
@@ -23,6 +26,10 @@ impl Model {
     fn wants_analysis(&self) -> bool {
         let is_own = self.game.human_turn().is_some() || !self.table.has_human();
         self.hint != Hint::None || self.shows_analysis && is_own
+    }
+
+    fn shows_estimates(&self, analysis: &Analysis) -> bool {
+        self.shows_analysis || analysis.moves.len() <= FEW_MOVES
     }
 
     pub(super) fn ask_for_analysis(&mut self, bus: &Publisher) {
@@ -45,6 +52,7 @@ impl Model {
         };
         for (legal, verdict) in turn.frame.legal.iter().zip(&analysis.moves) {
             if let (Some(cell), Some(worth)) = (legal.parts.to, Worth::of(verdict))
+                && (verdict.proof.is_some() || self.shows_estimates(analysis))
                 && self.picker.held.is_none_or(|held| legal.parts.from == Some(held))
             {
                 let kept = best.entry(cell).or_insert(worth);
@@ -60,10 +68,13 @@ impl Model {
         let analysis = match &self.findings {
             Findings::Found(analysis) => analysis,
             _ if !self.shows_analysis => return None,
-            Findings::Impossible(why) => return Some(format!("There is no analysis: {why}")),
+            Findings::Impossible(why) => return Some(format!("No analysis: {why}")),
             Findings::NotAsked | Findings::Awaited => return Some("Analysing...".to_owned()),
         };
-        let (badge, _) = self.marks.badge(turn.seat);
+        let badge = match self.table.variant.game.seats_own_marks() {
+            true => self.marks.badge(turn.seat).0.to_owned(),
+            false => format!("Seat {}", turn.seat + 1),
+        };
         let verdict = match analysis.position.proof {
             Some(Proof::Win) => format!("{badge} can force a win."),
             Some(Proof::Draw) => "A draw with best play.".to_owned(),
@@ -78,9 +89,8 @@ impl Model {
         };
         let mut key: String =
             [Proof::Win, Proof::Draw, Proof::Loss].into_iter().filter_map(sign).collect();
-        if analysis.moves.iter().any(|verdict| verdict.proof.is_none()) {
-            key +=
-                if self.board.spells_out() { "  ~ an estimate" } else { "  ~ an estimate, of 10" };
+        if self.shows_estimates(analysis) && analysis.moves.iter().any(|it| it.proof.is_none()) {
+            key += "  ~ an estimate; higher is better";
         }
         Some(verdict + &key)
     }

@@ -48,7 +48,7 @@ impl Model {
             Intent::Press(Button::Item(index)) => self.choose(index),
             Intent::Press(Button::Back) => {
                 (self.reader, self.confirming, self.traced) = (None, None, None);
-                self.picker = Picker::default();
+                (self.picker, self.hint) = (Picker::default(), Hint::None);
                 self.typing.take();
                 None
             }
@@ -61,7 +61,9 @@ impl Model {
             Input::Quit => return Some(Intent::Send(Command::Quit)),
             Input::Key(key) => return self.read_key(key),
             Input::Click(place) => {
-                let cell = || self.board.cell_at(place).map(Intent::Pick);
+                let falls = self.table.variant.game.marks_fall();
+                let column = || self.board.column_at(place).filter(|_| falls);
+                let cell = || self.board.cell_at(place).or_else(column).map(Intent::Pick);
                 return buttons.at(place).map(Intent::Press).or_else(cell);
             }
             Input::Hover(place) if is_free => {
@@ -150,6 +152,11 @@ impl Model {
 
     fn submit(&mut self) -> Option<Intent> {
         let (action, text) = (self.typed_action(), self.typing.take());
+        let is_word = self.game.turn.as_ref().is_some_and(|turn| turn.frame.has_word(text.trim()));
+        if action.is_none() && !is_word && text.len() > 1 && text.chars().all(char::is_alphabetic) {
+            self.refuse("Here a command is one key, as in the bottom row.");
+            return None;
+        }
         let variant = &self.table.variant;
         // A cell alone may be only the first part of a move.
         let is_part = |cell: &Cell| {
@@ -201,7 +208,7 @@ impl Model {
                 self.refuse("A hint comes only on your turn.");
             }
             Action::Hint if self.hint != Hint::Wanted => {
-                self.hint = Hint::Wanted;
+                (self.hint, self.traced) = (Hint::Wanted, None);
                 bus.notice(Notice::HintWanted);
             }
             Action::Analysis => self.shows_analysis = !self.shows_analysis,

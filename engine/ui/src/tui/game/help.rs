@@ -20,7 +20,8 @@ const EXPLAINED: [(Action, &str); 9] = [
 
 const LEGEND: &str = "\
 [X] cursor   (X) last move   *X* winning line   {X} picked up   > < hint
- !  someone is about to win   ^ playing here loses   - closed";
+ !  someone is about to win   ^ playing here loses   - closed
+A lit cell is on a line through the cursor. ~6 is an estimated score of about 60%.";
 
 impl Model {
     /// A line for under the board, and a paragraph for beside it.

@@ -130,7 +130,7 @@ impl Model {
             }
             Event::Rejected { reason } => self.refuse(&wording::sentence(reason)),
             Event::Undone { count } => {
-                self.say(&format!("Took back {count} move{}.", if *count == 1 { "" } else { "s" }));
+                self.say(&format!("Took back {}.", noughts_core::text::counted(count, "move")));
             }
             Event::Paused { seat, detail } => {
                 let title = format!("{} failed", self.table.title(*seat));

@@ -34,7 +34,7 @@ impl Model {
             let question = if action == Action::Resign {
                 "Resign? "
             } else {
-                "Give up this game for a new one? "
+                "Set this game aside for a new one? "
             };
             canvas.write(&mut row, question, theme.warning);
             button(canvas, &mut row, "y: yes", Button::Action(action));
@@ -90,7 +90,7 @@ impl Model {
                 canvas.button(&mut row, &label, theme.accent, Button::Item(index));
                 canvas.write(&mut row, " ", plain);
             }
-            let format = variant.notation.format();
+            let format = variant.notation.move_format(&turn.frame.legal);
             if words.is_empty() && canvas.width(&format) <= row.width {
                 canvas.write(&mut row, &format, theme.faint);
             }

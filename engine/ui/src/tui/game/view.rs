@@ -24,7 +24,10 @@ impl Model {
         if let Some(reader) = &mut self.reader {
             reader.draw(canvas, page.body);
             self.board.hide();
-            message = message.filter(|_| self.reply.is_some());
+            // While a script is being mended, its reload is the news.
+            let news = journal.news().next_back().filter(|_| self.paused.is_some());
+            let news = news.map(|news| (news.text.clone(), Style::new()));
+            message = message.filter(|_| self.reply.is_some()).or(news);
         } else {
             let panel = self.draw_board(canvas, page.body, frame);
             let overflow =
@@ -144,7 +147,11 @@ impl Model {
             }
             _ if let Some(words) = self.analysis_in_words(theme) => (words, plain),
             _ if self.shows_threats => (self.threats_in_words(), plain),
-            _ if let Some((line, _)) = self.instructions() => (line, theme.accent),
+            _ if let Some((line, _)) =
+                self.instructions().filter(|_| self.computer().is_some()) =>
+            {
+                (line, theme.accent)
+            }
             _ if frame.view.status.is_empty() => return None,
             _ => (frame.view.status.clone(), plain),
         })
