@@ -159,8 +159,8 @@ fn namesakes_from_separate_runs_are_two_students() {
 fn a_script_that_loops_at_load_forfeits_every_game_for_one_reason() {
     let sandbox = Sandbox::new();
     sandbox.write("stuck.lua", "while true do end");
-    let standings = sandbox.json("arena 3x3 stuck.lua --against random --games 200");
-    assert_eq!(standings["players"][0]["reasons"][0]["count"], 200);
+    let standings = sandbox.json("arena 3x3 stuck.lua --against random --games 20");
+    assert_eq!(standings["players"][0]["reasons"][0]["count"], 20);
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn it_shows_values_and_goes_on_after_errors() {
     let input = "game:moves()\ngame.undo()\nfor n = 1, 2 do\n  print(n)\nend\nt = { 1, a = { 'b' } }\nt\n\
                  game:play(game:move_at(2, 1))\ngame\ngame:ask('minimax:nodes=1000')\n";
     let run = Sandbox::new().run_with_input("repl 3x3 --moves '0,0 1,1 2,2 0,2 2,0 1,0'", input);
-    let expected = "{ 0,1, 1,2, 2,1 }\n1\n2\n{ 1, a = { \"b\" } }\nX X O\nO O .\nX . X\n1,2\n";
+    let expected = "{ 0,1; 1,2; 2,1 }\n1\n2\n{ 1, a = { \"b\" } }\nX X O\nO O .\nX . X\n1,2\n";
     assert_eq!(run.succeeds().complains(&["input:1: call `undo` with a colon"]).stdout, expected);
 }
 

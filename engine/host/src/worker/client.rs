@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use noughts_core::{
     Answer, Bot, Budget, Entrant, Failure, Reload, RulesSource, Seating, Unwatched, Variant,
@@ -26,8 +26,8 @@ pub(crate) struct WorkerEntrant {
     rules_library: Option<PathBuf>,
     order: Mutex<Arc<BotOrder>>,
     watched: Option<(PathBuf, Mutex<Stamps>)>,
-    /// How often loading has run out of time. `None` once it has done anything else.
-    slow_loads: Mutex<Option<usize>>,
+    /// The loads that have run out of time. `None` once one has done anything else.
+    slow_loads: Mutex<Option<Vec<Failure>>>,
 }
 
 /// When a script and each of its modules were last changed, and their sizes.
@@ -69,7 +69,7 @@ impl WorkerEntrant {
             rules_library,
             order: Mutex::new(Arc::new(order)),
             watched,
-            slow_loads: Mutex::new(Some(0).filter(|_| !conditions.reloads)),
+            slow_loads: Mutex::new((!conditions.reloads).then(Vec::new)),
         };
         // Only running a script shows which options it has, and a wrong one should stop the command at once.
         if !bot.options.is_empty()
@@ -84,9 +84,8 @@ impl WorkerEntrant {
 
 impl Entrant for WorkerEntrant {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
-        let late = still_loading(Budget::LOADING.as_secs_f64());
-        if lock(&self.slow_loads).is_some_and(|count| count >= SLOW_LOADS) {
-            return Err(Failure::forfeit(late));
+        if let Some(failure) = lock(&self.slow_loads).iter().flatten().nth(SLOW_LOADS - 1) {
+            return Err(failure.clone());
         }
         let order = Arc::clone(&lock(&self.order));
         let library =
@@ -114,10 +113,16 @@ impl Entrant for WorkerEntrant {
                 .map_err(|failure| Failure::Rules(failure.into_error("the worker").message))?;
         }
         let request = Request::Begin { bot: &*order, seed: seating.seed };
+        let began = Instant::now();
         let loaded = bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.watcher);
-        let was_slow = matches!(&loaded, Err(Failure::Forfeit { detail, .. }) if *detail == late);
-        let mut slow_loads = lock(&self.slow_loads);
-        *slow_loads = slow_loads.filter(|_| was_slow).map(|count| count + 1);
+        match (&loaded, &mut *lock(&self.slow_loads)) {
+            (Err(failure @ Failure::Forfeit { .. }), Some(earlier))
+                if began.elapsed() >= Budget::LOADING =>
+            {
+                earlier.push(failure.clone());
+            }
+            (_, slow_loads) => *slow_loads = None,
+        }
         loaded.map(|_| Box::new(bot) as _)
     }
 
@@ -140,10 +145,6 @@ impl Entrant for WorkerEntrant {
             Err(error) => Reload::Broken(error.message),
         }
     }
-}
-
-fn still_loading(seconds: f64) -> String {
-    format!("it ran out of time: still loading after {seconds} s")
 }
 
 fn stamps(script: &Path) -> Stamps {
@@ -180,7 +181,7 @@ impl WorkerBot {
                 Request::Choose { .. } => {
                     format!("it ran out of time: no move within its {seconds} s")
                 }
-                _ => still_loading(seconds),
+                _ => format!("it ran out of time: still loading after {seconds} s"),
             })
         };
         let mut worker =
