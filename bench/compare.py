@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
@@ -81,8 +82,8 @@ class Comparison:
         run(sys.executable, "-m", "venv", folder / "venv")
         run(folder / "venv/bin/pip", "install", "--quiet", "open-spiel==2.0.2")
 
-    def bench(self, *variants: object) -> list[dict]:
-        return json.loads(run(self.noughts, "bench", "--json", *variants))["results"]
+    def bench(self, *variants: object) -> list[dict[str, float]]:
+        return list(json.loads(run(self.noughts, "bench", "--json", *variants))["results"])
 
     def speed(self) -> None:
         ours = dict(zip(VARIANTS, self.bench(*VARIANTS)))
@@ -197,7 +198,7 @@ def main() -> None:
         noughts = arguments.noughts or target / "release/noughts"
         comparison = Comparison((arguments.keep or Path(temporary)).resolve(), noughts.resolve())
         comparison.install()
-        parts = [
+        parts: list[Callable[[], None]] = [
             comparison.speed,
             comparison.boards,
             comparison.solver,

@@ -33,9 +33,8 @@ def simulations_per_second(variant: str) -> float:
 
     def rate(seed: int) -> float:
         bot, start = searcher(game, seed, 10_000), time.process_time()
-        return bot.mcts_search(game.new_initial_state()).explore_count / (
-            time.process_time() - start
-        )
+        simulations: int = bot.mcts_search(game.new_initial_state()).explore_count
+        return simulations / (time.process_time() - start)
 
     return max(map(rate, range(3)))
 
@@ -65,7 +64,7 @@ class Peer:
 
     def picks_board(self) -> bool:
         """In its `ultimate`, the choice of a board is a move of its own, with its own time."""
-        return self.state.action_to_string(self.state.legal_actions()[0]).startswith("Choose")
+        return str(self.state.action_to_string(self.state.legal_actions()[0])).startswith("Choose")
 
     def choose(self) -> str:
         if self.variant != "ultimate":
@@ -94,6 +93,7 @@ def play(noughts: str, variant: str, seed: int, seconds: float) -> int:
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as game:
+        assert game.stdin and game.stdout
         for event in map(json.loads, game.stdout):
             if event["event"] == "turn" and event["seat"] != ours + 1:
                 print(

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,8 +76,10 @@ class Bench:
         theirs = max(rates.values())
         peers = ", ".join(f"{name} {rate:,.0f}" for name, rate in rates.items())
         yield (
-            f"random against random, 1 job: {ours:,.0f} games/s ({recorded:,.0f} with --out); "
-            f"OpenSpiel: {peers}; {ours / theirs:.1f} times the faster",
+            (
+                f"random against random, 1 job: {ours:,.0f} games/s ({recorded:,.0f} with --out); "
+                f"OpenSpiel: {peers}; {ours / min(rates.values()):.1f} times the slower, {ours / theirs:.1f} times the faster"
+            ),
             "3 times",
             ours >= 3 * theirs,
         )
@@ -101,8 +103,10 @@ class Bench:
             small, large = (self.arena(match, watch=True).peak_mib for match in matches)
             report = self.run("report games.jsonl", watch=True)
             yield (
-                f"{variant}, 100,000 and 1,000,000 games: {short:.2f} s and {long:.2f} s, {small:.1f} and {large:.1f} MiB; "
-                f"a report on the million takes {report.seconds:.2f} s and {report.peak_mib:.1f} MiB",
+                (
+                    f"{variant}, 100,000 and 1,000,000 games: {short:.2f} s and {long:.2f} s, {small:.1f} and {large:.1f} MiB; "
+                    f"a report on the million takes {report.seconds:.2f} s and {report.peak_mib:.1f} MiB"
+                ),
                 "at most 12 times the time and twice the memory",
                 long <= 12 * short and large <= 2 * small,
             )
@@ -155,7 +159,7 @@ def evaluate_bots(game: pyspiel.Game, games: int) -> float:
     )
 
 
-def open_spiel_rate(way, games: int = 50_000) -> float:
+def open_spiel_rate(way: Callable[[pyspiel.Game, int], float], games: int = 50_000) -> float:
     game, times = pyspiel.load_game("tic_tac_toe"), []
     for _ in range(REPEATS):
         started = time.perf_counter()

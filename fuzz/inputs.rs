@@ -57,7 +57,13 @@ impl World {
     /// Gives the commands to a match of each variant.
     fn play(&self, commands: impl Iterator<Item = Command> + Clone) {
         for variant in &self.variants {
-            let guest = |id| Player { id, name: "guest".into(), is_human: true, profile: None, symbol: None };
+            let guest = |id| Player {
+                id,
+                name: "guest".into(),
+                is_human: true,
+                profile: None,
+                symbol: None,
+            };
             let setup = MatchSetup {
                 variant: Arc::clone(variant),
                 players: vec![guest(0), guest(1)],

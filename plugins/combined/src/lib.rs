@@ -68,7 +68,7 @@ impl Combined {
     fn press(&mut self, position: &mut Position, budget: &mut Budget, safe: Move) -> Result<Move> {
         let rest = budget.rest();
         let portion = Portion::of(&rest.search(), DRAW_SHARE);
-        let nodes = portion.search().nodes.unwrap_or(u64::MAX).min(MAX_DRAW_NODES);
+        let nodes = portion.search().nodes.unwrap_or(u64::MAX).min(nodes_to_press(position));
         let search = Search { nodes: Some(nodes), ..portion.search() };
         let (bold, report) = self.mcts.grow_trees(position, &search)?;
         budget.spent += report.nodes;
@@ -82,6 +82,15 @@ impl Combined {
         };
         Ok(if is_draw { bold } else { safe })
     }
+}
+
+/// Late in a small game there is little left to find, and an audit asks in a million such positions.
+fn nodes_to_press(position: &Position) -> u64 {
+    let (game, played) = (position.game(), position.history().len());
+    let free =
+        if game.repeats() { usize::MAX } else { game.shape().cells().saturating_sub(played) };
+    let (by_room, by_earliness) = ((1 << free.min(32)) / 8, MAX_DRAW_NODES >> played.min(32));
+    MAX_DRAW_NODES.min(by_earliness.max(by_room))
 }
 
 struct Budget<'a> {

@@ -1,6 +1,6 @@
 //! Teaches the network by self-play, from random weights, and writes `src/weights.bin`.
 //!
-//! `cargo run --release -p noughts-ultimate --example train` takes about four minutes.
+//! `cargo run --release -p noughts-ultimate --example train` takes about seven minutes.
 #![allow(dead_code, reason = "the rules use the rest of these modules")]
 
 #[path = "../src/boards.rs"]
@@ -14,10 +14,10 @@ use boards::Boards;
 use network::{Network, OUTPUT, SCALE, each_input};
 use noughts_sdk::{Rng, Standing, State};
 
-const GAMES: u32 = 1_500_000;
+const GAMES: u32 = 2_000_000;
 const FIRST_RATE: f32 = 0.012;
 /// One move in this many is random.
-const EXPLORING: usize = 10;
+const EXPLORING: usize = 14;
 /// How much of a position's target comes from later in its game.
 const LAMBDA: f32 = 0.6;
 const HEAVIEST: f32 = i8::MAX as f32 / SCALE;

@@ -5,13 +5,15 @@ use std::array::from_fn;
 use crate::boards::Boards;
 use crate::squares::{self, LINES, Squares};
 
-pub(crate) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 48;
 /// Of a board that is open: three rows of 27 forms, then 16 for its threats.
 const PER_OPEN_BOARD: usize = 3 * 27 + 16;
 /// Open and barred, open and allowed, or closed in one of three ways.
 const PER_BOARD: usize = 2 * PER_OPEN_BOARD + 3;
 const FIRST_LINE: usize = 9 * PER_BOARD;
-const FREE_MOVE: usize = FIRST_LINE + 8 * 64;
+/// Of a board in a line of boards: who threatens to win it, in four ways, or how it was closed.
+const OUTLOOKS: usize = 7;
+const FREE_MOVE: usize = FIRST_LINE + 8 * OUTLOOKS.pow(3);
 /// Its row holds the weights from the hidden layer to the result.
 pub(crate) const OUTPUT: usize = FREE_MOVE + 2;
 /// A weight is stored as one byte, in steps of one over this.
@@ -20,12 +22,12 @@ pub(crate) const SCALE: f32 = 128.0;
 pub(crate) type Layer = [f32; WIDTH];
 
 pub(crate) struct Network {
-    pub(crate) rows: Box<[Layer; OUTPUT + 1]>,
+    pub(crate) rows: Vec<Layer>,
 }
 
 impl Network {
     pub(crate) fn new(weight: impl Fn(usize) -> f32) -> Self {
-        let mut rows = Box::new([[0.0; WIDTH]; OUTPUT + 1]);
+        let mut rows = vec![[0.0; WIDTH]; OUTPUT + 1];
         rows.as_flattened_mut().iter_mut().zip(0..).for_each(|(slot, at)| *slot = weight(at));
         Self { rows }
     }
@@ -66,6 +68,7 @@ pub(crate) fn each_input(boards: Boards, mut on: impl FnMut(usize)) {
     // For each board: 0 if it is open, 1 if the mover's, 2 if the other's, 3 if nobody's.
     let fates: [usize; 9] =
         from_fn(|at| 3 * has(boards.closed(), at) - 2 * has(won, at) - has(lost, at));
+    let mut outlooks = fates.map(|fate| 3 + fate);
     for (board, fate) in fates.into_iter().enumerate() {
         if fate != 0 {
             on((board + 1) * PER_BOARD - fate);
@@ -79,10 +82,11 @@ pub(crate) fn each_input(boards: Boards, mut on: impl FnMut(usize)) {
         }
         let threats = |held| squares::count(squares::completing(held) & boards.free(board)).min(3);
         on(first + 3 * 27 + 4 * threats(own) + threats(other));
+        outlooks[board] = 2 * threats(own).min(1) + threats(other).min(1);
     }
     for (index, line) in LINES.into_iter().enumerate() {
-        let form = (0..3).fold(0, |form, nth| 4 * form + fates[squares::nth(line, nth)]);
-        on(FIRST_LINE + 64 * index + form);
+        let form = (0..3).fold(0, |form, nth| OUTLOOKS * form + outlooks[squares::nth(line, nth)]);
+        on(FIRST_LINE + OUTLOOKS.pow(3) * index + form);
     }
     on(FREE_MOVE + usize::from(squares::count(allowed) > 1));
 }
