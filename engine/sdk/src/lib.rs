@@ -52,7 +52,9 @@ pub use lines::Lines;
 pub use manifest::{Kind, Manifest, OptionSpec, Options, Value};
 pub use position::{Ending, Outcome, Position, Snapshot};
 pub use rng::Rng;
-pub use rules::{Blueprint, CellView, Info, MoveParts, Positional, Rules, Standing, View};
+pub use rules::{
+    Blueprint, CellView, Estimate, Info, MoveParts, Positional, Rules, Standing, View,
+};
 pub use search::{Meter, Report, Search, Supervisor};
 pub use seats::Seats;
 pub use shape::{Coords, Direction, Shape};

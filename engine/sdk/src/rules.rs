@@ -38,9 +38,8 @@ pub trait Rules: 'static {
         Err(Fault::failed("the rules offer playouts but do not implement `Rules::playouts`"))
     }
 
-    /// Guesses the result of an unfinished game of two seats, from -1 to 1 for the mover. See
-    /// [`Blueprint::with_estimates`].
-    fn estimate(&mut self, _state: &State) -> Result<f64> {
+    /// Guesses the result of an unfinished game of two seats. See [`Blueprint::with_estimates`].
+    fn estimate(&mut self, _state: &State) -> Result<Estimate> {
         Err(Fault::failed("the rules offer estimates but do not implement `Rules::estimate`"))
     }
 }
@@ -51,6 +50,14 @@ pub enum Standing {
     Turn(Seat),
     /// The winners: nobody, in a draw.
     Over(Seats),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// The mover's chance of a win, less that of a loss.
+    pub lead: f64,
+    /// The chance of a draw, or 0 if the rules have no idea.
+    pub draw: f64,
 }
 
 #[derive(Clone, Debug)]

@@ -2,12 +2,16 @@
 //! game, so a node is worth what its best child is, and not the mean of them all.
 
 use noughts_sdk::{
-    Context, Move, Position, Result, Rng, Search, Seat, Seats, Standing, State, StateBuf,
+    Context, Estimate, Move, Position, Result, Rng, Search, Seat, Seats, Standing, State, StateBuf,
 };
 
 use crate::grower::{FIRST_REPORT, log};
 use crate::tally::Tally;
 use crate::tree::{Ending, ROOT, Tree};
+
+/// The searcher counts a draw as this much less than half a win, and so keeps the game sharp. An
+/// opponent who searches by random games goes wrong there, and holds a quiet game.
+const CONTEMPT: f32 = 0.4;
 
 pub(crate) struct BestFirst<'a> {
     tree: &'a mut Tree,
@@ -70,6 +74,7 @@ impl<'a> BestFirst<'a> {
         self.rules.append_moves(&self.state, &mut self.moves)?;
         let Some(children) = self.tree.add_children(leaf, &self.moves) else { return Ok(false) };
         let mover = Seat::from(self.tree.nodes[leaf].turn);
+        let draw_worth = worth_of_a_draw(self.tree, leaf);
         let is_last = self.path.len() == self.position.moves_left();
         for child in children {
             copy(&self.state, &mut self.next);
@@ -79,10 +84,13 @@ impl<'a> BestFirst<'a> {
                 Standing::Over(winners) => winners,
                 Standing::Turn(_) if is_last => Seats::NOBODY,
                 Standing::Turn(seat) => {
-                    let lead = self.rules.estimate(&self.next)?.unwrap_or(0.0) as f32;
+                    let Estimate { lead, draw } =
+                        self.rules.estimate(&self.next)?.unwrap_or_default();
+                    let lead = if seat == mover { lead } else { -lead } as f32;
                     // A little noise varies the games, and lets threads differ.
                     let noise = f32::from(self.noise.next_u64() as i8) * (0.01 / 128.0);
-                    let chances = 0.5 + noise + if seat == mover { 0.48 } else { -0.48 } * lead;
+                    let drawn = (draw as f32).min(1.0 - lead.abs()) * (draw_worth - 0.5);
+                    let chances = 0.5 + noise + 0.48 * lead + 0.96 * drawn;
                     (node.turn, self.tree.means[child]) = (seat as u8, chances);
                     self.tree.doubts[child] = 1.0;
                     node.reward = chances.into();
@@ -90,7 +98,7 @@ impl<'a> BestFirst<'a> {
                 }
             };
             node.prove(Ending { winners, moves: 0 });
-            self.tree.pass_up_proof(leaf, child);
+            pass_up_proof(self.tree, leaf, child);
         }
         Ok(true)
     }
@@ -108,8 +116,22 @@ impl<'a> BestFirst<'a> {
             let worth = if node.turn == mover { best } else { 1.0 - best };
             (tree.means[child], node.reward) = (worth, f64::from(worth * node.visits as f32));
             tree.doubts[child] = (1.0 / (node.visits + 1) as f32).sqrt();
-            tree.pass_up_proof(parent, child);
+            pass_up_proof(tree, parent, child);
         }
+    }
+}
+
+/// To the mover at a node.
+#[inline]
+fn worth_of_a_draw(tree: &Tree, at: usize) -> f32 {
+    if tree.nodes[at].turn == tree.nodes[ROOT].turn { 0.5 - CONTEMPT } else { 0.5 + CONTEMPT }
+}
+
+#[inline]
+fn pass_up_proof(tree: &mut Tree, parent: usize, child: usize) {
+    tree.pass_up_proof(parent, child);
+    if tree.nodes[child].ending().is_some_and(|ending| ending.winners.is_empty()) {
+        tree.means[child] = worth_of_a_draw(tree, parent);
     }
 }
 

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use crate::boards::Boards;
 use crate::squares::{self, LINES, Squares};
 
-pub(crate) const WIDTH: usize = 48;
+pub(crate) const WIDTH: usize = 32;
 /// Of a board that is open: three rows of 27 forms, then 16 for its threats.
 const PER_OPEN_BOARD: usize = 3 * 27 + 16;
 /// Open and barred, open and allowed, or closed in one of three ways.
@@ -14,8 +14,8 @@ const FIRST_LINE: usize = 9 * PER_BOARD;
 /// Of a board in a line of boards: who threatens to win it, in four ways, or how it was closed.
 const OUTLOOKS: usize = 7;
 const FREE_MOVE: usize = FIRST_LINE + 8 * OUTLOOKS.pow(3);
-/// Its row holds the weights from the hidden layer to the result.
-pub(crate) const OUTPUT: usize = FREE_MOVE + 2;
+/// These rows hold the weights from the hidden layer to each result.
+pub(crate) const OUTPUTS: [usize; 2] = [FREE_MOVE + 2, FREE_MOVE + 3];
 /// A weight is stored as one byte, in steps of one over this.
 pub(crate) const SCALE: f32 = 128.0;
 
@@ -27,15 +27,16 @@ pub(crate) struct Network {
 
 impl Network {
     pub(crate) fn new(weight: impl Fn(usize) -> f32) -> Self {
-        let mut rows = vec![[0.0; WIDTH]; OUTPUT + 1];
+        let mut rows = vec![[0.0; WIDTH]; OUTPUTS[1] + 1];
         rows.as_flattened_mut().iter_mut().zip(0..).for_each(|(slot, at)| *slot = weight(at));
         Self { rows }
     }
 
-    /// From -1 to 1, for the mover of an unfinished game.
+    /// Of an unfinished game, each from -1 to 1: how far the mover leads, and how likely a draw is.
     #[inline]
-    pub(crate) fn estimate(&self, boards: Boards) -> f32 {
-        self.result(&self.hidden(boards))
+    pub(crate) fn judge(&self, boards: Boards) -> [f32; 2] {
+        let hidden = self.hidden(boards);
+        OUTPUTS.map(|output| self.result(&hidden, output))
     }
 
     #[inline]
@@ -48,13 +49,13 @@ impl Network {
     }
 
     #[inline]
-    pub(crate) fn result(&self, hidden: &Layer) -> f32 {
-        let weights = &self.rows[OUTPUT];
+    pub(crate) fn result(&self, hidden: &Layer, output: usize) -> f32 {
+        let weights = &self.rows[output];
         // Four sums at once, as the processor can do them.
         let lanes: [f32; 4] =
             from_fn(|lane| (lane..WIDTH).step_by(4).map(|at| hidden[at] * weights[at]).sum());
-        let lead: f32 = lanes.iter().sum();
-        lead / (1.0 + lead * lead).sqrt()
+        let sum: f32 = lanes.iter().sum();
+        sum / (1.0 + sum * sum).sqrt()
     }
 }
 

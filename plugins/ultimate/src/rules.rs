@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use noughts_sdk::{Move, MoveSink, Result, Rng, Rules, Seats, Standing, State, View};
+use noughts_sdk::{Estimate, Move, MoveSink, Result, Rng, Rules, Seats, Standing, State, View};
 
 use crate::boards::{self, Boards};
 use crate::network::{Network, SCALE};
@@ -84,7 +84,8 @@ impl Rules for Ultimate {
     }
 
     #[inline]
-    fn estimate(&mut self, state: &State) -> Result<f64> {
-        Ok(NETWORK.estimate(Boards::of(state)).into())
+    fn estimate(&mut self, state: &State) -> Result<Estimate> {
+        let [lead, draw] = NETWORK.judge(Boards::of(state)).map(f64::from);
+        Ok(Estimate { lead, draw: (1.0 + draw) / 2.0 })
     }
 }

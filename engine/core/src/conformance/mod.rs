@@ -67,7 +67,7 @@ struct Sight {
     standing: Standing,
     moves: Vec<Move>,
     view: View,
-    estimate: Option<f64>,
+    estimate: Option<noughts_sdk::Estimate>,
 }
 
 impl Exam<'_> {

@@ -71,12 +71,14 @@ pub struct Playouts {
 #[derive(Clone, Copy)]
 pub struct Estimate {
     pub size: u32,
-    /// Guesses the result of an unfinished game of two seats, from -1 to 1 for the mover.
+    /// Guesses the result of an unfinished game of two seats: the mover's chance of a win less
+    /// that of a loss, and the chance of a draw, which comes as 0.
     pub run: Option<
         unsafe extern "C" fn(
             context: *mut c_void,
             state: *const c_void,
-            estimate: *mut f64,
+            lead: *mut f64,
+            draw: *mut f64,
             fault: *mut Fault,
         ) -> bool,
     >,

@@ -354,13 +354,17 @@ unsafe extern "C" fn playouts<R: Rules>(
 unsafe extern "C" fn estimate<R: Rules>(
     context: *mut c_void,
     state: *const c_void,
-    out: *mut f64,
+    lead: *mut f64,
+    draw: *mut f64,
     fault: *mut abi::Fault,
 ) -> bool {
     // SAFETY: see the module's note.
     unsafe {
         reading::<R>(context, state, fault, |opened, state| {
-            opened.rules.estimate(state).map(|estimate| *out = estimate)
+            opened
+                .rules
+                .estimate(state)
+                .map(|estimate| (*lead, *draw) = (estimate.lead, estimate.draw))
         })
     }
 }

@@ -5,7 +5,8 @@ use std::ffi::c_void;
 
 use super::{broken, required};
 use crate::{
-    CellView, Fault, Game, Move, MoveParts, Result, Rng, Seats, Standing, State, View, abi, ffi,
+    CellView, Estimate, Fault, Game, Move, MoveParts, Result, Rng, Seats, Standing, State, View,
+    abi, ffi,
 };
 
 /// The functions that all rules must have.
@@ -265,22 +266,21 @@ impl Context {
         self.check_winners(Seats(winners.iter().fold(0, |all, seats| all | seats.0))).map(|_| true)
     }
 
-    /// From -1 to 1 for the mover of an unfinished game, if the rules offer `estimate/1`.
+    /// Of an unfinished game, if the rules offer `estimate/1`.
     #[inline]
-    pub fn estimate(&self, state: &State) -> Result<Option<f64>> {
+    pub fn estimate(&self, state: &State) -> Result<Option<Estimate>> {
         let Some(run) = self.estimate.and_then(|estimate| estimate.run) else { return Ok(None) };
-        let mut estimate = f64::NAN;
+        let (mut lead, mut draw) = (f64::NAN, 0.0);
         // SAFETY: as in `start`.
         self.check("estimate/1", unsafe {
-            run(self.handle, self.readable(state), &mut estimate, self.fault.get())
+            run(self.handle, self.readable(state), &mut lead, &mut draw, self.fault.get())
         })?;
-        if (-1.0..=1.0).contains(&estimate) {
-            Ok(Some(estimate))
-        } else {
-            Err(self
-                .game
-                .broken(format_args!("gave the estimate {estimate}, which must be from -1 to 1")))
+        if (-1.0..=1.0).contains(&lead) && (0.0..=1.0).contains(&draw) {
+            return Ok(Some(Estimate { lead, draw }));
         }
+        Err(self.game.broken(format_args!(
+            "estimated a lead of {lead}, which must be from -1 to 1, and a draw at {draw}, from 0 to 1"
+        )))
     }
 
     #[inline]

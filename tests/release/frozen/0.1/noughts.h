@@ -399,8 +399,9 @@ typedef struct noughts_playouts {
 
 typedef struct noughts_estimate {
     uint32_t size;
-    /* Of an unfinished state: from -1 to 1 for the mover, and the same each time. */
-    bool (*run)(void *context, const void *state, double *estimate, noughts_fault *fault);
+    /* Of an unfinished state: the mover's chance of a win less that of a loss, from -1 to 1, and
+     * the chance of a draw, which may be left at 0. They are the same each time. */
+    bool (*run)(void *context, const void *state, double *lead, double *draw, noughts_fault *fault);
 } noughts_estimate;
 
 /* ---- Extensions of strategies ---------------------------------------------------------------- */
