@@ -97,7 +97,13 @@ fn a_record_file() {
     let (sandbox, file) = (Sandbox::new(), format!("{FOLDER}/journal.jsonl"));
     let text = record(&sandbox);
     for command in ["replay FILE --json", "report FILE --json"] {
-        reads_alike(&sandbox, &file, command, &text, &[&text.replace('\n', "\n\n")]);
+        reads_alike(
+            &sandbox,
+            &file,
+            command,
+            &text,
+            &[&text.replace('\n', "\n\n").replace(r#""reason":"rules""#, r#""reason":" Rules""#)],
+        );
     }
 }
 

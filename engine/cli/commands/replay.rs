@@ -82,7 +82,8 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
 }
 
 fn list(path: &Path) -> Result<()> {
-    for (number, found) in (1..).zip(RecordReader::open(path)?) {
+    let mut reader = RecordReader::open(path)?;
+    for (number, found) in (1..).zip(&mut reader) {
         let GameRecord { players, winners, moves, reason, .. } = found?.game;
         let seat =
             |(seat, name)| format!("{name}{}", if winners.contains(&seat) { " (won)" } else { "" });
@@ -93,6 +94,7 @@ fn list(path: &Path) -> Result<()> {
             counted(moves.len(), "move")
         )))?;
     }
+    reader.damage().inspect(|warning| output::note(&format!("warning: {warning}")));
     Ok(())
 }
 

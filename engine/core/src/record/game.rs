@@ -81,7 +81,8 @@ impl GameRecord {
         Conclusion { winners: Seats(winners), reason }
     }
 
-    pub(super) fn checked(self) -> Result<Self> {
+    pub(super) fn checked(mut self) -> Result<Self> {
+        self.reason = self.reason.trim().to_lowercase();
         let seats = self.players.len();
         let why = if !(1..=MAX_SEATS).contains(&seats) {
             format!("it has {seats} players")
