@@ -95,9 +95,10 @@ fn a_full_disk_leaves_the_old_grades() {
 #[test]
 fn a_full_disk_leaves_no_half_of_a_new_file() {
     let sandbox = Sandbox::new();
-    sandbox.shell("ulimit -f 0; noughts new bot mine").exits(2);
-    sandbox.run("new bot mine").succeeds();
-    sandbox.run("think 3x3 mine.lua").succeeds();
+    for arguments in ["new bot mine", "new plugin mine", "new plugin other --c"] {
+        sandbox.shell(&format!("ulimit -f 0; noughts {arguments}")).exits(2);
+        sandbox.run(arguments).succeeds();
+    }
 }
 
 #[test]

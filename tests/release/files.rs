@@ -138,5 +138,10 @@ fn a_file_in_another_encoding_is_refused_with_its_line() {
     ] {
         sandbox.write(file, b"\n-- F\xfcnf\n");
         sandbox.run(command).exits(2).complains(&[file, "line 2", "UTF-8"]);
+        for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
+            let utf32 = "\u{feff}x = 1".chars().flat_map(|c| bytes(c.into()));
+            sandbox.write(file, utf32.collect::<Vec<_>>());
+            sandbox.run(command).exits(2).complains(&[file, "UTF-8"]);
+        }
     }
 }

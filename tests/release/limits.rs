@@ -29,6 +29,8 @@ fn a_board_with_too_many_lines_to_list_is_still_played() {
     let line =
         "noughts think 4x4 best --set size=5x5x5x5x5x5 --set line=3 --set wrap=true --nodes 50";
     confined(&Sandbox::new(), line).succeeds();
+    let show = "noughts show 4x4 --set size=5x5x5x5x5x5 --set line=3 --set wrap=true";
+    Sandbox::new().shell(&format!("ulimit -v 200000; {show}")).succeeds();
 }
 
 #[test]

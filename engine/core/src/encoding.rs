@@ -62,5 +62,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
             .filter(|_| bytes.len().is_multiple_of(2))
             .ok_or("it is damaged UTF-16 text; save the file as UTF-8")?,
     };
+    if text.starts_with(['\0', '\u{feff}']) && text.chars().take(3).any(|c| c == '\0') {
+        return Err("it is neither UTF-8 nor UTF-16 text; save the file as UTF-8".to_owned());
+    }
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }

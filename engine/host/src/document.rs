@@ -40,6 +40,7 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Field>> {
         let hint = match line {
             _ if line.contains(['“', '”', '‘', '’']) => "; use straight quotes",
             _ if line.contains('\u{a0}') => "; it has a no-break space, so type its spaces again",
+            _ if error.message().contains("recurse") => "; the limit is 80 levels of nesting",
             _ if error.message().contains("must be quoted") => {
                 "; put text in quotes, and a list in brackets as in [3, 3]"
             }

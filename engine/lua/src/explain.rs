@@ -94,7 +94,9 @@ fn hint(message: &str, source: &str) -> Option<String> {
             return Some(format!("if `{field}` is a method, call it, as in `game:{field}()`"));
         }
     }
-    let hint = if message.contains("stack overflow") {
+    let hint = if message.contains("C stack overflow") {
+        "the code, or its calls through libraries, are nested past the limit of 200 levels"
+    } else if message.contains("stack overflow") {
         "a function calls itself without end"
     } else if message.contains("for iterator") {
         "walk a list with `ipairs`, as in `for _, move in ipairs(game:moves()) do`"

@@ -17,8 +17,9 @@ impl Lines {
     /// than [`MAX_TABLE_CELLS`] cells in all.
     pub fn straight(shape: &Shape, length: usize, wrap: bool) -> Option<Self> {
         let mut lines = Self::default();
-        // A short or wrapped line can be reached from several cells and directions.
-        let may_recur = wrap || length == 1;
+        // A line of one cell, or one that wraps round a short axis, lies in several directions.
+        let may_recur =
+            length == 1 || wrap && shape.sizes().iter().any(|&size| size < length.max(3));
         let mut seen = HashSet::new();
         let mut line = Vec::new();
         for direction in shape.directions() {

@@ -1,6 +1,7 @@
 mod editor;
 mod starter;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -84,6 +85,10 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     for (index, (path, text)) in starter.files.iter().enumerate() {
         if let Err(error) = create(path, text) {
             starter.files[..index].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+            // The deepest first. Only a folder that is empty goes.
+            let folders = starter.files.iter().flat_map(|(path, _)| Path::new(path).ancestors());
+            let folders: BTreeSet<_> = folders.collect();
+            folders.into_iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
             return Err(Error::bad_input(format!("{path} cannot be written: {error}")));
         }
     }

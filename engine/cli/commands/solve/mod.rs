@@ -96,12 +96,13 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
 
-    let lists = read_lists(path)?;
+    let name = if path == Path::new("-") { Path::new("standard input") } else { path };
+    let lists = read_lists(path, name)?;
     let position = |index: usize| -> Result<Position> {
         let opening = args.moves.moves.as_deref().unwrap_or_default();
         let played =
             variant.after(opening.split_whitespace().chain(lists[index].split_whitespace()));
-        Ok(played.map_err(|error| error.at(format!("{}:{}", path.display(), index + 1)))?.0)
+        Ok(played.map_err(|error| error.at(format!("{}:{}", name.display(), index + 1)))?.0)
     };
     // A slip in the last line should not come to light after hours of work on the others.
     (0..lists.len()).try_for_each(|index| position(index).map(drop))?;
@@ -115,9 +116,9 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
 }
 
 /// A blank line is the first position, so that answers and lines match, except at the end of a list.
-fn read_lists(path: &Path) -> Result<Vec<String>> {
+fn read_lists(path: &Path, name: &Path) -> Result<Vec<String>> {
     let text = if path == Path::new("-") {
-        read_text_from(std::io::stdin(), Path::new("standard input"))?
+        read_text_from(std::io::stdin(), name)?
     } else {
         read_text(path)?
     };

@@ -87,7 +87,10 @@ impl Sources {
             return call.push_chunk(&format!("={dotted}"), text);
         }
         let near = text::nearest(&dotted, own.keys().chain(library.keys()).map(String::as_str));
-        let hint = near.first().map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        let hint = near.first().map(|near| format!("; did you mean `{near}`?"));
+        let is_deep = dotted.matches('.').count() > 4;
+        let deep = || is_deep.then(|| "; modules are at most 4 folders deep".to_owned());
+        let hint = hint.or_else(deep).unwrap_or_default();
         Err(format!(
             "there is no module {name} in the folder `{folder}/` or the stock library{hint}"
         ))
