@@ -1,13 +1,14 @@
 //! A thread's own clock, and a way to interrupt it.
 
-use rustix::time::{ClockId, clock_gettime};
-
 /// Nothing else uses it, and by default it is ignored.
 const POKE: libc::c_int = libc::SIGURG;
 
 /// Of this thread, so a busy machine does not change it. A handler of pokes may call it.
 pub fn cpu_seconds() -> f64 {
-    let time = clock_gettime(ClockId::ThreadCPUTime);
+    // The same call in rustix sets itself up on first use, and crashes under valgrind.
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only writes the local that it is lent.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
 }
 
