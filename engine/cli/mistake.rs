@@ -45,8 +45,7 @@ impl Review {
         let game = &self.table.variant.game;
         let analyst = self.solver.as_ref().and_then(|solver| Analyst::new(solver, game).ok());
         let Some(mut analyst) = analyst else { return Ok(Mistake::Unknown) };
-        let mut end = Position::start(game)?;
-        self.table.opening.iter().try_for_each(|played| end.play(played.mv))?;
+        let end = self.table.variant.position(self.table.opening.iter().map(|played| played.mv))?;
         Ok(analyst.mistake(end, 0, &self.conclusion)?)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use noughts_sdk::{Game, Position, Value};
+use noughts_sdk::{Game, Move, Position, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Notation, Played, Result, Style, text};
@@ -14,6 +14,13 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// After moves that are known to be legal, each of which can be undone.
+    pub fn position(&self, moves: impl IntoIterator<Item = Move>) -> noughts_sdk::Result<Position> {
+        let mut position = Position::start(&self.game)?;
+        moves.into_iter().try_for_each(|mv| position.play(mv))?;
+        Ok(position)
+    }
+
     /// The position after these moves, and the moves with their whole names.
     pub fn after<'a>(
         &self,

@@ -1,4 +1,4 @@
-//! A thread's own clock, and a way to interrupt it.
+//! How many threads can run, a thread's own clock, and a way to interrupt it.
 
 /// Nothing else uses it, and by default it is ignored.
 const POKE: libc::c_int = libc::SIGURG;
@@ -40,4 +40,8 @@ impl Thread {
         // SAFETY: as the caller promises.
         unsafe { libc::pthread_kill(self.0 as libc::pthread_t, POKE) };
     }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -94,9 +94,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let mut tally = Tally::default();
     let mut file = earlier.resume(&variant.recipe, &tournament, &schedule, &mut tally)?;
 
-    let jobs = args
-        .jobs
-        .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let jobs = args.jobs.map_or_else(noughts_platform::thread::cores, usize::from);
     let (interrupted, progress) =
         (watch_for_interrupt(), Progress::new(&tournament, schedule.missing(&tally)));
     let faults = arena.play(&mut tally, jobs, &interrupted, |game, tally| {

@@ -107,9 +107,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         seed: args.bots.seed_or_random(),
         seeds: args.seeds,
         fresh: args.fresh,
-        jobs: args
-            .jobs
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+        jobs: args.jobs.unwrap_or_else(noughts_platform::thread::cores),
         deadline: started + Duration::from_secs_f64(args.budget),
         analyser: catalogue.plugin(crate::stock::SOLVER).map(|(plugin, _)| plugin),
         progress: &show,

@@ -37,7 +37,7 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
     bus.plug(SoFar);
     plug_bots(&mut bus, context, &plan, &company, attended)?;
     if let Some((solver, _)) = context.catalogue.plugin(SOLVER) {
-        bus.plug(AnalysisAdapter::new(solver, &plan.variant.game));
+        bus.plug(AnalysisAdapter::new(solver, &plan.variant));
     }
     if has_human {
         plug_keeper(&mut bus, context, &plan, &company)?;

@@ -10,6 +10,7 @@ use answer::{Answer, finished};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use noughts_core::{Error, Result, Variant};
 use noughts_host::{Catalogue, Limits, Timer, read_text, read_text_from};
+use noughts_platform::thread::cores;
 use noughts_sdk::{Options, Position, Report, Search, Supervisor, Thinker};
 
 use crate::flags::{GameFlags, MovesFlag, seconds};
@@ -169,7 +170,6 @@ fn solve(
     line.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     let timer = Timer::wall(args.time.unwrap_or(f64::INFINITY));
     let watch = Watch { timer, line, label, nodes: AtomicU64::new(0) };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let search = Search {
         seed: args.seed,
         nodes: args.nodes,

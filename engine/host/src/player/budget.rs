@@ -1,6 +1,7 @@
 //! A bot's budget, from its PLAYER text, the flags and its file.
 
 use noughts_core::{Budget, Result};
+use noughts_platform::thread::cores;
 
 use super::{BotSpec, Timing};
 use crate::document::Field;
@@ -61,7 +62,6 @@ impl BotSpec {
         let Limits { seconds, nodes, threads } = self.limits(conditions.flags);
         let repeatable = nodes.is_some() || conditions.timing == Timing::Cpu;
         let told = self.typed_limits.threads.or(conditions.flags.threads).is_some();
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Budget {
             seconds: seconds
                 .unwrap_or(if nodes.is_some() { SECONDS_WITH_NODES_ALONE } else { DEFAULT_SECONDS })

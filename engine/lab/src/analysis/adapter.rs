@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use noughts_core::{Event, Listener, Notice, Publisher, SEARCH_STACK, Turn};
-use noughts_sdk::{Game, Plugin, Position, Result};
+use noughts_core::{Event, Listener, Notice, Publisher, SEARCH_STACK, Turn, Variant};
+use noughts_sdk::{Plugin, Result};
 
 use super::Analyst;
 
@@ -14,16 +14,16 @@ const ROUNDS_IN_MILLISECONDS: [u64; 5] = [100, 400, 1500, 4000, 9000];
 
 pub struct AnalysisAdapter {
     solver: Plugin,
-    game: Game,
+    variant: Arc<Variant>,
     /// The turn in progress, until its analysis has begun.
     unasked: Option<Arc<Turn>>,
     cancelled: Arc<AtomicBool>,
 }
 
 impl AnalysisAdapter {
-    pub fn new(solver: &Plugin, game: &Game) -> Self {
-        let (solver, game) = (solver.clone(), game.clone());
-        Self { solver, game, unasked: None, cancelled: Arc::default() }
+    pub fn new(solver: &Plugin, variant: &Arc<Variant>) -> Self {
+        let (solver, variant) = (solver.clone(), Arc::clone(variant));
+        Self { solver, variant, unasked: None, cancelled: Arc::default() }
     }
 }
 
@@ -39,10 +39,10 @@ impl Listener for AnalysisAdapter {
     fn notice(&mut self, notice: &Notice, bus: &Publisher) {
         let Notice::AnalysisWanted(wanted) = *notice else { return };
         let Some(turn) = self.unasked.take_if(|turn| turn.id == wanted) else { return };
-        let (solver, game) = (self.solver.clone(), self.game.clone());
+        let (solver, variant) = (self.solver.clone(), Arc::clone(&self.variant));
         let (cancelled, publisher) = (Arc::clone(&self.cancelled), bus.clone());
         let work = move || {
-            if let Err(fault) = analyse(&solver, &game, &turn, &cancelled, &publisher) {
+            if let Err(fault) = analyse(&solver, &variant, &turn, &cancelled, &publisher) {
                 publisher.notice(Notice::Analysis { turn: wanted, found: Err(fault.to_string()) });
             }
         };
@@ -55,13 +55,13 @@ impl Listener for AnalysisAdapter {
 
 fn analyse(
     solver: &Plugin,
-    game: &Game,
+    variant: &Variant,
     turn: &Turn,
     cancelled: &AtomicBool,
     bus: &Publisher,
 ) -> Result<()> {
-    let (mut analyst, mut position) = (Analyst::new(solver, game)?, Position::start(game)?);
-    turn.history.iter().try_for_each(|&mv| position.play(mv))?;
+    let mut analyst = Analyst::new(solver, &variant.game)?;
+    let position = variant.position(turn.history.iter().copied())?;
     let moves = position.moves()?;
     for time in ROUNDS_IN_MILLISECONDS.map(Duration::from_millis) {
         let analysis = analyst.analyse(&position, &moves, time, cancelled)?;

@@ -5,15 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::record::{GameRecord, Tournament};
-use noughts_core::{Entrant, Error, ErrorKind, Result, Variant, Watcher, seeds};
+use noughts_core::{Entrant, Error, ErrorKind, Result, SEARCH_STACK, Variant, Watcher, seeds};
 use noughts_sdk::Rng;
 
 use super::game::Board;
 use super::schedule::Pairing;
 use super::{Schedule, Tally};
 
-/// Searches recurse deeply.
-const STACK_BYTES: usize = 32 << 20;
 /// After this many games with no result, the rest are not tried.
 const MAX_FAULTS: u64 = 100;
 /// Keeps the openings' random numbers apart from the games'.
@@ -87,7 +85,7 @@ impl Arena<'_> {
         let give_up = |_: &Error| stop.finished.store(true, Ordering::Relaxed);
         std::thread::scope(|scope| {
             let start = |_| {
-                let job = std::thread::Builder::new().name("arena".into()).stack_size(STACK_BYTES);
+                let job = std::thread::Builder::new().name("arena".into()).stack_size(SEARCH_STACK);
                 job.spawn_scoped(scope, || self.work(&desk, &stop).inspect_err(give_up))
                     .map_err(|error| {
                         Error::bad_input(format!(

@@ -54,9 +54,7 @@ impl Audit<'_> {
     }
 
     pub(super) fn after(&self, moves: &[Move]) -> Result<Position> {
-        let mut position = Position::start(&self.variant.game)?;
-        moves.iter().try_for_each(|&mv| position.play(mv))?;
-        Ok(position)
+        Ok(self.variant.position(moves.iter().copied())?)
     }
 }
 

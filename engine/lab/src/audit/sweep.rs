@@ -5,15 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use noughts_core::{Error, Result, Watcher};
+use noughts_core::{Error, Result, SEARCH_STACK, Watcher};
 
 use super::asker::{Asker, Growth};
 use super::replay::Line;
 use super::tree::{Grower, Tree};
 use super::{Audit, Coverage, Obstacle};
 
-/// Searches recurse as deep as a game is long.
-const STACK: usize = 32 << 20;
 const MOST_IN_A_SHARE: usize = 64;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// A level is given up after this long, if at its pace it needs several times the time that is left.
@@ -86,7 +84,7 @@ impl Level<'_> {
                 };
                 let spawned = std::thread::Builder::new()
                     .name("audit".into())
-                    .stack_size(STACK)
+                    .stack_size(SEARCH_STACK)
                     .spawn_scoped(scope, work);
                 spawned.map_err(|error| {
                     Error::bad_input(format!(
