@@ -1,5 +1,5 @@
 std = "lua54"
-include_files = { "scripts/**/*.lua", "examples/**/*.lua", "engine/**/*.lua", "tests/**/*.lua" }
+include_files = { "scripts/**/*.lua", "examples/**/*.lua", "engine/**/*.lua", "app/**/*.lua", "benches/**/*.lua", "tests/**/*.lua" }
 
 -- Stubs have no bodies.
 files["scripts/types"] = { unused = false, unused_args = false }

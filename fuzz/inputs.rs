@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use noughts_core::{Command, Match, MatchSetup, Player, Unwatched, Variant};
+use noughts_core::{Command, Match, MatchSetup, Player, NoObserver, Variant};
 use noughts_host::record::{Entry, RecordReader, RecordWriter};
 use noughts_host::{Catalogue, Conditions, PlayerSpec, Stock, brain};
 use noughts_lab::arena::{Roster, Schedule, Standings, Tally};
@@ -85,7 +85,7 @@ impl World {
             (!text.contains('/')).then(|| self.catalogue.player(text))
             && !text.to_lowercase().contains("command")
         {
-            let _ = self.catalogue.entrant(&bot, &self.variants[0], &Conditions::default());
+            let _ = self.catalogue.bot_factory(&bot, &self.variants[0], &Conditions::default());
         }
     }
 
@@ -97,7 +97,7 @@ impl World {
         let (position, _) = gomoku.after(["h8"]).unwrap();
         while let Some(line) = lines.next() {
             let stones = lines.by_ref().take_while(|&line| line != "DONE").map(String::from);
-            let _ = brain::obey(&mut engine, line, || Some(stones.collect()), &Unwatched);
+            let _ = brain::obey(&mut engine, line, || Some(stones.collect()), &NoObserver);
             noughts_host::read_engine_line(line, gomoku, &position);
         }
     }

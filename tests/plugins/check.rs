@@ -6,7 +6,7 @@ use crate::build::{compile, edited, strategy_that};
 use crate::support::Sandbox;
 
 const BOT: &str = "return { choose = function(game) return game:moves()[1] end }";
-const RULES: &str = include_str!("../../engine/cli/templates/rules.lua");
+const RULES: &str = include_str!("../../app/cli/templates/rules.lua");
 
 #[test]
 fn it_tells_files_apart() {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Conclusion, Error, Notation};
 
 /// A bot that is set up for one variant and budget. It makes a fresh [`Bot`] for each game.
-pub trait Entrant: Send + Sync {
+pub trait BotFactory: Send + Sync {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure>;
 
     /// Takes up a change to the bot's file. It is quick when there is none.
@@ -30,13 +30,17 @@ pub struct Seating<'a> {
     pub names: &'a [String],
     /// The game's own seed.
     pub seed: u64,
-    pub watcher: &'a dyn Watcher,
+    pub observer: &'a dyn BotObserver,
 }
 
 /// One seat's player for one game, on one thread.
 pub trait Bot {
     /// Whether the move is legal is for the caller to ask of [`check_legal`].
-    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure>;
+    fn choose(
+        &mut self,
+        position: &Position,
+        observer: &dyn BotObserver,
+    ) -> Result<Answer, Failure>;
 
     fn end(&mut self, _position: &Position, _conclusion: &Conclusion) {}
 
@@ -48,7 +52,7 @@ pub trait Bot {
 }
 
 /// Follows a bot while it loads and thinks.
-pub trait Watcher: Sync {
+pub trait BotObserver: Sync {
     /// Whether the answer is no longer needed.
     fn cancelled(&self) -> bool {
         false
@@ -59,9 +63,9 @@ pub trait Watcher: Sync {
     fn print(&self, _text: &str) {}
 }
 
-pub struct Unwatched;
+pub struct NoObserver;
 
-impl Watcher for Unwatched {}
+impl BotObserver for NoObserver {}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Answer {
@@ -72,8 +76,8 @@ pub struct Answer {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Failure {
-    /// The first line of `detail` stands alone. A `mendable` bot can be edited and loaded again.
-    Forfeit { detail: String, mendable: bool },
+    /// The first line of `detail` stands alone. A `reloadable` bot can be edited and loaded again.
+    Forfeit { detail: String, reloadable: bool },
     /// The bot cannot play this game, or with these options.
     Refused(String),
     /// Nobody's forfeit: the game has no result.
@@ -82,7 +86,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn forfeit(detail: impl Into<String>) -> Self {
-        Self::Forfeit { detail: detail.into(), mendable: false }
+        Self::Forfeit { detail: detail.into(), reloadable: false }
     }
 
     pub fn into_error(self, bot: &str) -> Error {

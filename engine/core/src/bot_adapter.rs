@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use noughts_sdk::{Move, Position, Report, Seat};
 
 use crate::{
-    Answer, Bot, Command, Conclusion, Entrant, Event, Failure, Listener, Notice, PlayerId,
-    Publisher, Reload, Seating, Table, Turn, Watcher,
+    Answer, Bot, BotFactory, BotObserver, Command, Conclusion, Event, Failure, Listener, Notice,
+    PlayerId, Publisher, Reload, Seating, Table, Turn,
 };
 
 const RELOAD_INTERVAL: Duration = Duration::from_millis(250);
@@ -42,7 +42,7 @@ enum Job {
 pub struct BotAdapter {
     role: Role,
     name: String,
-    entrant: Arc<dyn Entrant>,
+    factory: Arc<dyn BotFactory>,
     /// Started for the first job.
     jobs: Option<Sender<Job>>,
     cancelled: Arc<AtomicBool>,
@@ -54,21 +54,21 @@ pub struct BotAdapter {
 
 impl BotAdapter {
     /// Answers the turns of one player.
-    pub fn player(id: PlayerId, name: &str, entrant: Arc<dyn Entrant>) -> Self {
-        Self::new(Role::Player(id), name, entrant)
+    pub fn player(id: PlayerId, name: &str, factory: Arc<dyn BotFactory>) -> Self {
+        Self::new(Role::Player(id), name, factory)
     }
 
     /// Answers [`Notice::HintWanted`].
-    pub fn adviser(entrant: Arc<dyn Entrant>) -> Self {
-        Self::new(Role::Adviser, "the hint", entrant)
+    pub fn adviser(factory: Arc<dyn BotFactory>) -> Self {
+        Self::new(Role::Adviser, "the hint", factory)
     }
 
-    fn new(role: Role, name: &str, entrant: Arc<dyn Entrant>) -> Self {
+    fn new(role: Role, name: &str, factory: Arc<dyn BotFactory>) -> Self {
         let (name, cancelled, last_reload) = (name.to_owned(), Arc::default(), Instant::now());
         Self {
             role,
             name,
-            entrant,
+            factory,
             jobs: None,
             cancelled,
             table: None,
@@ -84,11 +84,11 @@ impl BotAdapter {
         self.cancelled = Arc::default();
         if self.jobs.is_none() {
             let (jobs, queue) = channel();
-            let (role, name, entrant, publisher) =
-                (self.role, self.name.clone(), Arc::clone(&self.entrant), bus.clone());
+            let (role, name, factory, publisher) =
+                (self.role, self.name.clone(), Arc::clone(&self.factory), bus.clone());
             let work = move || {
                 let mut mind =
-                    Mind { role, name, entrant, bus: publisher, bot: None, position: None };
+                    Mind { role, name, factory, bus: publisher, bot: None, position: None };
                 queue.into_iter().for_each(|job| mind.work(job));
             };
             if let Err(error) =
@@ -114,7 +114,7 @@ impl BotAdapter {
 
     fn reload(&mut self, bus: &Publisher) {
         self.last_reload = Instant::now();
-        match self.entrant.reload() {
+        match self.factory.reload() {
             Reload::Unchanged => {}
             Reload::Reloaded => {
                 self.send(Job::Forget);
@@ -185,7 +185,7 @@ impl Listener for BotAdapter {
 struct Mind {
     role: Role,
     name: String,
-    entrant: Arc<dyn Entrant>,
+    factory: Arc<dyn BotFactory>,
     bus: Publisher,
     bot: Option<Box<dyn Bot>>,
     position: Option<Position>,
@@ -197,15 +197,15 @@ impl Mind {
             Job::Think { cancelled, .. } if cancelled.load(Ordering::Relaxed) => {}
             Job::Think { table, turn, cancelled } => {
                 let (bus, name) = (self.bus.clone(), self.name.clone());
-                let watcher = BusWatcher {
+                let observer = BusObserver {
                     bus,
                     name,
                     turn: &turn,
                     cancelled: &cancelled,
                     last_report: Mutex::new(Instant::now()),
                 };
-                let reply = self.think(&table, &turn, &watcher);
-                if !watcher.cancelled() {
+                let reply = self.think(&table, &turn, &observer);
+                if !observer.cancelled() {
                     deliver(self.role, &turn, reply, &self.bus);
                 }
             }
@@ -226,14 +226,14 @@ impl Mind {
         &mut self,
         table: &Table,
         turn: &Turn,
-        watcher: &BusWatcher,
+        observer: &BusObserver,
     ) -> Result<Answer, Failure> {
         let mut position =
             self.position.take().map_or_else(|| Position::start(&table.variant.game), Ok)?;
         let bot = self.bot.take();
         catch_up(&mut position, &turn.history)?;
-        let mut bot = bot.map_or_else(|| self.begin(table, turn.seat, watcher), Ok)?;
-        let answer = bot.choose(&position, watcher)?;
+        let mut bot = bot.map_or_else(|| self.begin(table, turn.seat, observer), Ok)?;
+        let answer = bot.choose(&position, observer)?;
         (self.bot, self.position) = (Some(bot), Some(position));
         Ok(answer)
     }
@@ -242,10 +242,10 @@ impl Mind {
         &self,
         table: &Table,
         seat: Seat,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
     ) -> Result<Box<dyn Bot>, Failure> {
         let names: Vec<_> = table.players.iter().map(|player| player.name.clone()).collect();
-        self.entrant.begin(&Seating { seat, names: &names, seed: table.seed, watcher })
+        self.factory.begin(&Seating { seat, names: &names, seed: table.seed, observer })
     }
 }
 
@@ -269,7 +269,7 @@ fn deliver(role: Role, turn: &Turn, reply: Result<Answer, Failure>, bus: &Publis
     }
 }
 
-struct BusWatcher<'a> {
+struct BusObserver<'a> {
     bus: Publisher,
     name: String,
     turn: &'a Turn,
@@ -277,7 +277,7 @@ struct BusWatcher<'a> {
     last_report: Mutex<Instant>,
 }
 
-impl Watcher for BusWatcher<'_> {
+impl BotObserver for BusObserver<'_> {
     fn cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }

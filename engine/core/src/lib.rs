@@ -5,6 +5,7 @@ mod bot_adapter;
 mod bus;
 mod clock;
 pub mod conformance;
+mod deprecated;
 pub mod encoding;
 mod error;
 mod frame;
@@ -20,11 +21,13 @@ mod tracker;
 mod variant;
 
 pub use bot::{
-    Answer, Bot, Budget, Entrant, Failure, Reload, Seating, Unwatched, Watcher, check_legal,
+    Answer, Bot, BotFactory, BotObserver, Budget, Failure, NoObserver, Reload, Seating, check_legal,
 };
 pub use bot_adapter::{BotAdapter, SEARCH_STACK};
 pub use bus::{Bus, Listener, Publisher};
 pub use clock::Timings;
+#[doc(hidden)]
+pub use deprecated::*;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Conclusion, Frame, Legal, Played, Reason};
 pub use message::{Command, Event, Notice, Turn, TurnId};

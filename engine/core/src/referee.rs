@@ -186,7 +186,7 @@ impl Match {
         });
         match checked {
             Ok(answer) => self.play(answer.mv, Some(answer)),
-            Err(Failure::Forfeit { detail, mendable }) if mendable && self.setup.pauses => {
+            Err(Failure::Forfeit { detail, reloadable }) if reloadable && self.setup.pauses => {
                 self.events.push(Event::Paused { seat, detail: detail.clone() });
                 self.phase = Phase::Paused { seat, detail };
                 Ok(())

@@ -53,17 +53,18 @@ pub struct Listing {
 }
 
 /// A kind of file: its folder in the user's home, and where the stock ones are.
-pub(crate) struct Shelf {
+pub(crate) struct FileKind {
     folder: &'static str,
     stock: &'static [(&'static str, &'static str)],
 }
 
-pub(crate) const VARIANTS: Shelf =
-    Shelf { folder: "variants", stock: &[("config/variants", "toml")] };
-pub(crate) const BOTS: Shelf =
-    Shelf { folder: "bots", stock: &[("config/bots", "toml"), ("scripts/bots", "lua")] };
-pub(crate) const BOT_SCRIPTS: Shelf = Shelf { folder: "bots", stock: &[("scripts/bots", "lua")] };
-pub(crate) const RULES: Shelf = Shelf { folder: "rules", stock: &[("scripts/rules", "lua")] };
+pub(crate) const VARIANTS: FileKind =
+    FileKind { folder: "variants", stock: &[("config/variants", "toml")] };
+pub(crate) const BOTS: FileKind =
+    FileKind { folder: "bots", stock: &[("config/bots", "toml"), ("scripts/bots", "lua")] };
+pub(crate) const BOT_SCRIPTS: FileKind =
+    FileKind { folder: "bots", stock: &[("scripts/bots", "lua")] };
+pub(crate) const RULES: FileKind = FileKind { folder: "rules", stock: &[("scripts/rules", "lua")] };
 
 /// A TOML file or a script, stock or not.
 #[derive(Clone)]
@@ -197,7 +198,7 @@ impl Catalogue {
     }
 
     /// By name in lower case. Of two with one name, the user's wins, and then the TOML file.
-    pub(crate) fn shelf(&self, shelf: &Shelf) -> BTreeMap<String, File> {
+    pub(crate) fn files_of(&self, shelf: &FileKind) -> BTreeMap<String, File> {
         let own = self
             .home
             .as_ref()
@@ -221,13 +222,18 @@ impl Catalogue {
     }
 
     /// The script that a TOML file names: the one beside it or, for a bare name, one on the shelf.
-    pub(crate) fn script_named_by(&self, naming: &File, name: &str, shelf: &Shelf) -> Result<File> {
+    pub(crate) fn script_named_by(
+        &self,
+        naming: &File,
+        name: &str,
+        shelf: &FileKind,
+    ) -> Result<File> {
         // A file written on Windows may have backslashes.
         let name = name.replace('\\', "/");
         let beside = naming.origin().path().map(|path| path.with_file_name("").join(&name));
         let shelved = || {
             (!name.contains('/'))
-                .then(|| self.shelf(shelf).remove(&files::stem(Path::new(&name)).to_lowercase()))
+                .then(|| self.files_of(shelf).remove(&files::stem(Path::new(&name)).to_lowercase()))
                 .flatten()
         };
         beside.clone().filter(|path| path.is_file()).map(File::at).or_else(shelved).ok_or_else(

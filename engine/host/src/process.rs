@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use noughts_core::{Unwatched, Watcher};
+use noughts_core::{BotObserver, NoObserver};
 
 use noughts_platform::{pipes, process};
 
@@ -20,7 +20,7 @@ const POLL: Duration = Duration::from_millis(10);
 const BRIEF_POLL: Duration = Duration::from_millis(1);
 
 /// Why no line came.
-pub(crate) enum Silence {
+pub(crate) enum NoReply {
     Late,
     Cancelled,
     /// The process is of no further use. The text completes "it ...".
@@ -80,13 +80,13 @@ impl Process {
         self.flush();
     }
 
-    /// The next line, unless `timer` is more than `grace` past its time. Standard error goes to `watcher`.
+    /// The next line, unless `timer` is more than `grace` past its time. Standard error goes to `observer`.
     pub(crate) fn receive(
         &mut self,
         timer: &Timer,
         grace: Duration,
-        watcher: &dyn Watcher,
-    ) -> Result<String, Silence> {
+        observer: &dyn BotObserver,
+    ) -> Result<String, NoReply> {
         let mut searched = 0;
         loop {
             if let Some(end) = self.received[searched..].iter().position(ends_line) {
@@ -98,22 +98,22 @@ impl Process {
             }
             searched = self.received.len();
             if searched > MAX_LINE_BYTES {
-                return Err(Silence::Gone(format!(
+                return Err(NoReply::Gone(format!(
                     "sent a line past the limit of {} MiB",
                     MAX_LINE_BYTES >> 20
                 )));
             }
             // Judged before the last look at the pipe, so that our own delay is never the child's.
             let late = timer.is_past(grace);
-            if !self.exchange(if late { Duration::ZERO } else { POLL }, watcher) {
+            if !self.exchange(if late { Duration::ZERO } else { POLL }, observer) {
                 if self.received.is_empty() {
-                    return Err(Silence::Gone(self.post_mortem(watcher)));
+                    return Err(NoReply::Gone(self.post_mortem(observer)));
                 }
                 self.received.push(b'\n');
-            } else if watcher.cancelled() {
-                return Err(Silence::Cancelled);
+            } else if observer.cancelled() {
+                return Err(NoReply::Cancelled);
             } else if late && !self.received.trim_ascii_start().iter().any(ends_line) {
-                return Err(Silence::Late);
+                return Err(NoReply::Late);
             }
         }
     }
@@ -124,19 +124,19 @@ impl Process {
         &mut self,
         timer: &Timer,
         grace: Duration,
-        watcher: &dyn Watcher,
-    ) -> Result<bool, Silence> {
+        observer: &dyn BotObserver,
+    ) -> Result<bool, NoReply> {
         loop {
             let late = timer.is_past(grace);
             match self.unread() {
                 None => return Ok(false),
                 Some(0) => return Ok(true),
                 _ if self.received.len() > MAX_LINE_BYTES => return Ok(true),
-                _ if watcher.cancelled() => return Err(Silence::Cancelled),
-                _ if late => return Err(Silence::Late),
-                _ if self.exchange(BRIEF_POLL, watcher) => {}
+                _ if observer.cancelled() => return Err(NoReply::Cancelled),
+                _ if late => return Err(NoReply::Late),
+                _ if self.exchange(BRIEF_POLL, observer) => {}
                 _ if self.received.is_empty() && self.unread() != Some(0) => {
-                    return Err(Silence::Gone(self.post_mortem(watcher)));
+                    return Err(NoReply::Gone(self.post_mortem(observer)));
                 }
                 _ => return Ok(true),
             }
@@ -155,31 +155,31 @@ impl Process {
                 self.input = None;
             }
             self.received.clear();
-            if !self.exchange(BRIEF_POLL, &Unwatched) {
+            if !self.exchange(BRIEF_POLL, &NoObserver) {
                 std::thread::sleep(BRIEF_POLL);
             }
         }
     }
 
     /// Writes and reads what the pipes allow, after a wait of at most `timeout`. Says whether more can come.
-    fn exchange(&mut self, timeout: Duration, watcher: &dyn Watcher) -> bool {
+    fn exchange(&mut self, timeout: Duration, observer: &dyn BotObserver) -> bool {
         let before = self.received.len();
         // Something that it started may hold its pipes open after its death.
         let is_alive = self.wait(timeout) || self.is_running();
         self.flush();
-        self.read_errors(watcher);
+        self.read_errors(observer);
         read_some(&mut self.output, &mut self.received).is_some()
             && (is_alive || self.received.len() > before)
     }
 
     /// Passes on a line that the child printed, within its allowance.
-    pub(crate) fn print(&mut self, text: &str, watcher: &dyn Watcher) {
+    pub(crate) fn print(&mut self, text: &str, observer: &dyn BotObserver) {
         let before = self.printed;
         self.printed = before.saturating_add(text.len() + 1);
         if self.printed <= MAX_OUTPUT_BYTES {
-            watcher.print(text);
+            observer.print(text);
         } else if before <= MAX_OUTPUT_BYTES {
-            watcher.print(&format!(
+            observer.print(&format!(
                 "(output past {} KiB in one move is not shown)",
                 MAX_OUTPUT_BYTES >> 10
             ));
@@ -211,7 +211,7 @@ impl Process {
     }
 
     /// Says whether there was anything to read.
-    fn read_errors(&mut self, watcher: &dyn Watcher) -> bool {
+    fn read_errors(&mut self, observer: &dyn BotObserver) -> bool {
         let mut fresh = Vec::new();
         if self.errors.as_mut().and_then(|errors| read_some(errors, &mut fresh)).is_none() {
             self.errors = None;
@@ -222,16 +222,16 @@ impl Process {
             self.error_line.extend_from_slice(piece);
             if piece.ends_with(b"\n") || self.error_line.len() > MAX_OUTPUT_BYTES {
                 let line = std::mem::take(&mut self.error_line);
-                self.print(String::from_utf8_lossy(&line).trim_end(), watcher);
+                self.print(String::from_utf8_lossy(&line).trim_end(), observer);
             }
         }
         !fresh.is_empty()
     }
 
-    fn post_mortem(&mut self, watcher: &dyn Watcher) -> String {
+    fn post_mortem(&mut self, observer: &dyn BotObserver) -> String {
         // Its pipes close a moment before it can be waited for.
         let patience = Instant::now() + Duration::from_millis(200);
-        while (self.read_errors(watcher) || self.is_running()) && Instant::now() < patience {
+        while (self.read_errors(observer) || self.is_running()) && Instant::now() < patience {
             std::thread::sleep(Duration::from_millis(1));
         }
         let fate = self

@@ -59,7 +59,7 @@ impl Catalogue {
     }
 
     pub fn variant_names(&self) -> Vec<String> {
-        self.shelf(&VARIANTS).values().map(File::name).collect()
+        self.files_of(&VARIANTS).values().map(File::name).collect()
     }
 
     pub fn variants(&self) -> Vec<Listing> {
@@ -69,7 +69,7 @@ impl Catalogue {
                 .and_then(|spec| spec.build(None).map(|_| spec.title));
             Listing { name: file.name(), about, origin: file.origin() }
         };
-        self.shelf(&VARIANTS).into_values().map(listing).collect()
+        self.files_of(&VARIANTS).into_values().map(listing).collect()
     }
 
     /// Makes a variant again, whatever has become of its files.
@@ -98,7 +98,7 @@ impl Catalogue {
     }
 
     fn find_variant(&self, name: &str) -> Result<File> {
-        let (path, mut shelf) = (Path::new(name), self.shelf(&VARIANTS));
+        let (path, mut shelf) = (Path::new(name), self.files_of(&VARIANTS));
         if let Some(file) = shelf.remove(&name.trim().to_lowercase()) {
             Ok(file)
         } else if files::has_extension(path, "lua") || files::is_library(path) {
@@ -173,7 +173,7 @@ impl Catalogue {
                 Some((plugin, _)) if plugin.is_rules() => Ok(plugin.clone()),
                 _ => {
                     let scripts: Vec<_> =
-                        self.shelf(&RULES).into_keys().map(|name| name + ".lua").collect();
+                        self.files_of(&RULES).into_keys().map(|name| name + ".lua").collect();
                     let unknown = unknown_name(
                         "rules plugin",
                         name,

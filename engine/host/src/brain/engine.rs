@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use noughts_core::{
-    Bot, Budget, Error, Failure, OptionValue, Recipe, Result, RulesSource, Seating, Style, Variant,
-    Watcher, check_legal, seeds,
+    Bot, BotObserver, Budget, Error, Failure, OptionValue, Recipe, Result, RulesSource, Seating,
+    Style, Variant, check_legal, seeds,
 };
 use noughts_sdk::{MAX_CELLS, Move, Seat};
 
@@ -65,7 +65,7 @@ impl<'a> Engine<'a> {
         &mut self,
         width: usize,
         height: usize,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
     ) -> Result<()> {
         self.end_game();
         (self.board, self.variant) = (None, None);
@@ -76,7 +76,7 @@ impl<'a> Engine<'a> {
         }
         let variant = self.variant([width, height], false)?;
         let conditions = self.demands.conditions(self.conditions).unwrap_or(self.conditions);
-        self.begin(&variant, 0, &conditions, watcher)?;
+        self.begin(&variant, 0, &conditions, observer)?;
         self.board = Some(Board::new([width, height]));
         Ok(())
     }
@@ -87,7 +87,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Makes the bot's move, and gives it as `x,y`.
-    pub(super) fn answer(&mut self, watcher: &dyn Watcher) -> Result<String> {
+    pub(super) fn answer(&mut self, observer: &dyn BotObserver) -> Result<String> {
         let started = Instant::now();
         let size = self.board()?.size;
         let variant = self.variant(size, self.demands.is_exact()?)?;
@@ -100,10 +100,10 @@ impl<'a> Engine<'a> {
         };
         let mut bot = match self.seated.take().filter(fits) {
             Some(seated) => seated.bot,
-            None => self.begin(&variant, seat, &conditions, watcher)?,
+            None => self.begin(&variant, seat, &conditions, observer)?,
         };
         let blame = |failure: Failure| failure.into_error(self.name());
-        let mv = bot.choose(&position, watcher).map_err(blame)?.mv;
+        let mv = bot.choose(&position, observer).map_err(blame)?.mv;
         check_legal(&position, mv, &variant.notation, &mut Vec::new()).map_err(blame)?;
         self.seated =
             Some(Seated { bot, budget, seat, history: [position.history(), &[mv]].concat() });
@@ -123,14 +123,14 @@ impl<'a> Engine<'a> {
         variant: &Arc<Variant>,
         seat: Seat,
         conditions: &Conditions,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
     ) -> Result<Box<dyn Bot>> {
         let names =
             [0, 1].map(|other| if other == seat { self.name() } else { "opponent" }.to_owned());
         let seating =
-            Seating { seat, names: &names, seed: seeds::for_game(self.seed, self.games), watcher };
-        let entrant = self.catalogue.entrant(&self.spec, variant, conditions)?;
-        entrant.begin(&seating).map_err(|failure| failure.into_error(self.name()))
+            Seating { seat, names: &names, seed: seeds::for_game(self.seed, self.games), observer };
+        let factory = self.catalogue.bot_factory(&self.spec, variant, conditions)?;
+        factory.begin(&seating).map_err(|failure| failure.into_error(self.name()))
     }
 
     /// Made from no file, since a user's own `gomoku.toml` may be another game.

@@ -7,34 +7,34 @@ mod engine;
 use board::{Owner, read_numbers};
 pub use engine::Engine;
 use noughts_core::text::quoted;
-use noughts_core::{Result, Watcher};
+use noughts_core::{BotObserver, Result};
 
 /// Gives the line that answers a command, if it has one. `until_done` reads the stones of `BOARD`.
 pub fn obey(
     engine: &mut Engine,
     line: &str,
     until_done: impl FnOnce() -> Option<Vec<String>>,
-    watcher: &dyn Watcher,
+    observer: &dyn BotObserver,
 ) -> Result<Option<String>> {
     let (command, rest) = first_word(line);
     let ok = |()| "OK".to_owned();
     let answer = match command.to_ascii_uppercase().as_str() {
         "START" => read_numbers(rest, "the board's size")
-            .and_then(|[size]| engine.start(size, size, watcher))
+            .and_then(|[size]| engine.start(size, size, observer))
             .map(ok),
         "RECTSTART" => read_numbers(rest, "width,height")
-            .and_then(|[width, height]| engine.start(width, height, watcher))
+            .and_then(|[width, height]| engine.start(width, height, observer))
             .map(ok),
         "RESTART" => engine.restart().map(ok),
-        "BEGIN" => engine.answer(watcher),
+        "BEGIN" => engine.answer(observer),
         "TURN" => {
             engine.board()?.place(read_numbers(rest, "x,y")?, Owner::Opponent)?;
-            engine.answer(watcher)
+            engine.answer(observer)
         }
         "BOARD" => {
             let Some(stones) = until_done() else { return Ok(None) };
             engine.board()?.set(&stones)?;
-            engine.answer(watcher)
+            engine.answer(observer)
         }
         "TAKEBACK" => engine.board()?.take_back(read_numbers(rest, "x,y")?).map(ok),
         "INFO" => {

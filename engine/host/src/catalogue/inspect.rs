@@ -21,7 +21,7 @@ impl Catalogue {
 
     /// The names of the variants, found without loading any.
     pub fn shelved_variants(&self) -> Vec<String> {
-        self.shelf(&super::VARIANTS).into_keys().collect()
+        self.files_of(&super::VARIANTS).into_keys().collect()
     }
 
     /// With the modules beside it.

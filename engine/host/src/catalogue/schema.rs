@@ -31,7 +31,7 @@ impl Catalogue {
 
     fn variant_schema(&self) -> Value {
         // The user's own scripts are not run for this, since one of them might hang.
-        let stock = self.shelf(&RULES).into_values().filter(|file| file.stock.is_some());
+        let stock = self.files_of(&RULES).into_values().filter(|file| file.stock.is_some());
         let scripts = stock.filter_map(|file| {
             let plugin = noughts_lua::rules(&file.script().ok()?, self.lua_library()).ok()?;
             Some((format!("{}.lua", file.name()), plugin.manifest().clone()))
@@ -56,7 +56,7 @@ impl Catalogue {
     fn bot_schema(&self) -> Value {
         let all: Vec<_> = self.manifests(false).collect();
         let scripts =
-            self.shelf(&BOT_SCRIPTS).into_values().map(|file| format!("{}.lua", file.name()));
+            self.files_of(&BOT_SCRIPTS).into_values().map(|file| format!("{}.lua", file.name()));
         let names: Vec<_> = all.iter().map(|(name, _)| name.clone()).chain(scripts).collect();
         let limits = json!({
             "time": {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use noughts_core::text::quoted;
-use noughts_core::{Budget, Failure, Watcher};
+use noughts_core::{BotObserver, Budget, Failure};
 
 use super::Terms;
 use crate::Timer;
-use crate::process::{Process, Silence};
+use crate::process::{NoReply, Process};
 
 /// How long a program has to exit by itself once its game is over.
 const FAREWELL: Duration = Duration::from_millis(150);
@@ -56,12 +56,12 @@ impl Conversation {
     pub(super) fn await_reading(
         &mut self,
         taken: f64,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
     ) -> Result<Option<f64>, Failure> {
         let timer = self.timer(Stage::Loading(taken));
-        match self.process.await_reading(&timer, Budget::GRACE, watcher) {
+        match self.process.await_reading(&timer, Budget::GRACE, observer) {
             Ok(known) => Ok(known.then(|| taken + timer.used().as_secs_f64())),
-            Err(silence) => Err(self.blame(silence, Stage::Loading(taken), None)),
+            Err(no_reply) => Err(self.blame(no_reply, Stage::Loading(taken), None)),
         }
     }
 
@@ -83,52 +83,52 @@ impl Conversation {
         &mut self,
         stage: Stage,
         timer: &Timer,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
         hear: impl Fn(&str) -> Result<Heard<T>, Failure>,
     ) -> Result<T, Failure> {
         let mut stray = None;
-        let silence = loop {
-            let line = match self.process.receive(timer, Budget::GRACE, watcher) {
+        let no_reply = loop {
+            let line = match self.process.receive(timer, Budget::GRACE, observer) {
                 Ok(line) => line,
-                Err(silence) => break silence,
+                Err(no_reply) => break no_reply,
             };
             let line = line.trim_start_matches('\u{feff}');
             if !line.is_empty() {
                 match hear(line)? {
                     Heard::Answer(answer) => return Ok(answer),
-                    Heard::Remark(text) => self.process.print(text, watcher),
+                    Heard::Remark(text) => self.process.print(text, observer),
                     Heard::Stray => {
-                        self.process.print(line, watcher);
+                        self.process.print(line, observer);
                         stray = Some(line.to_owned());
                     }
                 }
             }
             // A flood of lines must not keep the deadline from being seen; the slack lets a backlog drain.
             if timer.is_past(Budget::GRACE * 2) {
-                break Silence::Late;
+                break NoReply::Late;
             }
         };
-        Err(self.blame(silence, stage, stray))
+        Err(self.blame(no_reply, stage, stray))
     }
 
-    fn blame(&mut self, silence: Silence, stage: Stage, stray: Option<String>) -> Failure {
+    fn blame(&mut self, no_reply: NoReply, stage: Stage, stray: Option<String>) -> Failure {
         self.failed = true;
         let Terms { program, budget, .. } = &*self.terms;
         let said = stray.map(|line| format!("; its last line, {}, is no answer", quoted(&line)));
         let said = said.as_deref().unwrap_or_default();
-        Failure::forfeit(match (silence, stage) {
-            (Silence::Cancelled, _) => "its move was no longer wanted".to_owned(),
-            (Silence::Gone(fate), _) => {
+        Failure::forfeit(match (no_reply, stage) {
+            (NoReply::Cancelled, _) => "its move was no longer wanted".to_owned(),
+            (NoReply::Gone(fate), _) => {
                 let (first, rest) = fate.split_at(fate.find('\n').unwrap_or(fate.len()));
                 let when =
                     if matches!(stage, Stage::Loading(_)) { " while it was starting" } else { "" };
                 format!("its process {first}{when}{said}{rest}")
             }
-            (Silence::Late, Stage::Loading(_)) => format!(
+            (NoReply::Late, Stage::Loading(_)) => format!(
                 "it ran out of time: it was slow to start, still loading after {} s{said}\nThe option `loading=SECONDS` gives it longer.",
                 program.loading
             ),
-            (Silence::Late, Stage::Moving) => format!(
+            (NoReply::Late, Stage::Moving) => format!(
                 "it ran out of time: no move within its {} s{said}\nIf it did answer, it must end that line and flush its output.",
                 budget.seconds
             ),

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use noughts_core::text::quoted;
 use noughts_core::{
-    Answer, Bot, Conclusion, Entrant, Event, Failure, Frame, Played, Player, Seating, Table, Turn,
-    Watcher, json, seeds,
+    Answer, Bot, BotFactory, BotObserver, Conclusion, Event, Failure, Frame, Played, Player,
+    Seating, Table, Turn, json, seeds,
 };
 use noughts_sdk::{Move, Position, Report};
 use serde_json::{Value, json};
@@ -18,9 +18,9 @@ use super::conversation::{Conversation, Heard, Stage};
 
 const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 
-pub(super) struct ExecEntrant(pub(super) Arc<Terms>);
+pub(super) struct ExecFactory(pub(super) Arc<Terms>);
 
-impl Entrant for ExecEntrant {
+impl BotFactory for ExecFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
         let Terms { variant, budget, .. } = &*self.0;
         let mut table = Table::anonymous(variant, Vec::new());
@@ -38,7 +38,7 @@ impl Entrant for ExecEntrant {
         };
         let terms = json!({"seat": seating.seat + 1, "time": budget.seconds, "nodes": budget.nodes, "threads": budget.threads});
         bot.tell(&Event::Started(Arc::new(table)), terms);
-        bot.loading = Some(bot.talk.await_reading(0.0, seating.watcher)?.unwrap_or(0.0));
+        bot.loading = Some(bot.talk.await_reading(0.0, seating.observer)?.unwrap_or(0.0));
         Ok(Box::new(bot))
     }
 }
@@ -93,7 +93,11 @@ impl ExecBot {
 }
 
 impl Bot for ExecBot {
-    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure> {
+    fn choose(
+        &mut self,
+        position: &Position,
+        observer: &dyn BotObserver,
+    ) -> Result<Answer, Failure> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         self.catch_up(position.history())?;
         let turn = Turn {
@@ -106,7 +110,7 @@ impl Bot for ExecBot {
         let seed = seeds::for_move(self.seed, position.history().len()) as u32;
         self.tell(&Event::Turn(Arc::new(turn)), json!({"seed": seed}));
         let still_loading = match self.loading.take() {
-            Some(taken) if self.talk.await_reading(taken, watcher)?.is_none() => {
+            Some(taken) if self.talk.await_reading(taken, observer)?.is_none() => {
                 self.talk.terms.program.loading
             }
             _ => 0.0,
@@ -114,7 +118,7 @@ impl Bot for ExecBot {
         let timer = self.talk.timer_with(Stage::Moving, still_loading);
         let variant = Arc::clone(&self.talk.terms.variant);
         let parse = |name: &str| variant.notation.parse(position, name);
-        let (mv, report) = self.talk.listen(Stage::Moving, &timer, watcher, |line| {
+        let (mv, report) = self.talk.listen(Stage::Moving, &timer, observer, |line| {
             if line.starts_with('{') {
                 let (name, report) = read_command(line).map_err(Failure::forfeit)?;
                 let illegal = |why| {

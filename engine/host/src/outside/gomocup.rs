@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::text::quoted;
-use noughts_core::{Answer, Bot, Entrant, Failure, Seating, Variant, Watcher};
+use noughts_core::{Answer, Bot, BotFactory, BotObserver, Failure, Seating, Variant};
 use noughts_sdk::{Move, Position, Positional, Report};
 
 use super::Terms;
@@ -12,30 +12,30 @@ use super::conversation::{Conversation, Heard, Stage};
 /// What managers send as `time_left` when a match has no clock.
 const NO_CLOCK: i32 = i32::MAX;
 
-pub(super) struct GomocupEntrant {
+pub(super) struct GomocupFactory {
     terms: Arc<Terms>,
     exact: bool,
     /// The start that showed whether it accepts the board, and what it said then. The first game takes it.
     first: Mutex<Option<(Result<Conversation, Failure>, Transcript)>>,
 }
 
-impl GomocupEntrant {
+impl GomocupFactory {
     /// A refusal is known here, before any play.
     pub(super) fn new(terms: Terms) -> Result<Self, Failure> {
-        let entrant = Self {
+        let factory = Self {
             exact: is_exact(&terms.variant)?,
             terms: Arc::new(terms),
             first: Mutex::default(),
         };
         let transcript = Transcript::default();
-        match entrant.start(&transcript) {
+        match factory.start(&transcript) {
             Err(refusal @ Failure::Refused(_)) => Err(refusal),
-            started => Ok(Self { first: Mutex::new(Some((started, transcript))), ..entrant }),
+            started => Ok(Self { first: Mutex::new(Some((started, transcript))), ..factory }),
         }
     }
 
     /// `ABOUT` is never sent, since some engines never answer it.
-    fn start(&self, watcher: &dyn Watcher) -> Result<Conversation, Failure> {
+    fn start(&self, observer: &dyn BotObserver) -> Result<Conversation, Failure> {
         let mut talk = Conversation::open(&self.terms, Some("END\r"))?;
         let request = match self.terms.variant.game.shape().board() {
             (columns, rows) if columns == rows => format!("START {columns}"),
@@ -43,7 +43,7 @@ impl GomocupEntrant {
         };
         let timer = talk.timer(Stage::Loading(0.0));
         say(&mut talk, &request);
-        talk.listen(Stage::Loading(0.0), &timer, watcher, |line| match Reply::of(line) {
+        talk.listen(Stage::Loading(0.0), &timer, observer, |line| match Reply::of(line) {
             Reply::Ok => Ok(Heard::Answer(())),
             Reply::Remark(text) => Ok(Heard::Remark(text)),
             Reply::Refusal => Err(Failure::Refused(format!("it refused `{request}`: {line}"))),
@@ -65,16 +65,16 @@ impl GomocupEntrant {
     }
 }
 
-impl Entrant for GomocupEntrant {
+impl BotFactory for GomocupFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
         let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
         let talk = match first {
             Some((started, Transcript(lines))) => {
                 let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
-                lines.iter().for_each(|line| seating.watcher.print(line));
+                lines.iter().for_each(|line| seating.observer.print(line));
                 started?
             }
-            None => self.start(seating.watcher)?,
+            None => self.start(seating.observer)?,
         };
         Ok(Box::new(Engine { talk, known: Vec::new() }))
     }
@@ -150,7 +150,11 @@ impl Engine {
 }
 
 impl Bot for Engine {
-    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure> {
+    fn choose(
+        &mut self,
+        position: &Position,
+        observer: &dyn BotObserver,
+    ) -> Result<Answer, Failure> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let timer = self.talk.timer(Stage::Moving);
         say(&mut self.talk, &format!("INFO time_left {NO_CLOCK}"));
@@ -159,7 +163,7 @@ impl Bot for Engine {
         }
         let variant = Arc::clone(&self.talk.terms.variant);
         let mv =
-            self.talk.listen(Stage::Moving, &timer, watcher, |line| match Reply::of(line) {
+            self.talk.listen(Stage::Moving, &timer, observer, |line| match Reply::of(line) {
                 Reply::Remark(text) => Ok(Heard::Remark(text)),
                 Reply::Refusal => Err(Failure::forfeit(format!("it refused to move: {line}"))),
                 _ if line.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
@@ -202,7 +206,7 @@ fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move,
 #[derive(Default)]
 struct Transcript(Mutex<Vec<String>>);
 
-impl Watcher for Transcript {
+impl BotObserver for Transcript {
     fn print(&self, text: &str) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(text.to_owned());
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 #[cfg(fuzzing)]
 pub use gomocup::read_engine_line;
-use noughts_core::{Entrant, Result, Variant};
+use noughts_core::{BotFactory, Result, Variant};
 use program::Program;
 
 use crate::{BotSpec, Conditions};
@@ -53,12 +53,12 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
-    pub(crate) fn entrant(
+    pub(crate) fn bot_factory(
         &self,
         bot: &BotSpec,
         variant: &Arc<Variant>,
         conditions: &Conditions,
-    ) -> Result<Arc<dyn Entrant>> {
+    ) -> Result<Arc<dyn BotFactory>> {
         let terms = Terms {
             program: Program::read(self, bot)?,
             variant: Arc::clone(variant),
@@ -66,9 +66,9 @@ impl Outside {
             timing: conditions.timing,
         };
         Ok(match self.protocol {
-            Protocol::Exec => Arc::new(exec::ExecEntrant(Arc::new(terms))),
+            Protocol::Exec => Arc::new(exec::ExecFactory(Arc::new(terms))),
             Protocol::Gomocup => Arc::new(
-                gomocup::GomocupEntrant::new(terms)
+                gomocup::GomocupFactory::new(terms)
                     .map_err(|failure| failure.into_error(&bot.name))?,
             ),
         })

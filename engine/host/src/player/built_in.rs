@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::{
-    Answer, Bot, Budget, Entrant, Failure, Result, Seating, Variant, Watcher, seeds,
+    Answer, Bot, BotFactory, BotObserver, Budget, Failure, Result, Seating, Variant, seeds,
 };
 use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
 
@@ -32,7 +32,7 @@ impl BuiltIn {
     }
 }
 
-impl Entrant for BuiltIn {
+impl BotFactory for BuiltIn {
     fn begin(&self, seating: &Seating) -> std::result::Result<Box<dyn Bot>, Failure> {
         let thinker = self.plugin.create_thinker(&self.variant.game, &self.options)?;
         Ok(Box::new(SupervisedBot {
@@ -57,7 +57,7 @@ impl Bot for SupervisedBot {
     fn choose(
         &mut self,
         position: &Position,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
     ) -> std::result::Result<Answer, Failure> {
         let Budget { seconds, nodes, threads, memory } = self.budget;
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
@@ -66,7 +66,7 @@ impl Bot for SupervisedBot {
         } else {
             Timer::wall(seconds)
         };
-        let supervisor = Supervision { timer, watcher, last_report: Mutex::default() };
+        let supervisor = Supervision { timer, observer, last_report: Mutex::default() };
         let search = Search {
             seed: seeds::for_move(self.seed, position.history().len()),
             nodes,
@@ -93,21 +93,21 @@ impl Bot for SupervisedBot {
 
 struct Supervision<'a> {
     timer: Timer,
-    watcher: &'a dyn Watcher,
+    observer: &'a dyn BotObserver,
     last_report: Mutex<Report>,
 }
 
 impl Supervisor for Supervision<'_> {
     fn time_left(&self) -> f64 {
-        if self.watcher.cancelled() { 0.0 } else { self.timer.left() }
+        if self.observer.cancelled() { 0.0 } else { self.timer.left() }
     }
 
     fn report(&self, report: Report) {
         *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = report;
-        self.watcher.report(report);
+        self.observer.report(report);
     }
 
     fn print(&self, text: &str) {
-        self.watcher.print(text);
+        self.observer.print(text);
     }
 }

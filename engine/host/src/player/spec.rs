@@ -69,7 +69,7 @@ impl Catalogue {
             };
             Some((bot, plugin))
         };
-        let shelf = self.shelf(&BOTS);
+        let shelf = self.files_of(&BOTS);
         let mut names = shelf.keys().map(String::as_str).chain(self.plugin_names(false));
         match names.find(|name| name.eq_ignore_ascii_case(head)).and_then(find) {
             Some((bot, plugin)) => Ok((bot.configured(text.trim(), head, fields)?, plugin)),
@@ -93,7 +93,7 @@ impl Catalogue {
 
     /// Bots' files, and then the strategies that no file hides.
     pub fn bots(&self) -> Vec<Listing> {
-        let mut shelf = self.shelf(&BOTS);
+        let mut shelf = self.files_of(&BOTS);
         shelf.retain(|_, file| !self.is_displaced(file));
         let files = shelf.values().map(|file| Listing {
             name: file.name(),
@@ -111,7 +111,7 @@ impl Catalogue {
     }
 
     fn find_bot(&self, head: &str) -> Result<BotSpec> {
-        let (path, shelf) = (Path::new(head), self.shelf(&BOTS));
+        let (path, shelf) = (Path::new(head), self.files_of(&BOTS));
         if files::is_library(path) {
             return Ok(BotSpec::new(
                 files::stem(path),

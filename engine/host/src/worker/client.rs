@@ -5,15 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use noughts_core::{
-    Answer, Bot, Budget, Entrant, Failure, Reload, RulesSource, Seating, Unwatched, Variant,
-    Watcher,
+    Answer, Bot, BotFactory, BotObserver, Budget, Failure, NoObserver, Reload, RulesSource,
+    Seating, Variant,
 };
 use noughts_sdk::{Move, Position};
 
 use super::pool::Worker;
 use super::protocol::{BotOrder, Code, Reply, Request};
 use crate::player::Brain;
-use crate::process::Silence;
+use crate::process::NoReply;
 use crate::{BotSpec, Catalogue, Conditions, Timing, files};
 
 /// For starting a process and loading the rules, which is not the bot's doing.
@@ -21,7 +21,7 @@ const SETUP_SECONDS: f64 = 30.0;
 /// A bot that has spent all its loading time this often, and never loaded, is not tried again.
 const SLOW_LOADS: usize = 2;
 
-pub(crate) struct WorkerEntrant {
+pub(crate) struct WorkerFactory {
     variant: Arc<Variant>,
     rules_library: Option<PathBuf>,
     order: Mutex<Arc<BotOrder>>,
@@ -33,7 +33,7 @@ pub(crate) struct WorkerEntrant {
 /// When a script and each of its modules were last changed, and their sizes.
 type Stamps = Vec<Option<(SystemTime, u64)>>;
 
-impl WorkerEntrant {
+impl WorkerFactory {
     pub(crate) fn new(
         catalogue: &Catalogue,
         bot: &BotSpec,
@@ -64,7 +64,7 @@ impl WorkerEntrant {
         let watched = script_path
             .filter(|_| conditions.reloads)
             .map(|path| (path.to_owned(), Mutex::new(stamps(path))));
-        let entrant = Self {
+        let factory = Self {
             variant: Arc::clone(variant),
             rules_library,
             order: Mutex::new(Arc::new(order)),
@@ -74,15 +74,15 @@ impl WorkerEntrant {
         // Only running a script shows which options it has, and a wrong one should stop the command at once.
         if !bot.options.is_empty()
             && let Err(refusal @ Failure::Refused(_)) =
-                entrant.begin(&Seating { seat: 0, names: &[], seed: 0, watcher: &Unwatched })
+                factory.begin(&Seating { seat: 0, names: &[], seed: 0, observer: &NoObserver })
         {
             return Err(refusal.into_error(&bot.name));
         }
-        Ok(entrant)
+        Ok(factory)
     }
 }
 
-impl Entrant for WorkerEntrant {
+impl BotFactory for WorkerFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
         if let Some(failure) = lock(&self.slow_loads).iter().flatten().nth(SLOW_LOADS - 1) {
             return Err(failure.clone());
@@ -101,7 +101,7 @@ impl Entrant for WorkerEntrant {
             worker: Some(worker),
             order: Arc::clone(&order),
             history: Vec::new(),
-            mendable: self.watched.is_some(),
+            reloadable: self.watched.is_some(),
             rules_library: self.rules_library.clone(),
         };
         if !loaded {
@@ -109,12 +109,12 @@ impl Entrant for WorkerEntrant {
                 recipe: self.variant.recipe.clone(),
                 library: self.rules_library.clone(),
             };
-            bot.ask(&request, SETUP_SECONDS, seating.watcher)
+            bot.ask(&request, SETUP_SECONDS, seating.observer)
                 .map_err(|failure| Failure::Rules(failure.into_error("the worker").message))?;
         }
         let request = Request::Begin { bot: &*order, seed: seating.seed };
         let began = Instant::now();
-        let loaded = bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.watcher);
+        let loaded = bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.observer);
         match (&loaded, &mut *lock(&self.slow_loads)) {
             (Err(failure @ Failure::Forfeit { .. }), Some(earlier))
                 if began.elapsed() >= Budget::LOADING =>
@@ -164,7 +164,7 @@ struct WorkerBot {
     order: Arc<BotOrder>,
     /// As the worker knows it.
     history: Vec<Move>,
-    mendable: bool,
+    reloadable: bool,
     rules_library: Option<PathBuf>,
 }
 
@@ -173,9 +173,9 @@ impl WorkerBot {
         &mut self,
         request: &Request<&BotOrder>,
         seconds: f64,
-        watcher: &dyn Watcher,
+        observer: &dyn BotObserver,
     ) -> Result<Reply, Failure> {
-        let forfeit = |detail: String| Failure::Forfeit { detail, mendable: self.mendable };
+        let forfeit = |detail: String| Failure::Forfeit { detail, reloadable: self.reloadable };
         let late = || {
             forfeit(match request {
                 Request::Choose { .. } => {
@@ -192,11 +192,11 @@ impl WorkerBot {
         );
         let reply = loop {
             let line =
-                worker.process.receive(&timer, Budget::GRACE, watcher).map_err(|silence| {
-                    match silence {
-                        Silence::Late => late(),
-                        Silence::Cancelled => forfeit("its move was no longer wanted".to_owned()),
-                        Silence::Gone(fate) => forfeit(match &self.rules_library {
+                worker.process.receive(&timer, Budget::GRACE, observer).map_err(|no_reply| {
+                    match no_reply {
+                        NoReply::Late => late(),
+                        NoReply::Cancelled => forfeit("its move was no longer wanted".to_owned()),
+                        NoReply::Gone(fate) => forfeit(match &self.rules_library {
                             None => format!("its process {fate}"),
                             Some(rules) => format!("its process {fate}\nThe rules run there too; `noughts check {}` tries them alone.", rules.display()),
                         }),
@@ -205,8 +205,8 @@ impl WorkerBot {
             match serde_json::from_str(&line)
                 .map_err(|_| forfeit("it damaged its process".to_owned()))?
             {
-                Reply::Print(text) => worker.process.print(&text, watcher),
-                Reply::Progress(report) => watcher.report(report),
+                Reply::Print(text) => worker.process.print(&text, observer),
+                Reply::Progress(report) => observer.report(report),
                 Reply::Failed(Failure::Forfeit { detail, .. }) => return Err(forfeit(detail)),
                 Reply::Failed(failure) => return Err(failure),
                 Reply::Chosen { seconds: used, .. }
@@ -231,7 +231,11 @@ fn slack(timing: Timing) -> Duration {
 }
 
 impl Bot for WorkerBot {
-    fn choose(&mut self, position: &Position, watcher: &dyn Watcher) -> Result<Answer, Failure> {
+    fn choose(
+        &mut self,
+        position: &Position,
+        observer: &dyn BotObserver,
+    ) -> Result<Answer, Failure> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let keep = self
             .history
@@ -243,7 +247,7 @@ impl Bot for WorkerBot {
         match self.ask(
             &Request::Choose { keep, moves: self.history[keep..].to_vec() },
             self.order.budget.seconds,
-            watcher,
+            observer,
         )? {
             Reply::Chosen { mv, report, seconds } => Ok(Answer {
                 mv,

@@ -6,7 +6,7 @@ mod pool;
 mod protocol;
 mod server;
 
-pub(crate) use client::WorkerEntrant;
+pub(crate) use client::WorkerFactory;
 pub use server::serve;
 
 /// The hidden command that must call [`serve`].

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use noughts_core::{Bot, Error, Failure, Variant, Watcher};
+use noughts_core::{Bot, BotObserver, Error, Failure, Variant};
 use noughts_lua::{BotEnv, Helper, Helpers};
 use noughts_sdk::{Fault, Game, Move, Position, Report};
 
@@ -151,7 +151,7 @@ struct Parent {
     last_report: Mutex<Instant>,
 }
 
-impl Watcher for Parent {
+impl BotObserver for Parent {
     fn report(&self, report: Report) {
         let mut last = self.last_report.lock().unwrap_or_else(PoisonError::into_inner);
         if last.elapsed() >= Duration::from_millis(50) {

@@ -13,7 +13,9 @@ pub fn script(name: &str, text: &str) -> Script {
 
 /// A file of the repository.
 pub fn file(path: &str) -> String {
-    std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    let mut folders = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    let root = folders.find(|folder| folder.join("scripts").is_dir()).unwrap();
+    std::fs::read_to_string(root.join(path)).unwrap()
 }
 
 pub fn library() -> BTreeMap<String, String> {
