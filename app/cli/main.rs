@@ -53,7 +53,7 @@ fn main() -> ExitCode {
     noughts_platform::signals::survive_file_size_limit();
     noughts_lua::on_stalled_rules(|message| {
         noughts_ui::tui::restore();
-        std::process::exit(report(&commands::play::with_game_so_far(Error::faulty(message))).into())
+        std::process::exit(report(&commands::play::with_game_so_far(Error::rules(message))).into())
     });
     run(cli).unwrap_or_else(|error| report(&error).into())
 }
@@ -80,7 +80,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
 fn report(error: &Error) -> u8 {
     output::note(&format!("error: {error}"));
     match error.kind {
-        ErrorKind::Faulty => 1,
         ErrorKind::BadInput => 2,
+        _ => 1,
     }
 }

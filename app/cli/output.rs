@@ -23,7 +23,7 @@ pub fn failure(error: io::Error) -> Error {
     if error.kind() == ErrorKind::BrokenPipe {
         std::process::exit(0);
     }
-    Error::faulty(format!("the terminal or the output failed: {error}"))
+    Error::system(format!("the terminal or the output failed: {error}"))
 }
 
 /// Prints to standard error.

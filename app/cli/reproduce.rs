@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Conclusion, Failure, Reload, Seating, Variant,
-    check_legal,
+    Answer, Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Reload, Result, Seating,
+    Variant, check_legal,
 };
 use noughts_host::BotSpec;
 use noughts_sdk::{Move, Position};
@@ -78,8 +78,10 @@ impl Reproducible {
 
 impl ThinkCommand {
     /// `first_turn` is the number of moves that had been played when the bot was first asked.
-    fn explain(&self, failure: Failure, seed: u64, history: &[Move], first_turn: usize) -> Failure {
-        let Failure::Forfeit { detail, reloadable } = failure else { return failure };
+    fn explain(&self, failure: Error, seed: u64, history: &[Move], first_turn: usize) -> Error {
+        if failure.kind != ErrorKind::Bot {
+            return failure;
+        }
         let names = Position::start(&self.variant.game).and_then(|position| {
             history
                 .iter()
@@ -98,15 +100,12 @@ impl ThinkCommand {
         if first_turn < history.len() {
             words.extend(["--since".to_owned(), first_turn.to_string()]);
         }
-        Failure::Forfeit {
-            detail: format!("{}\nTo see it again: {}", detail.trim_end(), command_line(&words)),
-            reloadable,
-        }
+        failure.and(format_args!("To see it again: {}", command_line(&words)))
     }
 }
 
 impl BotFactory for Reproducible {
-    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let inner = self
             .inner
             .begin(seating)
@@ -132,11 +131,7 @@ struct ReproducibleBot {
 }
 
 impl Bot for ReproducibleBot {
-    fn choose(
-        &mut self,
-        position: &Position,
-        observer: &dyn BotObserver,
-    ) -> Result<Answer, Failure> {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let first_turn = *self.first_turn.get_or_insert(position.history().len());
         let legal = |answer: Answer| {
             check_legal(position, answer.mv, &self.command.variant.notation, &mut Vec::new())

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use noughts_core::{Answer, BotFactory, Error, Failure, Frame, Result, Seating, Variant};
+use noughts_core::{Answer, BotFactory, Error, ErrorKind, Frame, Result, Seating, Variant};
 use noughts_host::Catalogue;
 use noughts_sdk::{Move, Position};
 use serde_json::json;
@@ -60,10 +60,10 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let answer = match ask(&factory, &bot.name, &variant, &position, &args) {
         Ok(answer) => answer,
         Err(failure) => {
-            if matches!(failure, Failure::Forfeit { .. }) {
+            if matches!(failure, Error { kind: ErrorKind::Bot, .. }) {
                 output::note(&super::show::picture(&variant, &Frame::of(&position)?, played));
             }
-            return Err(failure.into_error(&bot.name));
+            return Err(failure.naming_bot(&bot.name));
         }
     };
     let (name, report, seconds) = (
@@ -92,7 +92,7 @@ fn ask(
     variant: &Arc<Variant>,
     position: &Position,
     args: &Args,
-) -> std::result::Result<Answer, Failure> {
+) -> Result<Answer> {
     let seat = position.turn().unwrap_or_default();
     let names: Vec<_> = (0..variant.game.seats())
         .map(|other| if other == seat { name } else { "human" }.to_owned())

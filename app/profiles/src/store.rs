@@ -44,7 +44,7 @@ impl Store {
         if !self.on_disk {
             let folder = self.path.with_file_name("");
             std::fs::create_dir_all(&folder).map_err(|error| {
-                Error::faulty(format!("{}: the folder cannot be made: {error}", folder.display()))
+                Error::system(format!("{}: the folder cannot be made: {error}", folder.display()))
             })?;
             (self.connection, self.on_disk) = (connect(&self.path, true)?, true);
         }
@@ -138,11 +138,11 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) | None => {
             damaged(path, &error.to_string())
         }
-        Some(ErrorCode::DatabaseBusy) => Error::faulty(format!(
+        Some(ErrorCode::DatabaseBusy) => Error::system(format!(
             "{}: another program is keeping it locked; close that one",
             path.display()
         )),
-        Some(_) => Error::faulty(format!("{}: {error}", path.display())),
+        Some(_) => Error::system(format!("{}: {error}", path.display())),
     }
 }
 

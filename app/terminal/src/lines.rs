@@ -77,7 +77,7 @@ pub(crate) fn write_or_quit(text: &str, bus: &Publisher) {
     match write(text) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => bus.command(Command::Quit),
-        Err(error) => bus.command(Command::Abort(noughts_core::Error::faulty(format!(
+        Err(error) => bus.command(Command::Abort(noughts_core::Error::system(format!(
             "the output could not be written: {error}"
         )))),
     }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use noughts_sdk::{Fault, FaultKind, Move, Position, Report, Seat};
+use noughts_sdk::{Move, Position, Report, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{Conclusion, Error, Notation};
+use crate::{Conclusion, Error, Notation, Result};
 
 /// A bot that is set up for one variant and budget. It makes a fresh [`Bot`] for each game.
 pub trait BotFactory: Send + Sync {
-    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure>;
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>>;
 
     /// Takes up a change to the bot's file. It is quick when there is none.
     fn reload(&self) -> Reload {
@@ -36,11 +36,7 @@ pub struct Seating<'a> {
 /// One seat's player for one game, on one thread.
 pub trait Bot {
     /// Whether the move is legal is for the caller to ask of [`check_legal`].
-    fn choose(
-        &mut self,
-        position: &Position,
-        observer: &dyn BotObserver,
-    ) -> Result<Answer, Failure>;
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer>;
 
     fn end(&mut self, _position: &Position, _conclusion: &Conclusion) {}
 
@@ -74,53 +70,19 @@ pub struct Answer {
     pub time: Duration,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Failure {
-    /// The first line of `detail` stands alone. A `reloadable` bot can be edited and loaded again.
-    Forfeit { detail: String, reloadable: bool },
-    /// The bot cannot play this game, or with these options.
-    Refused(String),
-    /// Nobody's forfeit: the game has no result.
-    Rules(String),
-}
-
-impl Failure {
-    pub fn forfeit(detail: impl Into<String>) -> Self {
-        Self::Forfeit { detail: detail.into(), reloadable: false }
-    }
-
-    pub fn into_error(self, bot: &str) -> Error {
-        match self {
-            Self::Forfeit { detail, .. } => Error::faulty(format!("{bot} forfeits: {detail}")),
-            Self::Refused(why) => Error::bad_input(format!("{bot} cannot play: {why}")),
-            Self::Rules(why) => Error::faulty(why),
-        }
-    }
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        match fault.kind() {
-            FaultKind::Failed => Self::forfeit(fault.message()),
-            FaultKind::Refused => Self::Refused(fault.message().to_owned()),
-            FaultKind::Rules => Self::Rules(fault.message().to_owned()),
-        }
-    }
-}
-
 /// An illegal move is a forfeit. `scratch` spares a caller that plays many games the allocation.
 pub fn check_legal(
     position: &Position,
     mv: Move,
     notation: &Notation,
     scratch: &mut Vec<Move>,
-) -> Result<(), Failure> {
+) -> Result<()> {
     scratch.clear();
     position.append_moves(scratch)?;
     if scratch.contains(&mv) {
         return Ok(());
     }
-    Err(Failure::forfeit(match position.describe(mv) {
+    Err(Error::bot(match position.describe(mv) {
         Ok(parts) => format!(
             "it played the illegal move {}: {}",
             notation.name(&parts),

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use noughts_sdk::{Move, Position, Report, Seat};
 
 use crate::{
-    Answer, Bot, BotFactory, BotObserver, Command, Conclusion, Event, Failure, Listener, Notice,
-    PlayerId, Publisher, Reload, Seating, Table, Turn,
+    Answer, Bot, BotFactory, BotObserver, Command, Conclusion, Error, Event, Listener, Notice,
+    PlayerId, Publisher, Reload, Result, Seating, Table, Turn,
 };
 
 const RELOAD_INTERVAL: Duration = Duration::from_millis(250);
@@ -94,7 +94,7 @@ impl BotAdapter {
             if let Err(error) =
                 std::thread::Builder::new().name("bot".into()).stack_size(SEARCH_STACK).spawn(work)
             {
-                let failure = Failure::Refused(format!("the system gave it no thread: {error}"));
+                let failure = Error::system(format!("the system gave it no thread: {error}"));
                 return deliver(self.role, &turn, Err(failure), bus);
             }
             self.jobs = Some(jobs);
@@ -222,12 +222,7 @@ impl Mind {
     }
 
     /// A bot that fails is not kept.
-    fn think(
-        &mut self,
-        table: &Table,
-        turn: &Turn,
-        observer: &BusObserver,
-    ) -> Result<Answer, Failure> {
+    fn think(&mut self, table: &Table, turn: &Turn, observer: &BusObserver) -> Result<Answer> {
         let mut position =
             self.position.take().map_or_else(|| Position::start(&table.variant.game), Ok)?;
         let bot = self.bot.take();
@@ -238,12 +233,7 @@ impl Mind {
         Ok(answer)
     }
 
-    fn begin(
-        &self,
-        table: &Table,
-        seat: Seat,
-        observer: &dyn BotObserver,
-    ) -> Result<Box<dyn Bot>, Failure> {
+    fn begin(&self, table: &Table, seat: Seat, observer: &dyn BotObserver) -> Result<Box<dyn Bot>> {
         let names: Vec<_> = table.players.iter().map(|player| player.name.clone()).collect();
         self.factory.begin(&Seating { seat, names: &names, seed: table.seed, observer })
     }
@@ -257,14 +247,14 @@ fn catch_up(position: &mut Position, history: &[Move]) -> noughts_sdk::Result<()
         .try_for_each(|&mv| position.play(mv).map(|()| position.commit()))
 }
 
-fn deliver(role: Role, turn: &Turn, reply: Result<Answer, Failure>, bus: &Publisher) {
+fn deliver(role: Role, turn: &Turn, reply: Result<Answer>, bus: &Publisher) {
     match (role, reply) {
         (Role::Player(_), reply) => bus.command(Command::Answer { turn: turn.id, reply }),
         (Role::Adviser, Ok(Answer { mv, report, .. })) => {
             bus.notice(Notice::Hint { turn: turn.id, mv, report })
         }
         (Role::Adviser, Err(failure)) => {
-            bus.notice(Notice::Failed(failure.into_error("the hint's bot").message))
+            bus.notice(Notice::Failed(failure.naming_bot("the hint's bot").message))
         }
     }
 }

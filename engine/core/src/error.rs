@@ -1,54 +1,104 @@
-//! An error for the person at the terminal: what is wrong, where, and what to do.
+//! Errors, each of which says whose fault it is.
 
 use std::fmt;
 
 use noughts_sdk::{Fault, FaultKind};
+use serde::{Deserialize, Serialize};
 
+/// A result whose error is [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whose fault an error is. Only a bot's fault is a forfeit; any other leaves a game with no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ErrorKind {
-    /// What was asked for makes no sense.
+    /// The user's: a name, an option, a file or a move is wrong.
     BadInput,
-    /// The rules or the bot in question went wrong.
-    Faulty,
+    /// A bot's: it crashed, ran out of time or broke the rules.
+    Bot,
+    /// The rules': their script or plugin failed.
+    Rules,
+    /// The machine's: the disk is full, a limit was reached, or a process was killed from outside.
+    System,
 }
 
-#[derive(Clone, Debug)]
+/// What went wrong, and whose fault it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
 pub struct Error {
+    /// Whose fault it is.
     pub kind: ErrorKind,
+    /// What happened, where, and what to do. Its first line makes sense alone.
     pub message: String,
 }
 
 impl Error {
+    /// An error of any kind.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// The user's fault.
     pub fn bad_input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::BadInput, message: message.into() }
+        Self::new(ErrorKind::BadInput, message)
     }
 
-    pub fn faulty(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Faulty, message: message.into() }
+    /// A bot's fault.
+    pub fn bot(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Bot, message)
     }
 
-    /// Says where it happened.
+    /// The rules' fault.
+    pub fn rules(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Rules, message)
+    }
+
+    /// The machine's fault.
+    pub fn system(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::System, message)
+    }
+
+    /// For a fault in creating rules, where the plugin that failed is no bot.
+    pub fn of_rules(fault: Fault) -> Self {
+        match fault.kind() {
+            FaultKind::Refused => fault.into(),
+            FaultKind::Failed | FaultKind::Rules => Self::rules(fault.message()),
+        }
+    }
+
+    /// Puts the place where it happened before the message.
     #[must_use]
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// Adds a line to the message.
+    #[must_use]
+    pub fn and(self, line: impl fmt::Display) -> Self {
+        Self { message: format!("{}\n{line}", self.message.trim_end()), ..self }
+    }
+
+    /// For an error that came from a bot, whose message calls it only "it".
+    #[must_use]
+    pub fn naming_bot(self, name: &str) -> Self {
+        match self.kind {
+            ErrorKind::Bot => self.at(format_args!("{name} forfeits")),
+            ErrorKind::BadInput => self.at(format_args!("{name} cannot play")),
+            ErrorKind::System => self.at(format_args!("{name} could not play")),
+            ErrorKind::Rules => self,
+        }
     }
 }
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        match fault.kind() {
-            FaultKind::Refused => Self::bad_input(fault.message()),
-            FaultKind::Failed | FaultKind::Rules => Self::faulty(fault.message()),
-        }
+        let kind = match fault.kind() {
+            FaultKind::Refused => ErrorKind::BadInput,
+            FaultKind::Failed => ErrorKind::Bot,
+            FaultKind::Rules => ErrorKind::Rules,
+        };
+        Self::new(kind, fault.message())
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -21,7 +21,7 @@ mod tracker;
 mod variant;
 
 pub use bot::{
-    Answer, Bot, BotFactory, BotObserver, Budget, Failure, NoObserver, Reload, Seating, check_legal,
+    Answer, Bot, BotFactory, BotObserver, Budget, NoObserver, Reload, Seating, check_legal,
 };
 pub use bot_adapter::{BotAdapter, SEARCH_STACK};
 pub use bus::{Bus, Listener, Publisher};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use noughts_sdk::{Analysis, Move, Report, Seat};
 
-use crate::{Answer, Conclusion, Error, Failure, Frame, Played, PlayerId, Table};
+use crate::{Answer, Conclusion, Error, Frame, Played, PlayerId, Result, Table};
 
 /// Never used twice in a match, so that an answer which comes after an undo or a restart is known.
 pub type TurnId = u64;
@@ -17,7 +17,7 @@ pub enum Command {
     /// A bot's reply to a turn.
     Answer {
         turn: TurnId,
-        reply: Result<Answer, Failure>,
+        reply: Result<Answer>,
     },
     /// Input that an adapter could not read, and why. The match rejects it.
     Unreadable(String),
@@ -101,7 +101,7 @@ pub enum Notice {
     /// A later one for the same turn replaces it. An error says why there can be none.
     Analysis {
         turn: TurnId,
-        found: Result<Analysis, String>,
+        found: Result<Analysis>,
     },
     /// A result is being stored. One `Saved` follows, whether or not that works.
     Saving,

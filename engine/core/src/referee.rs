@@ -5,7 +5,7 @@ use std::sync::Arc;
 use noughts_sdk::{Move, Position, Seat};
 
 use crate::{
-    Answer, Command, Conclusion, Error, Event, Failure, Frame, Played, Player, PlayerId, Result,
+    Answer, Command, Conclusion, Error, ErrorKind, Event, Frame, Played, Player, PlayerId, Result,
     Table, Turn, TurnId, Variant, seeds,
 };
 
@@ -86,9 +86,10 @@ impl Match {
             (Command::Answer { .. }, _) => tracing::debug!("dropped an answer to an earlier turn"),
             (_, Phase::Over) => self.reject("the game is over"),
             (Command::Move(name), &Phase::Waiting { seat }) if self.is_human(seat) => {
-                match self.setup.variant.notation.parse(&self.position, &name)? {
+                match self.setup.variant.notation.parse(&self.position, &name) {
                     Ok(mv) => self.play(mv, None)?,
-                    Err(reason) => self.reject(reason),
+                    Err(Error { kind: ErrorKind::BadInput, message }) => self.reject(message),
+                    Err(error) => return Err(error),
                 }
             }
             (Command::Move(_), _) => self.reject("it is not your turn"),
@@ -169,11 +170,7 @@ impl Match {
         self.announce()
     }
 
-    fn take_reply(
-        &mut self,
-        seat: Seat,
-        reply: std::result::Result<Answer, Failure>,
-    ) -> Result<()> {
+    fn take_reply(&mut self, seat: Seat, reply: Result<Answer>) -> Result<()> {
         let name = &self.setup.players[seat].name;
         let checked = reply.and_then(|answer| {
             crate::check_legal(
@@ -186,15 +183,17 @@ impl Match {
         });
         match checked {
             Ok(answer) => self.play(answer.mv, Some(answer)),
-            Err(Failure::Forfeit { detail, reloadable }) if reloadable && self.setup.pauses => {
+            Err(Error { kind: ErrorKind::Bot, message: detail })
+                if self.setup.pauses && self.setup.players[seat].reloads =>
+            {
                 self.events.push(Event::Paused { seat, detail: detail.clone() });
                 self.phase = Phase::Paused { seat, detail };
                 Ok(())
             }
-            Err(Failure::Forfeit { detail, .. }) => {
+            Err(Error { kind: ErrorKind::Bot, message: detail, .. }) => {
                 self.end(Conclusion::forfeit(self.seats(), seat, detail))
             }
-            Err(failure) => Err(failure.into_error(name)),
+            Err(failure) => Err(failure.naming_bot(name)),
         }
     }
 

@@ -14,6 +14,7 @@ pub struct Player {
     pub id: PlayerId,
     pub name: String,
     pub is_human: bool,
+    pub reloads: bool,
     /// The nickname of a human's profile.
     pub profile: Option<String>,
     /// Drawn in place of the seat's mark, where marks belong to seats.
@@ -60,6 +61,7 @@ impl Table {
             id,
             name: format!("Seat {}", id + 1),
             is_human: false,
+            reloads: false,
             profile: None,
             symbol: None,
         };

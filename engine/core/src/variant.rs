@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use noughts_sdk::{Game, Move, Position, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Notation, Played, Result, Style, text};
+use crate::{Notation, Played, Result, Style, text};
 
 pub struct Variant {
     pub recipe: Recipe,
@@ -29,10 +29,7 @@ impl Variant {
         let (mut position, mut played) = (Position::start(&self.game)?, Vec::new());
         for (index, name) in moves.into_iter().enumerate() {
             let place = || format!("move {}, {}", index + 1, text::quoted(name));
-            let mv = self
-                .notation
-                .parse(&position, name)?
-                .map_err(|why| Error::bad_input(why).at(place()))?;
+            let mv = self.notation.parse(&position, name).map_err(|error| error.at(place()))?;
             played.push(Played::make(&mut position, mv, &self.notation)?);
         }
         Ok((position, played))

@@ -59,6 +59,7 @@ fn human_against_bot() -> Match {
             id,
             name: id.to_string(),
             is_human: id == 0,
+            reloads: false,
             profile: None,
             symbol: None,
         })

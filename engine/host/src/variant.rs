@@ -168,7 +168,9 @@ impl Catalogue {
 
     fn rules_plugin(&self, source: &RulesSource) -> Result<Plugin> {
         match source {
-            RulesSource::Script(script) => Ok(noughts_lua::rules(script, self.lua_library())?),
+            RulesSource::Script(script) => {
+                noughts_lua::rules(script, self.lua_library()).map_err(Error::of_rules)
+            }
             RulesSource::Plugin(name) => match self.plugin(name) {
                 Some((plugin, _)) if plugin.is_rules() => Ok(plugin.clone()),
                 _ => {
@@ -209,7 +211,7 @@ impl VariantSpec {
         let game = self.plugin.create_game(seats, &options, self.max_moves, &find_cell).map_err(
             |fault| {
                 let place = options::blamed_place(&fault, &self.options).unwrap_or(&self.place);
-                Error::from(fault).at(place)
+                Error::of_rules(fault).at(place)
             },
         )?;
         let notation = Notation::new(self.style, &game);

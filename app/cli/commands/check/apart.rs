@@ -60,7 +60,7 @@ fn start_and_wait(index: usize, catalogue: &Catalogue) -> io::Result<Finding> {
     Ok(finding.unwrap_or_else(|| {
         let fate = if ended.status.code().is_some() { "ended the process" } else { "crashed" };
         let crash = || format!("native code {fate} during the check ({})", ended.status);
-        Finding::of(Err(Error::faulty(last_error.map_or_else(crash, String::from))))
+        Finding::of(Err(Error::rules(last_error.map_or_else(crash, String::from))))
     }))
 }
 
@@ -90,7 +90,7 @@ pub(super) fn watching<T>(work: impl FnOnce(&dyn Fn()) -> T) -> T {
                 silent = if alive.swap(false, Relaxed) { 0 } else { silent + 1 };
                 if silent == STALL_SECONDS {
                     let why = format!("a call to the rules has not returned after {STALL_SECONDS} s; look for an endless loop");
-                    let _ = answer(&Finding::of(Err(Error::faulty(why))));
+                    let _ = answer(&Finding::of(Err(Error::rules(why))));
                     std::process::exit(0);
                 }
             }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use noughts_core::text::counted;
 use noughts_core::{
-    BotFactory, BotObserver, Conclusion, Error, Failure, Frame, NoObserver, Played, Result,
+    BotFactory, BotObserver, Conclusion, Error, ErrorKind, Frame, NoObserver, Played, Result,
     Seating, Variant, seeds,
 };
 use noughts_host::{BotSpec, Catalogue, Conditions, Settings, Timing};
@@ -74,8 +74,9 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
             let names = vec![bot.name.clone(); variant.game.seats()];
             let seating =
                 Seating { seat: 0, names: &names, seed: args.seed(), observer: &NoObserver };
-            if let Err(refusal @ Failure::Refused(_)) = factory.begin(&seating) {
-                return Err(refusal.into_error(&bot.name));
+            if let Err(refusal @ Error { kind: ErrorKind::BadInput, .. }) = factory.begin(&seating)
+            {
+                return Err(refusal.naming_bot(&bot.name));
             }
             let factory = Reproducible::new(
                 factory,
@@ -103,7 +104,7 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
             {
                 Err(at_fault(refusal))
             }
-            None => Err(Error::faulty(format!(
+            None => Err(Error::bot(format!(
                 "{refusal}\nIt takes no installed variant; name one that it plays with `--variant`."
             ))),
         }
@@ -118,7 +119,7 @@ impl Entry {
             .map(|other| if other == seat { name } else { "random" }.to_owned())
             .collect();
         let seating = Seating { seat, names: &names, seed, observer };
-        let mut bot = self.factory.begin(&seating).map_err(|failure| failure.into_error(name))?;
+        let mut bot = self.factory.begin(&seating).map_err(|failure| failure.naming_bot(name))?;
         let (mut position, mut played, mut rng) = (Position::start(game)?, Vec::new(), Rng(seed));
         loop {
             if let Some(outcome) = position.outcome() {
@@ -130,10 +131,7 @@ impl Entry {
                     Ok(answer) => answer.mv,
                     Err(failure) => {
                         let board = picture(&self.variant, &Frame::of(&position)?, played);
-                        return Err(Error::faulty(format!(
-                            "{}\n{board}",
-                            failure.into_error(name)
-                        )));
+                        return Err(Error::bot(format!("{}\n{board}", failure.naming_bot(name))));
                     }
                 }
             } else {

@@ -74,7 +74,7 @@ impl Finding {
     fn of(result: Result<String>) -> Self {
         match result {
             Ok(detail) => Self { verdict: Verdict::Sound, detail },
-            Err(Error { kind: ErrorKind::Faulty, message }) => {
+            Err(Error { kind: ErrorKind::Bot | ErrorKind::Rules, message, .. }) => {
                 Self { verdict: Verdict::Faulty, detail: message }
             }
             Err(Error { message, .. }) => Self { verdict: Verdict::Unchecked, detail: message },
@@ -113,5 +113,5 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
 
 /// What would be bad input to another command is here the fault of the file under examination.
 fn at_fault(error: Error) -> Error {
-    Error::faulty(error.message)
+    if error.kind == ErrorKind::BadInput { Error::rules(error.message) } else { error }
 }

@@ -122,7 +122,7 @@ impl Trial<'_> {
             noughts_core::ErrorKind::BadInput => Error::bad_input(format!(
                 "{error}\nTo give the rules options, name a variant with `--variant`."
             )),
-            noughts_core::ErrorKind::Faulty => error,
+            _ => error,
         })?;
         let unused =
             self.args.variant.as_ref().map(|name| format!(", since {name} has other rules"));
@@ -189,7 +189,7 @@ impl Trial<'_> {
     ) -> Error {
         let (what, moves) = (what.trim_end(), moves.join(" "));
         let Some(name) = name else {
-            return Error::faulty(if moves.is_empty() {
+            return Error::rules(if moves.is_empty() {
                 what.to_owned()
             } else {
                 format!("{what}\nAfter the moves: {moves}")
@@ -205,7 +205,7 @@ impl Trial<'_> {
         words.extend(
             (!moves.is_empty()).then(|| ["--moves".to_owned(), moves]).into_iter().flatten(),
         );
-        Error::faulty(format!("{what}\nTo see the position: {}", command_line(&words)))
+        Error::rules(format!("{what}\nTo see the position: {}", command_line(&words)))
     }
 }
 

@@ -160,7 +160,14 @@ impl LoadedPlayers {
                 .clone()
                 .map(|profile: Profile| (profile.nickname, profile.symbol))
                 .unzip();
-            Player { id, name, is_human: bots[id].is_none(), profile, symbol }
+            Player {
+                id,
+                name,
+                is_human: bots[id].is_none(),
+                reloads: bots[id].as_ref().is_some_and(|bot: &BotSpec| bot.script_path().is_some()),
+                profile,
+                symbol,
+            }
         };
         let players =
             tell_apart(&wanted.collect::<Vec<_>>()).into_iter().enumerate().map(player).collect();

@@ -28,11 +28,7 @@ pub fn with_game_so_far(error: Error) -> Error {
         return error;
     };
     let flag = command_line(&["--moves".to_owned(), moves.join(" ")]);
-    Error {
-        message: format!(
-            "{}\nThis game has no result. To go on from where it stopped, play with: {flag}",
-            error.message.trim_end()
-        ),
-        ..error
-    }
+    error.and(format_args!(
+        "This game has no result. To go on from where it stopped, play with: {flag}"
+    ))
 }

@@ -186,7 +186,7 @@ fn solve(
 
     let name = |mv| match legal.contains(&mv) {
         true => Ok(variant.notation.move_name(position, mv)?),
-        false => Err(Error::faulty(format!("the plugin `{SOLVER}` gave an illegal move"))),
+        false => Err(Error::bot(format!("the plugin `{SOLVER}` gave an illegal move"))),
     };
     let judged = legal.iter().zip(analysis.moves).map(|(&mv, verdict)| Ok((name(mv)?, verdict)));
     Ok(Answer {

@@ -43,12 +43,15 @@ impl Listener for AnalysisAdapter {
         let (cancelled, publisher) = (Arc::clone(&self.cancelled), bus.clone());
         let work = move || {
             if let Err(fault) = analyse(&solver, &variant, &turn, &cancelled, &publisher) {
-                publisher.notice(Notice::Analysis { turn: wanted, found: Err(fault.to_string()) });
+                publisher.notice(Notice::Analysis { turn: wanted, found: Err(fault.into()) });
             }
         };
         let thread = std::thread::Builder::new().name("analysis".into()).stack_size(SEARCH_STACK);
         if let Err(error) = thread.spawn(work) {
-            bus.notice(Notice::Analysis { turn: wanted, found: Err(error.to_string()) });
+            bus.notice(Notice::Analysis {
+                turn: wanted,
+                found: Err(noughts_core::Error::system(error.to_string())),
+            });
         }
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use noughts_core::record::GameRecord;
 use noughts_core::{
-    Bot, BotFactory, BotObserver, Conclusion, Error, Failure, Result, Seating, Variant, check_legal,
+    Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Result, Seating, Variant,
+    check_legal,
 };
 use noughts_sdk::{Move, Position, Rng, Seat};
 
@@ -17,8 +18,8 @@ const MAX_CACHED_NAMES: usize = 1 << 16;
 pub struct BrokenBot(pub String);
 
 impl BotFactory for BrokenBot {
-    fn begin(&self, _: &Seating) -> std::result::Result<Box<dyn Bot>, Failure> {
-        Err(Failure::forfeit(&self.0))
+    fn begin(&self, _: &Seating) -> Result<Box<dyn Bot>> {
+        Err(Error::bot(&self.0))
     }
 }
 
@@ -84,15 +85,15 @@ impl<'a> Board<'a> {
         let ending = self.seat(places, seating).and_then(|()| self.contest(thinking, observer));
         let conclusion = match ending {
             Ok(conclusion) => conclusion,
-            Err((seat, Failure::Forfeit { detail, .. })) => {
+            Err((seat, Error { kind: ErrorKind::Bot, message: detail, .. })) => {
                 Conclusion::forfeit(seats, seat, detail)
             }
-            Err((seat, Failure::Refused(why))) => {
+            Err((seat, Error { kind: ErrorKind::BadInput, message: why, .. })) => {
                 Conclusion::forfeit(seats, seat, format!("it cannot play: {why}"))
             }
-            Err((_, Failure::Rules(why))) => {
+            Err((_, error)) => {
                 self.bots.clear();
-                return Err(Error::faulty(why));
+                return Err(error);
             }
         };
         self.bots.iter_mut().for_each(|(_, bot)| bot.end(&self.position, &conclusion));
@@ -108,7 +109,7 @@ impl<'a> Board<'a> {
         &mut self,
         places: impl Iterator<Item = usize>,
         seating: Seating,
-    ) -> std::result::Result<(), (Seat, Failure)> {
+    ) -> std::result::Result<(), (Seat, Error)> {
         self.last_bots.clear();
         self.last_bots.extend(
             self.bots
@@ -130,7 +131,7 @@ impl<'a> Board<'a> {
         &mut self,
         thinking: &mut [(u64, u64)],
         observer: &dyn BotObserver,
-    ) -> std::result::Result<Conclusion, (Seat, Failure)> {
+    ) -> std::result::Result<Conclusion, (Seat, Error)> {
         let position = &mut self.position;
         loop {
             if let Some(outcome) = position.outcome() {
@@ -139,14 +140,14 @@ impl<'a> Board<'a> {
             let seat = position.turn().unwrap_or_default();
             let blame = |failure| (seat, failure);
             if observer.cancelled() {
-                return Err(blame(Failure::Rules("the game was stopped".to_owned())));
+                return Err(blame(Error::rules("the game was stopped".to_owned())));
             }
             let answer = self.bots[seat].1.choose(position, observer).map_err(blame)?;
             thinking[seat].0 += 1;
             thinking[seat].1 += answer.time.as_nanos() as u64;
             check_legal(position, answer.mv, &self.variant.notation, &mut self.moves)
                 .map_err(blame)?;
-            position.play(answer.mv).map_err(|fault| blame(Failure::Rules(fault.to_string())))?;
+            position.play(answer.mv).map_err(|fault| blame(Error::rules(fault.to_string())))?;
             position.commit();
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noughts_core::{Bot, BotObserver, Failure, Result, check_legal};
+use noughts_core::{Bot, BotObserver, Error, ErrorKind, Result, check_legal};
 use noughts_sdk::{Move, Position, Seat};
 
 use super::replay::Line;
@@ -83,11 +83,11 @@ impl<'a> Asker<'a> {
             match answer {
                 Ok(Some(mv)) => self.moves.splice(.., [mv]).for_each(drop),
                 Ok(None) => return Ok(Some(Stop::Strayed)),
-                Err(Failure::Forfeit { .. }) => {
+                Err(Error { kind: ErrorKind::Bot, .. }) => {
                     line.moves.truncate(self.position.history().len());
                     return Ok(Some(Stop::Lost(line)));
                 }
-                Err(failure) => return Err(failure.into_error(self.audit.name)),
+                Err(failure) => return Err(failure.naming_bot(self.audit.name)),
             }
         } else {
             self.moves.clear();
@@ -108,7 +108,7 @@ impl<'a> Asker<'a> {
     }
 
     /// `None` if a fresh bot did not repeat its earlier moves of the line.
-    fn answer(&mut self, line: &Line) -> std::result::Result<Option<Move>, Failure> {
+    fn answer(&mut self, line: &Line) -> Result<Option<Move>> {
         if self.fresh {
             self.bot = None;
             self.go_to(self.audit.opening)?;
@@ -123,7 +123,7 @@ impl<'a> Asker<'a> {
     }
 
     /// A bot that fails is not kept.
-    fn ask(&mut self, seat: Seat) -> std::result::Result<Move, Failure> {
+    fn ask(&mut self, seat: Seat) -> Result<Move> {
         let kept = self.bot.take().filter(|(own, _)| *own == seat);
         let mut bot = kept
             .map_or_else(|| self.audit.begin(seat, self.seed, self.observer), |(_, bot)| Ok(bot))?;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use noughts_core::{
-    Answer, Bot, BotObserver, Conclusion, Failure, NoObserver, Result, Seating, check_legal,
+    Answer, Bot, BotObserver, Conclusion, Error, ErrorKind, NoObserver, Result, Seating,
+    check_legal,
 };
 use noughts_sdk::{Move, Position, Seat};
 
@@ -47,7 +48,7 @@ impl Audit<'_> {
         seat: Seat,
         seed: u64,
         observer: &dyn BotObserver,
-    ) -> std::result::Result<Box<dyn Bot>, Failure> {
+    ) -> Result<Box<dyn Bot>> {
         let name = |other| if other == seat { self.name } else { "human" }.to_owned();
         let names: Vec<_> = (0..self.variant.game.seats()).map(name).collect();
         self.factory.begin(&Seating { seat, names: &names, seed, observer })
@@ -64,10 +65,10 @@ pub(super) fn play(audit: &Audit, line: &Line, seed: u64) -> Result<Game> {
     let mut time = Duration::ZERO;
     let conclusion = match follow(audit, line, seed, &mut position, &mut time) {
         Ok(conclusion) => conclusion,
-        Err(Failure::Forfeit { detail, .. }) => {
+        Err(Error { kind: ErrorKind::Bot, message: detail, .. }) => {
             Some(Conclusion::forfeit(audit.variant.game.seats(), line.seat, detail))
         }
-        Err(failure) => return Err(failure.into_error(audit.name)),
+        Err(failure) => return Err(failure.naming_bot(audit.name)),
     };
     Ok(Game {
         line: Line { seat: line.seat, moves: position.history().to_vec() },
@@ -82,7 +83,7 @@ fn follow(
     seed: u64,
     position: &mut Position,
     time: &mut Duration,
-) -> std::result::Result<Option<Conclusion>, Failure> {
+) -> Result<Option<Conclusion>> {
     let mut bot = None;
     while let Some(seat) = position.turn() {
         let mv = if seat == line.seat {

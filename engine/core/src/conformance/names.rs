@@ -61,9 +61,9 @@ impl Names {
         // Reading one name looks at every move, so only a few are read here.
         for mv in newcomer.into_iter().chain([moves[exam.rng.below(moves.len())]]) {
             let name = exam.name(mv);
-            let read = exam.variant.notation.parse(position, &name)?;
+            let read = exam.variant.notation.parse(position, &name);
             require(read == Ok(mv), || {
-                let why = read.as_ref().err().map_or("it reads as another", String::as_str);
+                let why = read.as_ref().err().map_or("it reads as another", |error| &error.message);
                 format!("the name {name} does not read back as its move: {why}")
             })?;
         }

@@ -4,8 +4,8 @@ use noughts_sdk::{Cell, Mark, Move, MoveParts, Position};
 
 use super::Notation;
 use super::cells::Place;
-use crate::Legal;
 use crate::text::{listed, quoted};
+use crate::{Error, Legal};
 
 /// A move as typed, which may name a column where the rules name a cell.
 struct Typed {
@@ -16,21 +16,18 @@ struct Typed {
 }
 
 impl Notation {
-    /// The legal move of this name, or why there is none. The outer error is a fault in the rules.
-    pub fn parse(
-        &self,
-        position: &Position,
-        text: &str,
-    ) -> noughts_sdk::Result<Result<Move, String>> {
+    /// The legal move of this name, or why there is none. The error's kind is `BadInput` unless
+    /// the rules failed.
+    pub fn parse(&self, position: &Position, text: &str) -> crate::Result<Move> {
         let legal = Legal::all(position)?;
         if legal.is_empty() {
-            return Ok(Err("the game is over".to_owned()));
+            return Err(Error::bad_input("the game is over"));
         }
         let text = text.trim();
         if let Some(found) = legal.iter().find(|legal| {
             legal.parts.to.is_none() && same_word(legal.parts.word.as_deref(), Some(text))
         }) {
-            return Ok(Ok(found.mv));
+            return Ok(found.mv);
         }
         let needs_mark =
             !text.contains('@') && legal.iter().all(|legal| legal.parts.mark.is_some());
@@ -44,7 +41,7 @@ impl Notation {
         let typed = match self.read(text).map_err(reason) {
             Ok(typed) => typed,
             Err(why) => {
-                return Ok(Err(format!(
+                return Err(Error::bad_input(format!(
                     "{why}. For example: {}",
                     self.example(&legal).unwrap_or_default()
                 )));
@@ -56,8 +53,8 @@ impl Notation {
                 && same_word(parts.word.as_deref(), typed.word.as_deref())
         };
         match legal.iter().find(|legal| fits(&legal.parts)) {
-            Some(found) => Ok(Ok(found.mv)),
-            None => self.explain(position, &legal, typed.to).map(Err),
+            Some(found) => Ok(found.mv),
+            None => Err(Error::bad_input(self.explain(position, &legal, typed.to)?)),
         }
     }
 

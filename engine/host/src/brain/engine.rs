@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use noughts_core::{
-    Bot, BotObserver, Budget, Error, Failure, OptionValue, Recipe, Result, RulesSource, Seating,
-    Style, Variant, check_legal, seeds,
+    Bot, BotObserver, Budget, Error, OptionValue, Recipe, Result, RulesSource, Seating, Style,
+    Variant, check_legal, seeds,
 };
 use noughts_sdk::{MAX_CELLS, Move, Seat};
 
@@ -102,7 +102,7 @@ impl<'a> Engine<'a> {
             Some(seated) => seated.bot,
             None => self.begin(&variant, seat, &conditions, observer)?,
         };
-        let blame = |failure: Failure| failure.into_error(self.name());
+        let blame = |failure: Error| failure.naming_bot(self.name());
         let mv = bot.choose(&position, observer).map_err(blame)?.mv;
         check_legal(&position, mv, &variant.notation, &mut Vec::new()).map_err(blame)?;
         self.seated =
@@ -130,7 +130,7 @@ impl<'a> Engine<'a> {
         let seating =
             Seating { seat, names: &names, seed: seeds::for_game(self.seed, self.games), observer };
         let factory = self.catalogue.bot_factory(&self.spec, variant, conditions)?;
-        factory.begin(&seating).map_err(|failure| failure.into_error(self.name()))
+        factory.begin(&seating).map_err(|failure| failure.naming_bot(self.name()))
     }
 
     /// Made from no file, since a user's own `gomoku.toml` may be another game.

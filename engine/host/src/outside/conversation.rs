@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use noughts_core::text::quoted;
-use noughts_core::{BotObserver, Budget, Failure};
+use noughts_core::{BotObserver, Budget, Error, Result};
 
 use super::Terms;
 use crate::Timer;
@@ -38,9 +38,9 @@ pub(super) struct Conversation {
 }
 
 impl Conversation {
-    pub(super) fn open(terms: &Arc<Terms>, goodbye: Option<&'static str>) -> Result<Self, Failure> {
+    pub(super) fn open(terms: &Arc<Terms>, goodbye: Option<&'static str>) -> Result<Self> {
         let process = terms.program.start().map_err(|error| {
-            Failure::Refused(format!(
+            Error::bad_input(format!(
                 "the system cannot run its program: {error}; if it is a script, check its `#!` line"
             ))
         })?;
@@ -57,7 +57,7 @@ impl Conversation {
         &mut self,
         taken: f64,
         observer: &dyn BotObserver,
-    ) -> Result<Option<f64>, Failure> {
+    ) -> Result<Option<f64>> {
         let timer = self.timer(Stage::Loading(taken));
         match self.process.await_reading(&timer, Budget::GRACE, observer) {
             Ok(known) => Ok(known.then(|| taken + timer.used().as_secs_f64())),
@@ -84,8 +84,8 @@ impl Conversation {
         stage: Stage,
         timer: &Timer,
         observer: &dyn BotObserver,
-        hear: impl Fn(&str) -> Result<Heard<T>, Failure>,
-    ) -> Result<T, Failure> {
+        hear: impl Fn(&str) -> Result<Heard<T>>,
+    ) -> Result<T> {
         let mut stray = None;
         let no_reply = loop {
             let line = match self.process.receive(timer, Budget::GRACE, observer) {
@@ -111,12 +111,12 @@ impl Conversation {
         Err(self.blame(no_reply, stage, stray))
     }
 
-    fn blame(&mut self, no_reply: NoReply, stage: Stage, stray: Option<String>) -> Failure {
+    fn blame(&mut self, no_reply: NoReply, stage: Stage, stray: Option<String>) -> Error {
         self.failed = true;
         let Terms { program, budget, .. } = &*self.terms;
         let said = stray.map(|line| format!("; its last line, {}, is no answer", quoted(&line)));
         let said = said.as_deref().unwrap_or_default();
-        Failure::forfeit(match (no_reply, stage) {
+        Error::bot(match (no_reply, stage) {
             (NoReply::Cancelled, _) => "its move was no longer wanted".to_owned(),
             (NoReply::Gone(fate), _) => {
                 let (first, rest) = fate.split_at(fate.find('\n').unwrap_or(fate.len()));

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use noughts_core::text::quoted;
 use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Conclusion, Event, Failure, Frame, Played, Player,
-    Seating, Table, Turn, json, seeds,
+    Answer, Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Event, Frame, Played,
+    Player, Result, Seating, Table, Turn, json, seeds,
 };
 use noughts_sdk::{Move, Position, Report};
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 pub(super) struct ExecFactory(pub(super) Arc<Terms>);
 
 impl BotFactory for ExecFactory {
-    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let Terms { variant, budget, .. } = &*self.0;
         let mut table = Table::anonymous(variant, Vec::new());
         table
@@ -64,7 +64,7 @@ impl ExecBot {
     }
 
     /// Sends the `undone` and `moved` events that lead to this history.
-    fn catch_up(&mut self, history: &[Move]) -> Result<(), Failure> {
+    fn catch_up(&mut self, history: &[Move]) -> Result<()> {
         let shared = self
             .known
             .history()
@@ -93,11 +93,7 @@ impl ExecBot {
 }
 
 impl Bot for ExecBot {
-    fn choose(
-        &mut self,
-        position: &Position,
-        observer: &dyn BotObserver,
-    ) -> Result<Answer, Failure> {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         self.catch_up(position.history())?;
         let turn = Turn {
@@ -120,13 +116,16 @@ impl Bot for ExecBot {
         let parse = |name: &str| variant.notation.parse(position, name);
         let (mv, report) = self.talk.listen(Stage::Moving, &timer, observer, |line| {
             if line.starts_with('{') {
-                let (name, report) = read_command(line).map_err(Failure::forfeit)?;
-                let illegal = |why| {
-                    Failure::forfeit(format!("it played the illegal move {}: {why}", quoted(&name)))
+                let (name, report) = read_command(line)?;
+                let illegal = |error: Error| match error.kind {
+                    ErrorKind::BadInput => {
+                        Error::bot(format!("it played the illegal move {}: {error}", quoted(&name)))
+                    }
+                    _ => error,
                 };
-                Ok(Heard::Answer((parse(&name)?.map_err(illegal)?, report)))
-            } else if line.len() < EXAMPLE.len() && parse(line.trim_matches('"'))?.is_ok() {
-                Err(Failure::forfeit(format!(
+                Ok(Heard::Answer((parse(&name).map_err(illegal)?, report)))
+            } else if line.len() < EXAMPLE.len() && parse(line.trim_matches('"')).is_ok() {
+                Err(Error::bot(format!(
                     "it wrote {}, a move without its command; write a line such as {EXAMPLE}",
                     quoted(line)
                 )))
@@ -150,9 +149,12 @@ impl Bot for ExecBot {
 }
 
 /// The name of the move, and whatever the program says of its search.
-fn read_command(line: &str) -> Result<(String, Report), String> {
+fn read_command(line: &str) -> Result<(String, Report)> {
     let wrong = |why: &str| {
-        format!("it wrote {}, which {why}; write a line such as {EXAMPLE}", quoted(line))
+        Error::bot(format!(
+            "it wrote {}, which {why}; write a line such as {EXAMPLE}",
+            quoted(line)
+        ))
     };
     let object: Value =
         serde_json::from_str(line).map_err(|error| wrong(&format!("is not JSON ({error})")))?;
@@ -168,7 +170,7 @@ fn read_command(line: &str) -> Result<(String, Report), String> {
             };
             Ok((text("move")?.to_owned(), report))
         }
-        "resign" | "quit" => Err("it resigned".to_owned()),
+        "resign" | "quit" => Err(Error::bot("it resigned")),
         _ => Err(wrong("is no command for a bot")),
     }
 }

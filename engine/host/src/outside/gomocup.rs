@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::text::quoted;
-use noughts_core::{Answer, Bot, BotFactory, BotObserver, Failure, Seating, Variant};
+use noughts_core::{
+    Answer, Bot, BotFactory, BotObserver, Error, ErrorKind, Result, Seating, Variant,
+};
 use noughts_sdk::{Move, Position, Positional, Report};
 
 use super::Terms;
@@ -16,12 +18,12 @@ pub(super) struct GomocupFactory {
     terms: Arc<Terms>,
     exact: bool,
     /// The start that showed whether it accepts the board, and what it said then. The first game takes it.
-    first: Mutex<Option<(Result<Conversation, Failure>, Transcript)>>,
+    first: Mutex<Option<(Result<Conversation>, Transcript)>>,
 }
 
 impl GomocupFactory {
     /// A refusal is known here, before any play.
-    pub(super) fn new(terms: Terms) -> Result<Self, Failure> {
+    pub(super) fn new(terms: Terms) -> Result<Self> {
         let factory = Self {
             exact: is_exact(&terms.variant)?,
             terms: Arc::new(terms),
@@ -29,13 +31,13 @@ impl GomocupFactory {
         };
         let transcript = Transcript::default();
         match factory.start(&transcript) {
-            Err(refusal @ Failure::Refused(_)) => Err(refusal),
+            Err(refusal @ Error { kind: ErrorKind::BadInput, .. }) => Err(refusal),
             started => Ok(Self { first: Mutex::new(Some((started, transcript))), ..factory }),
         }
     }
 
     /// `ABOUT` is never sent, since some engines never answer it.
-    fn start(&self, observer: &dyn BotObserver) -> Result<Conversation, Failure> {
+    fn start(&self, observer: &dyn BotObserver) -> Result<Conversation> {
         let mut talk = Conversation::open(&self.terms, Some("END\r"))?;
         let request = match self.terms.variant.game.shape().board() {
             (columns, rows) if columns == rows => format!("START {columns}"),
@@ -46,7 +48,7 @@ impl GomocupFactory {
         talk.listen(Stage::Loading(0.0), &timer, observer, |line| match Reply::of(line) {
             Reply::Ok => Ok(Heard::Answer(())),
             Reply::Remark(text) => Ok(Heard::Remark(text)),
-            Reply::Refusal => Err(Failure::Refused(format!("it refused `{request}`: {line}"))),
+            Reply::Refusal => Err(Error::bad_input(format!("it refused `{request}`: {line}"))),
             Reply::Other => Ok(Heard::Stray),
         })?;
         let budget = self.terms.budget;
@@ -66,7 +68,7 @@ impl GomocupFactory {
 }
 
 impl BotFactory for GomocupFactory {
-    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
         let talk = match first {
             Some((started, Transcript(lines))) => {
@@ -81,7 +83,7 @@ impl BotFactory for GomocupFactory {
 }
 
 /// The protocol has no way to tell an engine of any other game.
-fn is_exact(variant: &Variant) -> Result<bool, Failure> {
+fn is_exact(variant: &Variant) -> Result<bool> {
     let game = &variant.game;
     let is_open = Position::start(game)?.moves()?.len() == game.shape().cells();
     match game.positional() {
@@ -90,7 +92,7 @@ fn is_exact(variant: &Variant) -> Result<bool, Failure> {
         {
             Ok(exact)
         }
-        _ => Err(Failure::Refused(format!(
+        _ => Err(Error::bad_input(format!(
             "a Gomocup engine knows only five in a row, for two players on a plain board, and {} is not that; use `gomoku` or `gomoku-exact`",
             quoted(&variant.recipe.name)
         ))),
@@ -150,11 +152,7 @@ impl Engine {
 }
 
 impl Bot for Engine {
-    fn choose(
-        &mut self,
-        position: &Position,
-        observer: &dyn BotObserver,
-    ) -> Result<Answer, Failure> {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let timer = self.talk.timer(Stage::Moving);
         say(&mut self.talk, &format!("INFO time_left {NO_CLOCK}"));
@@ -165,7 +163,7 @@ impl Bot for Engine {
         let mv =
             self.talk.listen(Stage::Moving, &timer, observer, |line| match Reply::of(line) {
                 Reply::Remark(text) => Ok(Heard::Remark(text)),
-                Reply::Refusal => Err(Failure::forfeit(format!("it refused to move: {line}"))),
+                Reply::Refusal => Err(Error::bot(format!("it refused to move: {line}"))),
                 _ if line.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
                     read_move(line, &variant, position).map(Heard::Answer)
                 }
@@ -181,8 +179,8 @@ pub fn read_engine_line(line: &str, variant: &Variant, position: &Position) {
     let _ = (Reply::of(line), read_move(line, variant, position));
 }
 
-fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move, Failure> {
-    let wrong = |why: String| Failure::forfeit(format!("it answered {}, {why}", quoted(line)));
+fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move> {
+    let wrong = |why: String| Error::bot(format!("it answered {}, {why}", quoted(line)));
     let number = |text: &str| text.trim().parse::<i64>().ok();
     let pair = line.split_once(',').and_then(|(x, y)| number(x).zip(number(y)));
     let (x, y) = pair.ok_or_else(|| wrong("which is not a cell as x,y".to_owned()))?;

@@ -69,7 +69,7 @@ impl Outside {
             Protocol::Exec => Arc::new(exec::ExecFactory(Arc::new(terms))),
             Protocol::Gomocup => Arc::new(
                 gomocup::GomocupFactory::new(terms)
-                    .map_err(|failure| failure.into_error(&bot.name))?,
+                    .map_err(|failure| failure.naming_bot(&bot.name))?,
             ),
         })
     }

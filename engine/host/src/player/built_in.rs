@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Budget, Failure, Result, Seating, Variant, seeds,
+    Answer, Bot, BotFactory, BotObserver, Budget, Error, Result, Seating, Variant, seeds,
 };
 use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
 
@@ -27,13 +27,13 @@ impl BuiltIn {
         let options = bot.checked_options(plugin.manifest())?;
         plugin
             .create_thinker(&variant.game, &options)
-            .map_err(|fault| Failure::from(fault).into_error(&bot.name))?;
+            .map_err(|fault| Error::from(fault).naming_bot(&bot.name))?;
         Ok(Self { plugin: plugin.clone(), options, variant: Arc::clone(variant), budget })
     }
 }
 
 impl BotFactory for BuiltIn {
-    fn begin(&self, seating: &Seating) -> std::result::Result<Box<dyn Bot>, Failure> {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let thinker = self.plugin.create_thinker(&self.variant.game, &self.options)?;
         Ok(Box::new(SupervisedBot {
             thinker,
@@ -54,11 +54,7 @@ pub(crate) struct SupervisedBot {
 }
 
 impl Bot for SupervisedBot {
-    fn choose(
-        &mut self,
-        position: &Position,
-        observer: &dyn BotObserver,
-    ) -> std::result::Result<Answer, Failure> {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let Budget { seconds, nodes, threads, memory } = self.budget;
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let timer = if self.timing == Timing::Cpu {

@@ -243,6 +243,11 @@ impl BotSpec {
         (&self.name, self.origin.path().filter(|_| !self.named))
     }
 
+    /// The file of its script, if it has one that can be edited.
+    pub fn script_path(&self) -> Option<&Path> {
+        if let Brain::Script { origin, .. } = &self.brain { origin.path() } else { None }
+    }
+
     pub(crate) fn checked_options(&self, manifest: &Manifest) -> Result<Options> {
         Self::check_options(manifest, &self.options)
     }

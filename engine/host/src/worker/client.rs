@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Budget, Failure, NoObserver, Reload, RulesSource,
-    Seating, Variant,
+    Answer, Bot, BotFactory, BotObserver, Budget, Error, ErrorKind, NoObserver, Reload, Result,
+    RulesSource, Seating, Variant,
 };
 use noughts_sdk::{Move, Position};
 
@@ -27,7 +27,7 @@ pub(crate) struct WorkerFactory {
     order: Mutex<Arc<BotOrder>>,
     watched: Option<(PathBuf, Mutex<Stamps>)>,
     /// The loads that have run out of time. `None` once one has done anything else.
-    slow_loads: Mutex<Option<Vec<Failure>>>,
+    slow_loads: Mutex<Option<Vec<Error>>>,
 }
 
 /// When a script and each of its modules were last changed, and their sizes.
@@ -73,17 +73,17 @@ impl WorkerFactory {
         };
         // Only running a script shows which options it has, and a wrong one should stop the command at once.
         if !bot.options.is_empty()
-            && let Err(refusal @ Failure::Refused(_)) =
+            && let Err(refusal @ Error { kind: ErrorKind::BadInput, .. }) =
                 factory.begin(&Seating { seat: 0, names: &[], seed: 0, observer: &NoObserver })
         {
-            return Err(refusal.into_error(&bot.name));
+            return Err(refusal.naming_bot(&bot.name));
         }
         Ok(factory)
     }
 }
 
 impl BotFactory for WorkerFactory {
-    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>, Failure> {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         if let Some(failure) = lock(&self.slow_loads).iter().flatten().nth(SLOW_LOADS - 1) {
             return Err(failure.clone());
         }
@@ -91,7 +91,7 @@ impl BotFactory for WorkerFactory {
         let library =
             if let Code::Library(path) = &order.code { Some(path.as_path()) } else { None };
         let mut worker = Worker::take(library).map_err(|error| {
-            Failure::Rules(format!("a worker process could not be started: {error}"))
+            Error::system(format!("a worker process could not be started: {error}"))
         })?;
         let loaded = worker
             .variant
@@ -101,7 +101,7 @@ impl BotFactory for WorkerFactory {
             worker: Some(worker),
             order: Arc::clone(&order),
             history: Vec::new(),
-            reloadable: self.watched.is_some(),
+
             rules_library: self.rules_library.clone(),
         };
         if !loaded {
@@ -110,13 +110,13 @@ impl BotFactory for WorkerFactory {
                 library: self.rules_library.clone(),
             };
             bot.ask(&request, SETUP_SECONDS, seating.observer)
-                .map_err(|failure| Failure::Rules(failure.into_error("the worker").message))?;
+                .map_err(|failure| Error::rules(failure.naming_bot("the worker").message))?;
         }
         let request = Request::Begin { bot: &*order, seed: seating.seed };
         let began = Instant::now();
         let loaded = bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.observer);
         match (&loaded, &mut *lock(&self.slow_loads)) {
-            (Err(failure @ Failure::Forfeit { .. }), Some(earlier))
+            (Err(failure @ Error { kind: ErrorKind::Bot, .. }), Some(earlier))
                 if began.elapsed() >= Budget::LOADING =>
             {
                 earlier.push(failure.clone());
@@ -164,7 +164,7 @@ struct WorkerBot {
     order: Arc<BotOrder>,
     /// As the worker knows it.
     history: Vec<Move>,
-    reloadable: bool,
+
     rules_library: Option<PathBuf>,
 }
 
@@ -174,8 +174,8 @@ impl WorkerBot {
         request: &Request<&BotOrder>,
         seconds: f64,
         observer: &dyn BotObserver,
-    ) -> Result<Reply, Failure> {
-        let forfeit = |detail: String| Failure::Forfeit { detail, reloadable: self.reloadable };
+    ) -> Result<Reply> {
+        let forfeit = |detail: String| Error::bot(detail);
         let late = || {
             forfeit(match request {
                 Request::Choose { .. } => {
@@ -188,7 +188,7 @@ impl WorkerBot {
             self.worker.take().ok_or_else(|| forfeit("it has already failed".to_owned()))?;
         let timer = worker.process.timer(seconds, self.order.timing);
         worker.process.send(
-            &serde_json::to_string(request).map_err(|error| Failure::Refused(error.to_string()))?,
+            &serde_json::to_string(request).map_err(|error| Error::bad_input(error.to_string()))?,
         );
         let reply = loop {
             let line =
@@ -207,7 +207,7 @@ impl WorkerBot {
             {
                 Reply::Print(text) => worker.process.print(&text, observer),
                 Reply::Progress(report) => observer.report(report),
-                Reply::Failed(Failure::Forfeit { detail, .. }) => return Err(forfeit(detail)),
+
                 Reply::Failed(failure) => return Err(failure),
                 Reply::Chosen { seconds: used, .. }
                     if used > seconds + Budget::GRACE.as_secs_f64() =>
@@ -231,11 +231,7 @@ fn slack(timing: Timing) -> Duration {
 }
 
 impl Bot for WorkerBot {
-    fn choose(
-        &mut self,
-        position: &Position,
-        observer: &dyn BotObserver,
-    ) -> Result<Answer, Failure> {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let keep = self
             .history
@@ -254,7 +250,7 @@ impl Bot for WorkerBot {
                 report,
                 time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
             }),
-            _ => Err(Failure::forfeit("it damaged its process")),
+            _ => Err(Error::bot("it damaged its process")),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noughts_core::{Budget, Failure, Recipe, Script};
+use noughts_core::{Budget, Error, Recipe, Script};
 use noughts_sdk::{Move, Report};
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ pub(super) enum Reply {
         report: Report,
         seconds: f64,
     },
-    Failed(Failure),
+    Failed(Error),
     Print(String),
     Progress(#[serde(with = "ReportFields")] Report),
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use noughts_core::{Bot, BotObserver, Error, Failure, Variant};
+use noughts_core::{Bot, BotObserver, Error, Result, Variant};
 use noughts_lua::{BotEnv, Helper, Helpers};
 use noughts_sdk::{Fault, Game, Move, Position, Report};
 
@@ -20,7 +20,7 @@ pub fn serve(stock: &Stock) -> std::io::Result<()> {
     let (requests, replies) = noughts_platform::pipes::claim_standard_streams()?;
     PARENT.get_or_init(|| Mutex::new(replies));
     noughts_lua::on_stalled_rules(|message| {
-        send(&Reply::Failed(Failure::Rules(message.to_owned())));
+        send(&Reply::Failed(Error::rules(message.to_owned())));
         std::process::exit(1)
     });
     let mut session = None;
@@ -47,10 +47,10 @@ fn answer(
     stock: &Stock,
     session: &mut Option<Session>,
     request: Request<BotOrder>,
-) -> Result<Reply, Failure> {
+) -> Result<Reply> {
     match (request, session) {
         (Request::Variant { recipe, library }, session) => {
-            let rules_failure = |error: Error| Failure::Rules(error.message);
+            let rules_failure = |error: Error| Error::rules(error.message);
             // With no home, a script's helpers can only be the built-in bots.
             let catalogue =
                 Catalogue::new(stock.clone(), None, library.as_slice()).map_err(rules_failure)?;
@@ -67,7 +67,7 @@ fn answer(
             session.begin(bot, seed).map(|()| Reply::Ready)
         }
         (Request::Choose { keep, moves }, Some(session)) => session.choose(keep, &moves),
-        (_, None) => Err(Failure::Rules("the worker was given no variant".to_owned())),
+        (_, None) => Err(Error::rules("the worker was given no variant".to_owned())),
     }
 }
 
@@ -79,13 +79,12 @@ struct Session {
 }
 
 impl Session {
-    fn begin(&mut self, order: BotOrder, seed: u64) -> Result<(), Failure> {
+    fn begin(&mut self, order: BotOrder, seed: u64) -> Result<()> {
         self.bot = None;
         let plugin = match &order.code {
-            Code::Library(path) => self
-                .catalogue
-                .load_library(path)
-                .map_err(|error| Failure::forfeit(error.message))?,
+            Code::Library(path) => {
+                self.catalogue.load_library(path).map_err(|error| Error::bot(error.message))?
+            }
             Code::Script(script) => {
                 let helpers = order.helpers.then(|| self.catalogue.lua_helpers());
                 let print = Arc::new(|text: &str| send(&Reply::Print(text.to_owned())));
@@ -96,14 +95,14 @@ impl Session {
             }
         };
         let options = BotSpec::check_options(plugin.manifest(), &order.options)
-            .map_err(|error| Failure::Refused(error.message))?;
+            .map_err(|error| Error::bad_input(error.message))?;
         let thinker = plugin.create_thinker(&self.variant.game, &options)?;
         self.bot =
             Some(SupervisedBot { thinker, budget: order.budget, seed, timing: order.timing });
         Ok(())
     }
 
-    fn choose(&mut self, keep: usize, moves: &[Move]) -> Result<Reply, Failure> {
+    fn choose(&mut self, keep: usize, moves: &[Move]) -> Result<Reply> {
         let position = &mut self.position;
         let mut to_play = moves.to_vec();
         if keep < position.history().len() {
@@ -114,7 +113,7 @@ impl Session {
         let bot = self
             .bot
             .as_mut()
-            .ok_or_else(|| Failure::Rules("the worker was given no bot".to_owned()))?;
+            .ok_or_else(|| Error::rules("the worker was given no bot".to_owned()))?;
         let answer = bot.choose(position, &Parent { last_report: Mutex::new(Instant::now()) })?;
         Ok(Reply::Chosen {
             mv: answer.mv,

@@ -94,9 +94,12 @@ fn parse(call: &Call) -> Answer {
     let (host, game, given) = (call.host(), GameCopy::of(call)?, call.arg(2));
     let text =
         given.text().ok_or_else(|| format!("`game:parse` takes a move's name, not {given}"))?;
-    match host.ruled(host.env.notation.parse(&game.position, &text))? {
+    match host.env.notation.parse(&game.position, &text) {
         Ok(mv) => call.give(Opaque(mv)),
-        Err(why) => {
+        Err(error) if error.kind == noughts_core::ErrorKind::Rules => {
+            host.ruled(Err(noughts_sdk::Fault::new(noughts_sdk::FaultKind::Rules, error.message)))
+        }
+        Err(noughts_core::Error { message: why, .. }) => {
             let name = noughts_core::text::quoted(&text);
             host.last_refusal.replace(Some(format!("`game:parse` found {name} illegal: {why}")));
             call.push(Nil);

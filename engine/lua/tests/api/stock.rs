@@ -160,7 +160,7 @@ fn every_stock_bot_wins_with_its_two_stones() {
         let mut position = position.clone();
         for _ in 0..2 {
             let chosen = choice(&bot(name), &position, 1, 3000).unwrap();
-            position.play(notation(&game).parse(&position, &chosen).unwrap().unwrap()).unwrap();
+            position.play(notation(&game).parse(&position, &chosen).unwrap()).unwrap();
         }
         assert_eq!(
             position.outcome().map(|outcome| outcome.winners),

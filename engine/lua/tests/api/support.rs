@@ -44,7 +44,7 @@ pub fn notation(game: &Game) -> Notation {
 pub fn after(game: &Game, moves: &str) -> Position {
     let mut position = Position::start(game).unwrap();
     for name in moves.split_whitespace() {
-        position.play(notation(game).parse(&position, name).unwrap().unwrap()).unwrap();
+        position.play(notation(game).parse(&position, name).unwrap()).unwrap();
     }
     position
 }

@@ -18,7 +18,7 @@ pub(super) enum Findings {
     NotAsked,
     Awaited,
     Found(Analysis),
-    Impossible(String),
+    Impossible(noughts_core::Error),
 }
 
 impl Model {
