@@ -3,8 +3,10 @@
 use std::ffi::CStr;
 use std::fmt;
 
+/// The result of a call across the interface.
 pub type Result<T> = std::result::Result<T, Fault>;
 
+/// Whose fault a [`Fault`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     /// The plugin that was called went wrong.
@@ -15,7 +17,8 @@ pub enum FaultKind {
     Rules,
 }
 
-/// Boxed, so that a `Result` in a search's inner loop stays small.
+/// The error of a call across the interface.
+// Boxed, so that a `Result` in a search's inner loop stays small.
 #[derive(Clone, Debug)]
 pub struct Fault(Box<Detail>);
 
@@ -27,15 +30,18 @@ struct Detail {
 }
 
 impl Fault {
+    /// A fault of any kind. The message is shown to users.
     #[cold]
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
         Self(Box::new(Detail { kind, option: None, message: message.into() }))
     }
 
+    /// The plugin went wrong. A strategy forfeits its game.
     pub fn failed(message: impl Into<String>) -> Self {
         Self::new(FaultKind::Failed, message)
     }
 
+    /// The plugin cannot work with this game or these options.
     pub fn refused(message: impl Into<String>) -> Self {
         Self::new(FaultKind::Refused, message)
     }
@@ -61,14 +67,17 @@ impl Fault {
         self
     }
 
+    /// Whose fault it is.
     pub fn kind(&self) -> FaultKind {
         self.0.kind
     }
 
+    /// The option that [`Fault::in_option`] blamed.
     pub fn option(&self) -> Option<&str> {
         self.0.option.as_deref()
     }
 
+    /// What went wrong, for users.
     pub fn message(&self) -> &str {
         &self.0.message
     }

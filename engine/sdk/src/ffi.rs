@@ -17,7 +17,7 @@ pub(crate) const fn size<T>() -> u32 {
 #[inline]
 pub(crate) unsafe fn read_prefix<T: Copy>(source: *const T, size: u32) -> T {
     let mut copy = std::mem::MaybeUninit::<T>::zeroed();
-    // SAFETY: no more is read than the caller vouches for, or written than a `T` holds.
+    // SAFETY: no more is read than the caller guarantees, or written than a `T` holds.
     unsafe {
         copy.as_mut_ptr()
             .cast::<u8>()

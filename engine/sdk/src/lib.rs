@@ -23,6 +23,8 @@
 //!
 //! Seats, cells and marks count from 0 here. People see seats counted from 1.
 
+#![deny(missing_docs)]
+
 pub mod abi;
 #[allow(unsafe_code)]
 mod export;
@@ -70,9 +72,13 @@ pub type Cell = usize;
 /// An index into the game's marks.
 pub type Mark = usize;
 
+/// The most axes that a board can have.
 pub const MAX_AXES: usize = 6;
+/// The most cells that a board can have.
 pub const MAX_CELLS: usize = 16_384;
+/// The most players in one game.
 pub const MAX_SEATS: usize = 64;
+/// The most kinds of mark in one game.
 pub const MAX_MARKS: usize = 1024;
 /// The most legal moves in one position.
 pub const MAX_MOVES: usize = 1 << 20;

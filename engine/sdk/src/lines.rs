@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use crate::{Cell, MAX_TABLE_CELLS, Shape};
 
+/// A list of lines, each of which is a list of cells.
 #[derive(Clone, Debug)]
 pub struct Lines {
     pub(crate) starts: Vec<u32>,
@@ -29,16 +30,16 @@ impl Lines {
             }
             let next: Vec<_> =
                 (0..shape.cells()).map(|cell| shape.step(cell, direction, wrap)).collect();
-            let mut spent = vec![false; shape.cells()];
+            let mut skipped = vec![false; shape.cells()];
             for first in 0..shape.cells() {
-                if spent[first] {
+                if skipped[first] {
                     continue;
                 }
                 line.clear();
                 line.extend(std::iter::successors(Some(first), |&cell| next[cell]).take(length));
                 if line.len() < length || length == longest {
                     // A start further along would end too soon, or go round the same ring.
-                    line.iter().for_each(|&cell| spent[cell] = true);
+                    line.iter().for_each(|&cell| skipped[cell] = true);
                 }
                 if line.len() == length && (!may_recur || seen.insert(sorted(&line))) {
                     lines.push(line.iter().copied());
@@ -51,17 +52,20 @@ impl Lines {
         Some(lines)
     }
 
+    /// Adds a line.
     pub fn push(&mut self, line: impl IntoIterator<Item = Cell>) {
         self.cells.extend(line.into_iter().map(|cell| cell as u32));
         self.starts.push(self.cells.len() as u32);
         self.by_cell.take();
     }
 
+    /// How many lines there are.
     #[inline]
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }
 
+    /// Whether there are no lines.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -72,6 +76,7 @@ impl Lines {
         &self.cells[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
+    /// The cells of each line.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         (0..self.len()).map(|index| self.get(index))
     }

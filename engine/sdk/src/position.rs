@@ -5,17 +5,23 @@ use std::rc::Rc;
 use crate::repetition::PlyIndex;
 use crate::{Context, Game, Move, MoveParts, Result, Rng, Seat, Seats, Standing, State, View};
 
+/// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// The rules said that it is over.
     Rules,
     /// The position occurred for the third time.
     Repetition,
+    /// It reached [`Game::move_limit`].
     MoveLimit,
 }
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
+    /// Nobody, in a draw.
     pub winners: Seats,
+    /// Why it ended.
     pub ending: Ending,
 }
 
@@ -30,29 +36,29 @@ enum Status {
 /// Once its stacks have grown to the depth in use, nothing in it allocates.
 pub struct Position {
     context: Rc<Context>,
-    trail: Trail,
+    stacks: Stacks,
     playout_moves: Vec<Move>,
 }
 
 impl Clone for Position {
     fn clone(&self) -> Self {
-        let (context, trail) = (Rc::clone(&self.context), self.trail.clone());
-        Self { context, trail, playout_moves: Vec::new() }
+        let (context, stacks) = (Rc::clone(&self.context), self.stacks.clone());
+        Self { context, stacks, playout_moves: Vec::new() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Trail { states, state_words, statuses, history, floor, index } = &source.trail;
+        let Stacks { states, state_words, statuses, history, floor, index } = &source.stacks;
         self.context.clone_from(&source.context);
-        self.trail.states.clone_from(states);
-        self.trail.statuses.clone_from(statuses);
-        self.trail.history.clone_from(history);
-        self.trail.index.clone_from(index);
-        (self.trail.state_words, self.trail.floor) = (*state_words, *floor);
+        self.stacks.states.clone_from(states);
+        self.stacks.statuses.clone_from(statuses);
+        self.stacks.history.clone_from(history);
+        self.stacks.index.clone_from(index);
+        (self.stacks.state_words, self.stacks.floor) = (*state_words, *floor);
     }
 }
 
 #[derive(Clone)]
-struct Trail {
+struct Stacks {
     /// The states that undo and the repetition rule need, end to end, with the current one last.
     states: Vec<u64>,
     state_words: usize,
@@ -65,27 +71,29 @@ struct Trail {
     index: Option<PlyIndex>,
 }
 
-/// A [`Position`] on its way to another thread.
+/// A copy of a [`Position`] that can be sent to another thread.
 #[derive(Clone)]
 pub struct Snapshot {
     game: Game,
-    trail: Trail,
+    stacks: Stacks,
 }
 
 impl Snapshot {
+    /// Makes the position again, for this thread.
     pub fn open(&self) -> Result<Position> {
         Ok(Position {
             context: Rc::new(self.game.open()?),
-            trail: self.trail.clone(),
+            stacks: self.stacks.clone(),
             playout_moves: Vec::new(),
         })
     }
 }
 
 impl Position {
+    /// The first position of a game.
     pub fn start(game: &Game) -> Result<Self> {
         let state_words = game.state_size().div_ceil(8);
-        let mut trail = Trail {
+        let mut stacks = Stacks {
             states: Vec::with_capacity(state_words * 2),
             state_words,
             statuses: Vec::new(),
@@ -93,14 +101,15 @@ impl Position {
             floor: 0,
             index: game.repeats().then(PlyIndex::new),
         };
-        trail.states.resize(state_words, 0);
+        stacks.states.resize(state_words, 0);
         let context = Rc::new(game.open()?);
-        context.start(State::from_words_mut(&mut trail.states))?;
-        let mut position = Self { context, trail, playout_moves: Vec::new() };
-        position.judge_newest()?;
+        context.start(State::from_words_mut(&mut stacks.states))?;
+        let mut position = Self { context, stacks, playout_moves: Vec::new() };
+        position.push_status()?;
         Ok(position)
     }
 
+    /// The game that is being played.
     #[inline]
     pub fn game(&self) -> &Game {
         self.context.game()
@@ -112,37 +121,40 @@ impl Position {
         &self.context
     }
 
+    /// The current state, as the rules store it.
     #[inline]
     pub fn state(&self) -> &State {
-        State::from_words(&self.trail.states[self.trail.states.len() - self.trail.state_words..])
+        State::from_words(&self.stacks.states[self.stacks.states.len() - self.stacks.state_words..])
     }
 
-    /// Equal exactly when two positions are, whatever their histories.
+    /// Bytes that are equal exactly when two positions are, whatever their histories.
     #[inline]
     pub fn key(&self) -> &[u8] {
         &self.state()[..self.game().key_size()]
     }
 
+    /// Every move from the start of the game.
     #[inline]
     pub fn history(&self) -> &[Move] {
-        &self.trail.history
+        &self.stacks.history
     }
 
     /// How many more moves the move limit allows.
     #[inline]
     pub fn moves_left(&self) -> usize {
-        self.game().move_limit().saturating_sub(self.trail.history.len())
+        self.game().move_limit().saturating_sub(self.stacks.history.len())
     }
 
     /// The seat to move, or `None` at the end.
     #[inline]
     pub fn turn(&self) -> Option<Seat> {
-        if let Status::Turn(seat) = *self.trail.statuses.last()? { Some(seat) } else { None }
+        if let Status::Turn(seat) = *self.stacks.statuses.last()? { Some(seat) } else { None }
     }
 
+    /// How the game ended, or `None` while it goes on.
     #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
-        if let Status::Over(outcome) = *self.trail.statuses.last()? { Some(outcome) } else { None }
+        if let Status::Over(outcome) = *self.stacks.statuses.last()? { Some(outcome) } else { None }
     }
 
     /// The legal moves in a fixed order; none at the end.
@@ -161,58 +173,65 @@ impl Position {
     /// Makes a move that is known to be legal. After a fault, the position is as it was.
     #[inline]
     pub fn play(&mut self, mv: Move) -> Result<()> {
-        let end = self.trail.states.len();
-        self.trail.states.extend_from_within(end - self.trail.state_words..);
-        self.trail.history.push(mv);
-        let played = self.context.play(State::from_words_mut(&mut self.trail.states[end..]), mv);
-        played.and_then(|()| self.judge_newest()).inspect_err(|_| {
-            self.trail.states.truncate(end);
-            self.trail.history.pop();
+        let end = self.stacks.states.len();
+        self.stacks.states.extend_from_within(end - self.stacks.state_words..);
+        self.stacks.history.push(mv);
+        let played = self.context.play(State::from_words_mut(&mut self.stacks.states[end..]), mv);
+        played.and_then(|()| self.push_status()).inspect_err(|_| {
+            self.stacks.states.truncate(end);
+            self.stacks.history.pop();
         })
     }
 
     /// Takes back the last move, unless it came before the last [`Position::commit`].
     #[inline]
     pub fn undo(&mut self) -> Option<Move> {
-        let trail = &mut self.trail;
-        if trail.history.len() == trail.floor {
+        let stacks = &mut self.stacks;
+        if stacks.history.len() == stacks.floor {
             return None;
         }
-        trail.states.truncate(trail.states.len() - trail.state_words);
-        trail.statuses.pop();
-        if let Some(index) = &mut trail.index {
+        stacks.states.truncate(stacks.states.len() - stacks.state_words);
+        stacks.statuses.pop();
+        if let Some(index) = &mut stacks.index {
             index.pop();
         }
-        trail.history.pop()
+        stacks.history.pop()
     }
 
     /// Makes the moves so far final, so that a long game need not keep a state for each.
     #[inline]
     pub fn commit(&mut self) {
-        let trail = &mut self.trail;
-        trail.floor = trail.history.len();
-        if trail.index.is_none() {
-            trail.states.drain(..trail.states.len() - trail.state_words);
-            trail.statuses.drain(..trail.statuses.len() - 1);
+        let stacks = &mut self.stacks;
+        stacks.floor = stacks.history.len();
+        if stacks.index.is_none() {
+            stacks.states.drain(..stacks.states.len() - stacks.state_words);
+            stacks.statuses.drain(..stacks.statuses.len() - 1);
         }
     }
 
+    /// What is on each cell.
     pub fn view(&self) -> Result<View> {
         self.context.view(self.state())
     }
 
+    /// What a move does. The answer is the same in every position.
     pub fn describe(&self, mv: Move) -> Result<MoveParts> {
         self.context.describe(mv)
     }
 
+    /// A copy that can be sent to another thread.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { game: self.game().clone(), trail: self.trail.clone() }
+        Snapshot { game: self.game().clone(), stacks: self.stacks.clone() }
     }
 
     /// The winners of one uniformly random game from here. Rules with no playouts of their own
-    /// can be slow, so `go_on` is asked before each of their moves; `None` means that it said no.
+    /// can be slow, so `keep_going` is asked before each of their moves; `None` means that it said no.
     #[inline]
-    pub fn playout(&mut self, rng: &mut Rng, go_on: impl FnMut() -> bool) -> Result<Option<Seats>> {
+    pub fn playout(
+        &mut self,
+        rng: &mut Rng,
+        keep_going: impl FnMut() -> bool,
+    ) -> Result<Option<Seats>> {
         if let Some(outcome) = self.outcome() {
             return Ok(Some(outcome.winners));
         }
@@ -221,7 +240,7 @@ impl Position {
             return Ok(Some(winners[0]));
         }
         let (length, mut moves) = (self.history().len(), std::mem::take(&mut self.playout_moves));
-        let winners = self.play_randomly(&mut moves, rng, go_on);
+        let winners = self.play_randomly(&mut moves, rng, keep_going);
         while self.history().len() > length {
             self.undo();
         }
@@ -233,9 +252,9 @@ impl Position {
         &mut self,
         moves: &mut Vec<Move>,
         rng: &mut Rng,
-        mut go_on: impl FnMut() -> bool,
+        mut keep_going: impl FnMut() -> bool,
     ) -> Result<Option<Seats>> {
-        while self.turn().is_some() && go_on() {
+        while self.turn().is_some() && keep_going() {
             moves.clear();
             self.append_moves(moves)?;
             self.play(moves[rng.below(moves.len())])?;
@@ -245,33 +264,33 @@ impl Position {
 
     /// Becomes the committed position that has this state and history.
     pub(crate) fn follow(&mut self, state: &State, history: &[Move]) -> Result<()> {
-        if self.trail.index.is_some() {
+        if self.stacks.index.is_some() {
             let shared = self
                 .history()
                 .iter()
                 .zip(history)
                 .take_while(|(ours, theirs)| ours == theirs)
                 .count();
-            self.trail.floor = shared;
+            self.stacks.floor = shared;
             while self.undo().is_some() {}
             history[shared..].iter().try_for_each(|&mv| self.play(mv))?;
         } else {
-            let trail = &mut self.trail;
-            trail.states.clear();
-            trail.states.extend_from_slice(state.words());
-            trail.statuses.clear();
-            history.clone_into(&mut trail.history);
-            self.judge_newest()?;
+            let stacks = &mut self.stacks;
+            stacks.states.clear();
+            stacks.states.extend_from_slice(state.words());
+            stacks.statuses.clear();
+            history.clone_into(&mut stacks.history);
+            self.push_status()?;
         }
-        self.trail.floor = history.len();
+        self.stacks.floor = history.len();
         Ok(())
     }
 
     /// Gives the newest state its status.
     #[inline]
-    fn judge_newest(&mut self) -> Result<()> {
+    fn push_status(&mut self) -> Result<()> {
         let standing = self.context.standing(self.state())?;
-        let third_time = self.trail.index.is_some() && self.index_newest() >= 2;
+        let third_time = self.stacks.index.is_some() && self.index_newest() >= 2;
         let draw = |ending| Status::Over(Outcome { winners: Seats::NOBODY, ending });
         let status = match standing {
             Standing::Over(winners) => Status::Over(Outcome { winners, ending: Ending::Rules }),
@@ -279,14 +298,15 @@ impl Position {
             Standing::Turn(_) if self.moves_left() == 0 => draw(Ending::MoveLimit),
             Standing::Turn(seat) => Status::Turn(seat),
         };
-        self.trail.statuses.push(status);
+        self.stacks.statuses.push(status);
         Ok(())
     }
 
     /// Indexes the newest state, and counts its earlier occurrences.
     fn index_newest(&mut self) -> usize {
         let key_size = self.game().key_size();
-        let Trail { states, state_words, index: Some(index), history, .. } = &mut self.trail else {
+        let Stacks { states, state_words, index: Some(index), history, .. } = &mut self.stacks
+        else {
             return 0;
         };
         let key_at = |ply: usize| {

@@ -1,6 +1,6 @@
 //! The generator behind `playouts/1`, whose whole state must fit through the ABI.
 
-/// Wyrand. The field is its whole state, and any value is a good seed.
+/// A fast random generator (wyrand). The field is its whole state, and any value is a good seed.
 #[derive(Clone, Debug)]
 pub struct Rng(pub u64);
 
@@ -11,6 +11,7 @@ impl Rng {
         Self(Self(Self(seed).next_u64() ^ stream).next_u64())
     }
 
+    /// The next 64 random bits.
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0xa076_1d64_78bd_642f);

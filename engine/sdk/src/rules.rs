@@ -16,6 +16,7 @@ pub trait Rules: 'static {
     /// Makes a move that is known to be legal.
     fn play(&mut self, state: &mut State, mv: Move) -> Result<()>;
 
+    /// Says whose turn it is, or who has won.
     fn standing(&mut self, state: &State) -> Result<Standing>;
 
     /// Fills in a view that comes empty.
@@ -44,26 +45,32 @@ pub trait Rules: 'static {
     }
 }
 
+/// Whose turn it is, or who has won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
-    /// The same seat may move twice running.
+    /// The seat to move, which may be the one that just moved.
     Turn(Seat),
     /// The winners: nobody, in a draw.
     Over(Seats),
 }
 
+/// A guess at the result of an unfinished game of two seats.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
     /// The mover's chance of a win, less that of a loss.
     pub lead: f64,
-    /// The chance of a draw, or 0 if the rules have no idea.
+    /// The chance of a draw, or 0 if the rules do not know.
     pub draw: f64,
 }
 
+/// The facts about a game, which never change.
 #[derive(Clone, Debug)]
 pub struct Info {
+    /// The axes of the board.
     pub shape: Shape,
+    /// How many play. It must equal [`Setup::seats`](crate::Setup::seats).
     pub seats: usize,
+    /// The name of each [`Mark`]: 1 to 8 characters, with no space or `@`.
     pub marks: Vec<String>,
     /// Mark `n` is seat `n`'s.
     pub seats_own_marks: bool,
@@ -71,7 +78,7 @@ pub struct Info {
     pub marks_fall: bool,
     /// A position can occur more than once in a game.
     pub repeats: bool,
-    /// In bytes.
+    /// The bytes in one state.
     pub state_size: usize,
     /// This many bytes at the start of two states are equal exactly when the positions are, seat
     /// to move included. Caches and the last move come after them.
@@ -100,21 +107,25 @@ impl Info {
     }
 }
 
-/// Single ASCII characters. Those that could pass for X or O are left out, or come last.
+/// Single ASCII characters. Those that look like X or O are left out, or come last.
 fn seat_marks(seats: usize) -> Vec<String> {
     const MARKS: &str = "XOABCDEFGHIJKLMNPQRSTUVWYZabcdefghijkmnpqrstuvwyz23456789$%&+=?~";
     MARKS.chars().take(seats).map(String::from).collect()
 }
 
+/// A position as people see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct View {
+    /// One for each cell of the board.
     pub cells: Vec<CellView>,
     /// A line for the players, or nothing.
     pub status: String,
 }
 
+/// What is on one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CellView {
+    /// `None` if the cell is empty.
     pub mark: Option<Mark>,
     /// The mark that has won the region that this cell is in.
     pub claim: Option<Mark>,
@@ -129,7 +140,9 @@ pub struct CellView {
 /// What a move does, from which the engine makes its name: `MARK@FROM-TO:word`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MoveParts {
+    /// The cell that a mark leaves.
     pub from: Option<Cell>,
+    /// The cell that gets a mark. Only a move that is a word alone has none.
     pub to: Option<Cell>,
     /// Set only where the mover picks the mark.
     pub mark: Option<Mark>,
@@ -141,6 +154,7 @@ pub struct MoveParts {
 /// free cell that it claims, and the first straight run of `length` ends the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Positional {
+    /// How many marks in a straight run end the game.
     pub length: usize,
     /// Only the lowest free cell of a column can be claimed.
     pub gravity: bool,

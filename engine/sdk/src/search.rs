@@ -4,41 +4,51 @@ use crate::Move;
 
 /// The host's side of a search. Any thread may call it.
 pub trait Supervisor: Sync {
-    /// Seconds. It drops to zero early when the answer is wanted at once.
+    /// The seconds left. It drops to zero early when the answer is wanted at once.
     fn time_left(&self) -> f64;
 
+    /// Receives the search's progress. By default it is ignored.
     fn report(&self, _report: Report) {}
 
+    /// Receives a line for the person watching. By default it is ignored.
     fn print(&self, _text: &str) {}
 }
 
 /// How a search is going. The last one stands for the whole search.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Report {
+    /// The best move so far.
     pub best: Option<Move>,
+    /// The nodes used so far.
     pub nodes: u64,
+    /// How many moves ahead it has looked.
     pub depth: Option<u32>,
     /// Higher is better for the mover.
     pub score: Option<f64>,
 }
 
+/// The budget for one move or one analysis, and the way to report on it.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     /// The only source of randomness, if games are to be repeatable.
     pub seed: u64,
+    /// The most nodes that the search should use, if there is a limit.
     pub nodes: Option<u64>,
+    /// The most threads that the search should use.
     pub threads: usize,
     /// The most bytes that the search should use.
     pub memory: usize,
+    /// Keeps the time, and receives reports.
     pub supervisor: &'a dyn Supervisor,
 }
 
 impl<'a> Search<'a> {
-    /// Seconds. Reading the clock is slow beside a node; a [`Meter`] does it sparingly.
+    /// The seconds left. Reading the clock takes longer than a node; a [`Meter`] does it seldom.
     pub fn time_left(&self) -> f64 {
         self.supervisor.time_left()
     }
 
+    /// Shows the search's progress. The last report stands for the whole search.
     pub fn report(&self, report: Report) {
         self.supervisor.report(report);
     }
@@ -62,7 +72,9 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Reads the clock a few times a millisecond, whether a node takes nanoseconds or milliseconds.
+/// Counts nodes and time against a budget.
+///
+/// It reads the clock a few times a millisecond, whether a node takes nanoseconds or milliseconds.
 pub struct Meter<'a> {
     supervisor: &'a dyn Supervisor,
     budget: u64,
@@ -87,7 +99,7 @@ impl Meter<'_> {
         granted
     }
 
-    /// For work that is no node but can be long.
+    /// Whether time is left, for long work that is not a node.
     #[inline]
     pub fn has_time(&mut self) -> bool {
         self.until_check -= 1;
@@ -97,6 +109,7 @@ impl Meter<'_> {
         !self.out_of_time
     }
 
+    /// How many nodes have been taken.
     #[inline]
     pub fn nodes(&self) -> u64 {
         self.nodes

@@ -21,6 +21,8 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// A board with axes of these lengths. It refuses an empty board, and one past [`MAX_AXES`] or
+    /// [`MAX_CELLS`].
     pub fn new(lengths: &[usize]) -> Result<Self> {
         let axes = lengths.len();
         if !(1..=MAX_AXES).contains(&axes) {
@@ -49,11 +51,13 @@ impl Shape {
         Ok(shape)
     }
 
+    /// The length of each axis.
     #[inline]
     pub fn sizes(&self) -> &[usize] {
         &self.sizes[..self.axes]
     }
 
+    /// How many cells there are.
     #[inline]
     pub fn cells(&self) -> usize {
         self.cells
@@ -83,6 +87,7 @@ impl Shape {
         }
     }
 
+    /// Where a cell is on each axis.
     #[inline]
     pub fn coords(&self, cell: Cell) -> Coords {
         let mut coords = [0; MAX_AXES];

@@ -9,7 +9,7 @@ macro_rules! with_text {
     };
 }
 
-/// The path and text of every file that this crate is built from, but for its `Cargo.toml`.
+/// The path and text of every file that this crate is built from, except its `Cargo.toml`.
 pub const FILES: &[(&str, &str)] = with_text![
     "include/noughts.h",
     "src/abi/extensions.rs",
@@ -17,10 +17,11 @@ pub const FILES: &[(&str, &str)] = with_text![
     "src/abi/plugin.rs",
     "src/abi/rules.rs",
     "src/abi/strategy.rs",
+    "src/export/context.rs",
+    "src/export/game.rs",
     "src/export/mod.rs",
     "src/export/move_sink.rs",
     "src/export/panics.rs",
-    "src/export/rules.rs",
     "src/export/strategy.rs",
     "src/fault.rs",
     "src/ffi.rs",

@@ -8,12 +8,14 @@ use std::ops::{Deref, DerefMut};
 pub struct State([u64]);
 
 impl State {
+    /// Reads these words as a state, with no copy.
     #[inline]
     pub fn from_words(words: &[u64]) -> &Self {
         // SAFETY: `State` is a transparent wrapper of `[u64]`.
         unsafe { &*(std::ptr::from_ref(words) as *const Self) }
     }
 
+    /// As [`State::from_words`], for writing.
     #[inline]
     pub fn from_words_mut(words: &mut [u64]) -> &mut Self {
         // SAFETY: `State` is a transparent wrapper of `[u64]`.
@@ -26,6 +28,7 @@ impl State {
         &self.0
     }
 
+    /// As [`State::words`], for writing.
     #[inline]
     pub fn words_mut(&mut self) -> &mut [u64] {
         &mut self.0
@@ -55,6 +58,7 @@ impl DerefMut for State {
 pub struct StateBuf(Box<[u64]>);
 
 impl StateBuf {
+    /// A state of this many zero bytes, rounded up to whole words.
     pub fn zeroed(bytes: usize) -> Self {
         Self(vec![0; bytes.div_ceil(8)].into())
     }

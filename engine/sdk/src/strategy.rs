@@ -27,22 +27,29 @@ pub trait Strategy: 'static {
 /// The result with perfect play, for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
+    /// The mover loses, whatever it does.
     Loss,
+    /// Neither side can force a win.
     Draw,
+    /// The mover can force a win.
     Win,
 }
 
+/// What a move or a position is worth to the mover.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Verdict {
     /// The move that is judged or, for a position, its best move.
     pub mv: Option<Move>,
+    /// The result, if it is proved.
     pub proof: Option<Proof>,
     /// From -1 to 1, where nothing is proved.
     pub estimate: Option<f64>,
 }
 
+/// The answer of [`Strategy::analyse`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {
+    /// What the position is worth, with its best move.
     pub position: Verdict,
     /// One for each move that was asked about, in the same order.
     pub moves: Vec<Verdict>,

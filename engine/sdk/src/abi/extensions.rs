@@ -4,27 +4,40 @@ use std::ffi::{CStr, c_void};
 
 use super::{Fault, Search};
 
+/// The name of the rules' extension [`Lines`].
 pub const LINES: &CStr = c"lines/1";
+/// The name of the rules' extension [`Positional`].
 pub const POSITIONAL: &CStr = c"positional/1";
+/// The name of the rules' extension [`Symmetries`].
 pub const SYMMETRIES: &CStr = c"symmetries/1";
+/// The name of the rules' extension [`Playouts`].
 pub const PLAYOUTS: &CStr = c"playouts/1";
+/// The name of the rules' extension [`Estimate`].
 pub const ESTIMATE: &CStr = c"estimate/1";
+/// The name of the strategies' extension [`Analyse`].
 pub const ANALYSE: &CStr = c"analyse/1";
 
 /// Geometry for the screen and for heuristics. It promises nothing about who wins.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Lines {
+    /// The size of this struct, in bytes.
     pub size: u32,
+    /// How many lines there are.
     pub count: u32,
     /// `count + 1` offsets into `cells`: line `n` runs from `starts[n]` up to `starts[n + 1]`.
     pub starts: *const u32,
+    /// The cells of all the lines, one line after another.
     pub cells: *const u32,
 }
 
+/// Only the lowest free cell of a column can be claimed.
 pub const POSITIONAL_GRAVITY: u32 = 1;
+/// The run loses, and everyone else wins.
 pub const POSITIONAL_MISERE: u32 = 2;
+/// A longer run does not count.
 pub const POSITIONAL_EXACT: u32 = 4;
+/// Runs go off one edge and on at the opposite one.
 pub const POSITIONAL_WRAP: u32 = 8;
 
 /// Promises that the game is exactly this: the seats take turns in order, a move's number is the
@@ -32,9 +45,11 @@ pub const POSITIONAL_WRAP: u32 = 8;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Positional {
+    /// The size of this struct, in bytes.
     pub size: u32,
-    /// Whoever meets a bit that they do not know uses the plain calls.
+    /// `POSITIONAL_` bits. A reader that finds an unknown bit uses the plain calls.
     pub flags: u32,
+    /// How many marks in a straight run end the game.
     pub length: u32,
 }
 
@@ -42,15 +57,19 @@ pub struct Positional {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Symmetries {
+    /// The size of this struct, in bytes.
     pub size: u32,
+    /// How many maps there are.
     pub count: u32,
     /// `count` maps, one after another, each with the image of every cell.
     pub maps: *const u32,
 }
 
+/// Whole random games, faster than the plain calls can play them.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Playouts {
+    /// The size of this struct, in bytes.
     pub size: u32,
     /// Plays `count` uniformly random games from an unfinished `state`, and gives the winners of
     /// each. One that is not over after `moves_left` moves is a draw. It advances `seed`.
@@ -67,9 +86,11 @@ pub struct Playouts {
     >,
 }
 
+/// A quick guess at who is winning, which a search uses in place of playouts.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Estimate {
+    /// The size of this struct, in bytes.
     pub size: u32,
     /// Guesses the result of an unfinished game of two seats: the mover's chance of a win less
     /// that of a loss, and the chance of a draw, which comes as 0.
@@ -84,24 +105,32 @@ pub struct Estimate {
     >,
 }
 
+/// Nothing is proved.
 pub const PROOF_UNKNOWN: u32 = 0;
+/// The mover wins with perfect play.
 pub const PROOF_WIN: u32 = 1;
+/// The game is a draw with perfect play.
 pub const PROOF_DRAW: u32 = 2;
+/// The mover loses against perfect play.
 pub const PROOF_LOSS: u32 = 3;
 
 /// What a move, or a position with its best move, is worth to the mover. It never grows.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Verdict {
+    /// The move that is judged or, for a position, its best move or `NONE`.
     pub mv: u32,
+    /// One of the `PROOF_` constants.
     pub proof: u32,
     /// From -1 to 1 where nothing is proved, or NaN.
     pub estimate: f64,
 }
 
+/// Says what positions and moves are worth.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Analyse {
+    /// The size of this struct, in bytes.
     pub size: u32,
     /// Judges the position. If `count` is not 0, `moves` has that many verdicts, each with its
     /// move set, and it judges those too.

@@ -1,8 +1,9 @@
 //! The plugin's side of the boundary: safe traits turned into the C ABI.
 
+mod context;
+mod game;
 mod move_sink;
 mod panics;
-mod rules;
 mod strategy;
 
 use std::any::Any;
@@ -11,8 +12,8 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
+pub use game::Setup;
 pub use move_sink::MoveSink;
-pub use rules::Setup;
 pub use strategy::StrategySetup;
 
 use crate::ffi::{self, Keep};

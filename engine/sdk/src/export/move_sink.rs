@@ -31,6 +31,7 @@ impl MoveSink<'_> {
         Ok(())
     }
 
+    /// Adds a legal move.
     #[inline]
     pub fn push(&mut self, mv: Move) {
         if let Some(slot) = self.slots.get_mut(self.count) {

@@ -5,18 +5,18 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::Fault;
 
-/// The message and place of the first panic that no fault has told of yet.
-static UNTOLD: Mutex<Option<(String, String)>> = Mutex::new(None);
+/// The message and place of the first panic that no fault has reported yet.
+static UNREPORTED: Mutex<Option<(String, String)>> = Mutex::new(None);
 
-/// Keeps panics off standard error, where they would land on the board, unless a backtrace is
+/// Keeps panics off standard error, where they would be printed over the board, unless a backtrace is
 /// wanted. A shared library has a panic hook of its own, so the host's is untouched.
 pub(super) fn record_instead_of_printing() {
     let wants_backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
     let print = (wants_backtrace || cfg!(panic = "abort")).then(std::panic::take_hook);
     std::panic::set_hook(Box::new(move |panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        let mut untold = UNTOLD.lock().unwrap_or_else(PoisonError::into_inner);
-        untold.get_or_insert((message_of(panic.payload()).to_owned(), place));
+        let mut unreported = UNREPORTED.lock().unwrap_or_else(PoisonError::into_inner);
+        unreported.get_or_insert((message_of(panic.payload()).to_owned(), place));
         print.iter().for_each(|print| print(panic));
     }));
 }
@@ -24,7 +24,7 @@ pub(super) fn record_instead_of_printing() {
 #[cold]
 pub(super) fn fault_of(payload: &(dyn Any + Send)) -> Fault {
     let message = message_of(payload);
-    Fault::failed(match UNTOLD.lock().unwrap_or_else(PoisonError::into_inner).take() {
+    Fault::failed(match UNREPORTED.lock().unwrap_or_else(PoisonError::into_inner).take() {
         Some((first, place)) if first == message => {
             format!("the plugin panicked at {place}: {message}")
         }

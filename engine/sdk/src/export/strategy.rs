@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Plugin {
-    /// `make` may refuse a game that the strategy cannot play, with [`Fault::refused`].
+    /// Makes a plugin of a strategy. `make` is called for each player, and may refuse a game that
+    /// it cannot play with [`Fault::refused`].
     pub fn strategy<S, F>(manifest: Manifest, make: F) -> Self
     where
         S: Strategy,
@@ -32,8 +33,11 @@ impl Plugin {
 
 /// What a strategy is given before its game.
 pub struct StrategySetup {
+    /// The game that it will play.
     pub game: Game,
+    /// Checked against the manifest, with defaults filled in.
     pub options: Options,
+    /// The host's log.
     pub logger: Logger,
 }
 

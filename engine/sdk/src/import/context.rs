@@ -55,7 +55,8 @@ unsafe extern "C" fn describe_as_cell(
     true
 }
 
-/// Knows nothing of repetition or the move limit: [`crate::Position`] adds those.
+/// One thread's calls to the rules, on states that the caller owns. It knows nothing of repetition
+/// or the move limit: [`crate::Position`] adds those.
 ///
 /// A state of another game's size is a bug in the caller, and panics.
 pub struct Context {
@@ -69,10 +70,12 @@ pub struct Context {
 }
 
 impl Game {
+    /// Whether [`Context::estimate`] gives estimates for this game.
     pub fn offers_estimates(&self) -> Result<bool> {
         Ok(self.open()?.estimate.is_some_and(|estimate| estimate.run.is_some()))
     }
 
+    /// Opens the rules for this thread.
     pub fn open(&self) -> Result<Context> {
         let mut fault = Box::new(UnsafeCell::new(abi::Fault::EMPTY));
         // SAFETY: the game is alive, and each extension's type goes with its name.
@@ -109,11 +112,13 @@ impl Drop for Context {
 }
 
 impl Context {
+    /// The game that it was opened for.
     #[inline]
     pub fn game(&self) -> &Game {
         &self.game
     }
 
+    /// Overwrites a state with the first position.
     pub fn start(&self, state: &mut State) -> Result<()> {
         state.fill(0);
         // SAFETY: the context is open on this thread, and the state has the game's size.
@@ -155,6 +160,7 @@ impl Context {
         })
     }
 
+    /// Whose turn it is, or who has won.
     #[inline]
     pub fn standing(&self, state: &State) -> Result<Standing> {
         let mut raw = abi::Standing { turn: abi::NONE, winners: 0 };
@@ -173,6 +179,7 @@ impl Context {
         }
     }
 
+    /// What is on each cell.
     pub fn view(&self, state: &State) -> Result<View> {
         // A few spare entries catch rules that run past the end.
         let (count, blank) = (self.game.shape().cells(), abi::NONE);
@@ -203,7 +210,7 @@ impl Context {
         })
     }
 
-    /// Rules answer a number that is no move with a fault, or with parts that are refused here.
+    /// What a move does. A number that is not a move gives a fault.
     pub fn describe(&self, mv: Move) -> Result<MoveParts> {
         let mut raw = abi::MoveParts {
             size: ffi::size::<abi::MoveParts>(),
@@ -227,7 +234,7 @@ impl Context {
             && (parts.word.is_none() || parts.from.is_some() || parts.mark.is_some())
         {
             return Err(self.game.broken(format_args!(
-                "described move {mv} with no cell to go to, yet not as a word alone"
+                "described move {mv} with no cell to go to; only a move that is just a word may have none"
             )));
         }
         if let Some(word) = parts.word.as_ref().filter(|word| !is_word(word)) {
@@ -240,7 +247,6 @@ impl Context {
 
     /// Plays a random game from an unfinished state for each entry of `winners`. It says `false`,
     /// and does nothing, if the rules do not offer `playouts/1`.
-    #[inline]
     pub fn playouts(
         &self,
         state: &State,
@@ -266,7 +272,7 @@ impl Context {
         self.check_winners(Seats(winners.iter().fold(0, |all, seats| all | seats.0))).map(|_| true)
     }
 
-    /// Of an unfinished game, if the rules offer `estimate/1`.
+    /// Guesses the result of an unfinished game, if the rules offer `estimate/1`.
     #[inline]
     pub fn estimate(&self, state: &State) -> Result<Option<Estimate>> {
         let Some(run) = self.estimate.and_then(|estimate| estimate.run) else { return Ok(None) };
@@ -287,9 +293,9 @@ impl Context {
     fn check_winners(&self, winners: Seats) -> Result<Seats> {
         match winners.0 & !Seats::all(self.game.seats()).0 {
             0 => Ok(winners),
-            strays => Err(self.game.broken(format_args!(
+            unknown => Err(self.game.broken(format_args!(
                 "named seat {} of {} a winner",
-                strays.trailing_zeros() + 1,
+                unknown.trailing_zeros() + 1,
                 self.game.seats()
             ))),
         }

@@ -13,7 +13,7 @@ impl Game {
             .map_err(Clone::clone)
     }
 
-    /// Only this permits proof shortcuts, and kernels that bypass the rules.
+    /// The rules' [`Positional`] promise. Only with it may a search bypass the rules.
     pub fn positional(&self) -> Option<Positional> {
         // SAFETY: the type goes with the name.
         let raw: abi::Positional = unsafe { self.extension(abi::POSITIONAL) }.ok()??;

@@ -11,10 +11,11 @@ use crate::{
     Result, Shape, abi,
 };
 
-/// Reads a cell in the variant's notation, or says why it is none.
+/// Reads a cell in the variant's notation, or says why the text is not a cell.
 pub type CellFinder<'a> = &'a dyn Fn(&Shape, &str) -> std::result::Result<Cell, String>;
 
-/// Immutable, cheap to clone, and shared by all threads. A [`crate::Position`] plays it.
+/// Rules with their options fixed. It is immutable, cheap to clone, and shared by all threads.
+/// A [`crate::Position`] plays it.
 #[derive(Clone)]
 pub struct Game(pub(super) Arc<Inner>);
 
@@ -39,7 +40,7 @@ unsafe impl Send for Inner {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Inner {}
 
-/// Keeps a game alive, and lets go of it when dropped.
+/// Keeps a game alive, and releases it when dropped.
 enum Hold {
     Created { plugin: Plugin, handle: *mut c_void },
     Lent(abi::Game),
@@ -49,7 +50,6 @@ impl Hold {
     fn file(&self) -> Option<CString> {
         match self {
             Self::Created { plugin, .. } => plugin.file().map(CString::from),
-
             Self::Lent(game) => {
                 // SAFETY: the host's text lives as long as the game that is held.
                 (!game.file.is_null()).then(|| unsafe { CStr::from_ptr(game.file) }.into())
@@ -147,7 +147,7 @@ unsafe extern "C" fn call_cell_finder(
     cell: *mut u32,
     fault: *mut abi::Fault,
 ) -> bool {
-    // SAFETY: `host` is the finder that `create_game` lent, and the ABI vouches for the rest.
+    // SAFETY: `host` is the finder that `create_game` lent, and the ABI guarantees the rest.
     unsafe {
         let find = *host.cast::<CellFinder>();
         let found = shape_of(ffi::slice(sizes, axes as usize))
@@ -281,7 +281,7 @@ impl Game {
         Ok(())
     }
 
-    /// Makes a fault that of these rules.
+    /// Marks a fault as caused by these rules.
     #[cold]
     pub(super) fn blame(&self, fault: Fault) -> Fault {
         fault.of_rules().in_file(self.0.file.as_deref())
@@ -299,21 +299,24 @@ impl Game {
     /// # Safety
     /// `T` is the struct of the extension `name`.
     pub(super) unsafe fn extension<T: Copy>(&self, name: &CStr) -> Result<Option<T>> {
-        // SAFETY: the game is alive, and the caller vouches for the type.
+        // SAFETY: the game is alive, and the caller guarantees the type.
         unsafe { extension(self.0.rules.extension, self.0.handle, name) }
             .map_err(|fault| self.blame(fault))
     }
 
+    /// The axes of the board.
     #[inline]
     pub fn shape(&self) -> &Shape {
         &self.0.shape
     }
 
+    /// How many play.
     #[inline]
     pub fn seats(&self) -> usize {
         self.0.info.seats as usize
     }
 
+    /// The name of each [`Mark`](crate::Mark).
     pub fn marks(&self) -> &[String] {
         let abi::Info { marks, mark_count, .. } = self.0.info;
         // SAFETY: what the info points to lives as long as the game.
@@ -330,6 +333,7 @@ impl Game {
         self.0.info.seats_own_marks
     }
 
+    /// Marks fall down their column, so people may leave out a move's row.
     pub fn marks_fall(&self) -> bool {
         self.0.info.marks_fall
     }
@@ -340,11 +344,13 @@ impl Game {
         self.0.info.features & abi::FEATURE_REPEATS != 0
     }
 
+    /// The bytes in one state.
     #[inline]
     pub fn state_size(&self) -> usize {
         self.0.info.state_size as usize
     }
 
+    /// The bytes at the start of a state that make its [key](crate::Position::key).
     #[inline]
     pub fn key_size(&self) -> usize {
         self.0.info.key_size as usize

@@ -24,6 +24,7 @@ pub(super) unsafe extern "C" fn log(text: *const c_char) {
 pub struct Logger(pub(crate) Option<abi::Log>);
 
 impl Logger {
+    /// Writes one line.
     pub fn log(self, text: &str) {
         if let Some(log) = self.0 {
             // SAFETY: the ABI keeps this callback valid for the life of the process.

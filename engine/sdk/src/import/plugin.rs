@@ -76,7 +76,7 @@ impl Plugin {
         }))
     }
 
-    /// Has the faults of these rules name the library that they came from.
+    /// Records the library that it came from, so that the faults of its rules name that file.
     #[must_use]
     pub fn loaded_from(self, file: &str) -> Self {
         self.0.file.get_or_init(|| ffi::c_string(file));
@@ -87,11 +87,12 @@ impl Plugin {
         self.0.file.get().map(CString::as_c_str)
     }
 
+    /// Its name and its options.
     pub fn manifest(&self) -> &Manifest {
         &self.0.manifest
     }
 
-    /// Otherwise it is a strategy.
+    /// Whether it is a set of rules. Otherwise it is a strategy.
     pub fn is_rules(&self) -> bool {
         self.0.rules.is_some()
     }

@@ -54,6 +54,7 @@ impl Drop for Thinker {
 }
 
 impl Thinker {
+    /// Asks for a move in an unfinished position of its own game.
     pub fn choose(&mut self, position: &Position, search: &Search) -> Result<Move> {
         let (choose, mut mv) = (required(self.table.choose, "choose")?, abi::NONE);
         let raw = self.lend(position, search)?;
@@ -65,7 +66,7 @@ impl Thinker {
         }
     }
 
-    /// Makes it as new, for another game, if its strategy can. If not, it must not be used again.
+    /// Resets it for another game, if its strategy can. After `false`, it must not be used again.
     pub fn restart(&mut self) -> bool {
         // SAFETY: the handle is alive.
         self.table.restart.is_some_and(|restart| unsafe { restart(self.handle, &mut *self.fault) })

@@ -1,20 +1,22 @@
-//! [`Rules`] behind the C ABI.
+//! A game of [`Rules`] behind the C ABI: how it is created, its facts and its extensions.
 //!
 //! Every `extern` function here relies on the ABI's promises: its handle came from the matching
-//! `create` or `open`, and each pointer is valid for the size that the ABI gives it.
+//! `create`, and each pointer is valid for the size that the ABI gives it.
 
 use std::ffi::{CStr, c_char, c_void};
-
 use std::sync::OnceLock;
 
-use super::{Factory, MoveSink, Table, assemble, drop_handle, guard, incomplete, into_handle};
+use super::context::{self, Opened};
+use super::{Factory, Table, assemble, drop_handle, guard, incomplete, into_handle};
 use crate::ffi::{self, Keep, index_to_raw};
 use crate::{
-    Blueprint, Cell, CellView, Fault, Info, Lines, Logger, MAX_AXES, Manifest, Options, Plugin,
-    Result, Rng, Rules, Seats, Shape, Standing, State, Value, View, abi,
+    Blueprint, Cell, Info, Lines, Logger, MAX_AXES, Manifest, Options, Plugin, Result, Rules,
+    Shape, Value, abi,
 };
 
 impl Plugin {
+    /// Makes a plugin of rules. `make` is called for each game, and may refuse its options with
+    /// [`Fault::refused`](crate::Fault::refused).
     pub fn rules<R, F>(manifest: Manifest, make: F) -> Self
     where
         R: Rules,
@@ -29,12 +31,12 @@ impl Plugin {
             info: Some(info::<R>),
             open: Some(open::<R>),
             close: Some(drop_handle::<Opened<R>>),
-            start: Some(start::<R>),
-            moves: Some(moves::<R>),
-            play: Some(play::<R>),
-            standing: Some(standing::<R>),
-            view: Some(view::<R>),
-            describe: Some(describe::<R>),
+            start: Some(context::start::<R>),
+            moves: Some(context::moves::<R>),
+            play: Some(context::play::<R>),
+            standing: Some(context::standing::<R>),
+            view: Some(context::view::<R>),
+            describe: Some(context::describe::<R>),
             extension: Some(extension::<R>),
         };
         assemble(manifest, Table::Rules(table), make)
@@ -43,8 +45,11 @@ impl Plugin {
 
 /// What rules are given to create a game.
 pub struct Setup {
+    /// How many will play. It is within the manifest's range.
     pub seats: usize,
+    /// Checked against the manifest, with defaults filled in.
     pub options: Options,
+    /// The host's log.
     pub logger: Logger,
     raw: abi::RulesSetup,
 }
@@ -84,13 +89,6 @@ struct Created<R> {
     lines: OnceLock<Option<(abi::Lines, Lines)>>,
     symmetries: OnceLock<Option<(abi::Symmetries, Vec<u32>)>>,
     _keep: Keep,
-}
-
-struct Opened<R> {
-    rules: R,
-    state_words: usize,
-    max_moves: usize,
-    cells: usize,
 }
 
 fn raw_sizes(shape: &Shape) -> [u32; MAX_AXES] {
@@ -146,11 +144,11 @@ unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
                 }),
                 estimate: abi::Estimate {
                     size: ffi::size::<abi::Estimate>(),
-                    run: Some(estimate::<R>),
+                    run: Some(context::estimate::<R>),
                 },
                 playouts: abi::Playouts {
                     size: ffi::size::<abi::Playouts>(),
-                    run: Some(playouts::<R>),
+                    run: Some(context::playouts::<R>),
                 },
                 lines: OnceLock::new(),
                 symmetries: OnceLock::new(),
@@ -168,205 +166,7 @@ unsafe extern "C" fn info<R>(game: *mut c_void) -> *const abi::Info {
 
 unsafe extern "C" fn open<R>(game: *mut c_void, fault: *mut abi::Fault) -> *mut c_void {
     // SAFETY: see the module's note.
-    into_handle(unsafe {
-        let Blueprint { info, open, .. } = &(*game.cast::<Created<R>>()).blueprint;
-        let (state_words, max_moves, cells) =
-            (info.state_size.div_ceil(8), info.max_moves, info.shape.cells());
-        guard(fault, || Ok(Opened { rules: open()?, state_words, max_moves, cells }))
-    })
-}
-
-/// # Safety
-/// See the module's note.
-#[inline]
-unsafe fn reading<R>(
-    context: *mut c_void,
-    state: *const c_void,
-    fault: *mut abi::Fault,
-    call: impl FnOnce(&mut Opened<R>, &State) -> Result<()>,
-) -> bool {
-    // SAFETY: as the caller promises. Only its own thread uses a context, one call at a time.
-    unsafe {
-        let opened = &mut *context.cast::<Opened<R>>();
-        let state = State::from_words(std::slice::from_raw_parts(state.cast(), opened.state_words));
-        guard(fault, || call(opened, state)).is_some()
-    }
-}
-
-/// # Safety
-/// See the module's note.
-#[inline]
-unsafe fn writing<R>(
-    context: *mut c_void,
-    state: *mut c_void,
-    fault: *mut abi::Fault,
-    call: impl FnOnce(&mut R, &mut State) -> Result<()>,
-) -> bool {
-    // SAFETY: as the caller promises. Only its own thread uses a context, one call at a time.
-    unsafe {
-        let opened = &mut *context.cast::<Opened<R>>();
-        let state =
-            State::from_words_mut(std::slice::from_raw_parts_mut(state.cast(), opened.state_words));
-        guard(fault, || call(&mut opened.rules, state)).is_some()
-    }
-}
-
-unsafe extern "C" fn start<R: Rules>(
-    context: *mut c_void,
-    state: *mut c_void,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note.
-    unsafe { writing(context, state, fault, R::start) }
-}
-
-unsafe extern "C" fn play<R: Rules>(
-    context: *mut c_void,
-    state: *mut c_void,
-    mv: u32,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note.
-    unsafe { writing::<R>(context, state, fault, |rules, state| rules.play(state, mv)) }
-}
-
-unsafe extern "C" fn moves<R: Rules>(
-    context: *mut c_void,
-    state: *const c_void,
-    moves: *mut u32,
-    count: *mut u32,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note. A count past the room is the caller's to refuse.
-    unsafe {
-        reading::<R>(context, state, fault, |opened, state| {
-            let mut sink = MoveSink {
-                slots: std::slice::from_raw_parts_mut(moves.cast(), opened.max_moves),
-                count: 0,
-            };
-            opened.rules.moves(state, &mut sink)?;
-            *count = index_to_raw(Some(sink.count));
-            Ok(())
-        })
-    }
-}
-
-unsafe extern "C" fn standing<R: Rules>(
-    context: *mut c_void,
-    state: *const c_void,
-    out: *mut abi::Standing,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note.
-    unsafe {
-        reading::<R>(context, state, fault, |opened, state| {
-            *out = match opened.rules.standing(state)? {
-                Standing::Turn(seat) => {
-                    abi::Standing { turn: index_to_raw(Some(seat)), winners: 0 }
-                }
-                Standing::Over(winners) => abi::Standing { turn: abi::NONE, winners: winners.0 },
-            };
-            Ok(())
-        })
-    }
-}
-
-unsafe extern "C" fn view<R: Rules>(
-    context: *mut c_void,
-    state: *const c_void,
-    out: *mut abi::View,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note. Every release's `View` has the fields that are written.
-    unsafe {
-        reading::<R>(context, state, fault, |opened, state| {
-            let mut view =
-                View { cells: vec![CellView::default(); opened.cells], status: String::new() };
-            opened.rules.view(state, &mut view)?;
-            for (raw, cell) in std::slice::from_raw_parts_mut((*out).cells, opened.cells)
-                .iter_mut()
-                .zip(view.cells)
-            {
-                let flags = [
-                    (cell.blocked, abi::CELL_BLOCKED),
-                    (cell.closed, abi::CELL_CLOSED),
-                    (cell.winning, abi::CELL_WINNING),
-                ];
-                *raw = abi::CellView {
-                    mark: index_to_raw(cell.mark),
-                    claim: index_to_raw(cell.claim),
-                    flags: ffi::bits(flags),
-                };
-            }
-            ffi::write_buffer(&mut (*out).status, &view.status);
-            Ok(())
-        })
-    }
-}
-
-unsafe extern "C" fn describe<R: Rules>(
-    context: *mut c_void,
-    mv: u32,
-    out: *mut abi::MoveParts,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note. Every release's `MoveParts` has the fields that are written.
-    unsafe {
-        guard(fault, || {
-            let (parts, out) = ((*context.cast::<Opened<R>>()).rules.describe(mv)?, &mut *out);
-            (out.from, out.to, out.mark) =
-                (index_to_raw(parts.from), index_to_raw(parts.to), index_to_raw(parts.mark));
-            let word = parts.word.unwrap_or_default();
-            if word.len() >= out.word.len() {
-                return Err(Fault::failed(format!(
-                    "the move word `{word}` is longer than {} bytes",
-                    out.word.len() - 1
-                )));
-            }
-            ffi::write_buffer(&mut out.word, &word);
-            Ok(())
-        })
-        .is_some()
-    }
-}
-
-unsafe extern "C" fn playouts<R: Rules>(
-    context: *mut c_void,
-    state: *const c_void,
-    moves_left: u32,
-    seed: *mut u64,
-    winners: *mut u64,
-    count: u32,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note. `Seats` is a transparent `u64`.
-    unsafe {
-        reading::<R>(context, state, fault, |opened, state| {
-            let mut rng = Rng(*seed);
-            let winners = std::slice::from_raw_parts_mut(winners.cast::<Seats>(), count as usize);
-            opened.rules.playouts(state, moves_left as usize, &mut rng, winners)?;
-            *seed = rng.0;
-            Ok(())
-        })
-    }
-}
-
-unsafe extern "C" fn estimate<R: Rules>(
-    context: *mut c_void,
-    state: *const c_void,
-    lead: *mut f64,
-    draw: *mut f64,
-    fault: *mut abi::Fault,
-) -> bool {
-    // SAFETY: see the module's note.
-    unsafe {
-        reading::<R>(context, state, fault, |opened, state| {
-            opened
-                .rules
-                .estimate(state)
-                .map(|estimate| (*lead, *draw) = (estimate.lead, estimate.draw))
-        })
-    }
+    into_handle(unsafe { guard(fault, || Opened::new(&(*game.cast::<Created<R>>()).blueprint)) })
 }
 
 unsafe extern "C" fn extension<R>(
