@@ -1,4 +1,4 @@
-//! The strongest play that we have: a forcing win, or else a proof, or else a tree search.
+//! The strongest strategy: a forcing win, or else a proof, or else a tree search.
 
 mod reach;
 
@@ -40,7 +40,9 @@ impl Combined {
         let proved = |score| Report { score: Some(score), ..Report::default() };
         match self.prove(position, budget, share)? {
             Some((Proof::Win, win)) => Ok((win, proved(1.0))),
-            Some((Proof::Draw, safe)) => Ok((self.press(position, budget, safe)?, proved(0.0))),
+            Some((Proof::Draw, safe)) => {
+                Ok((self.choose_among_draws(position, budget, safe)?, proved(0.0)))
+            }
             // In a lost position, the tree finds the move that is hardest to answer.
             _ => {
                 let (best, report) = self.mcts.grow_trees(position, &budget.rest().search())?;
@@ -65,10 +67,15 @@ impl Combined {
     }
 
     /// The tree's choice, which gives the opponent more ways to go wrong, if it too keeps the draw.
-    fn press(&mut self, position: &mut Position, budget: &mut Budget, safe: Move) -> Result<Move> {
+    fn choose_among_draws(
+        &mut self,
+        position: &mut Position,
+        budget: &mut Budget,
+        safe: Move,
+    ) -> Result<Move> {
         let rest = budget.rest();
         let portion = Portion::of(&rest.search(), DRAW_SHARE);
-        let nodes = portion.search().nodes.unwrap_or(u64::MAX).min(nodes_to_press(position));
+        let nodes = portion.search().nodes.unwrap_or(u64::MAX).min(nodes_for_draw(position));
         let search = Search { nodes: Some(nodes), ..portion.search() };
         let (bold, report) = self.mcts.grow_trees(position, &search)?;
         budget.spent += report.nodes;
@@ -85,7 +92,7 @@ impl Combined {
 }
 
 /// Late in a small game there is little left to find, and an audit asks in a million such positions.
-fn nodes_to_press(position: &Position) -> u64 {
+fn nodes_for_draw(position: &Position) -> u64 {
     let (game, played) = (position.game(), position.history().len());
     let free =
         if game.repeats() { usize::MAX } else { game.shape().cells().saturating_sub(played) };

@@ -13,7 +13,7 @@ pub(crate) fn proof_is_likely(position: &mut Position, search: &Search) -> Resul
     if position.game().positional().is_some() {
         return Ok(moves.len() <= MANY_MOVES);
     }
-    // A game that can go round in circles has far fewer positions than leaves.
+    // A game that can repeat positions has far fewer positions than leaves.
     if position.game().repeats() {
         return Ok(true);
     }

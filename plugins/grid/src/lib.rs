@@ -1,4 +1,4 @@
-//! So many in a straight line, on a board of 1 to 6 axes.
+//! N marks in a straight line, on a board of 1 to 6 axes.
 
 mod geometry;
 mod options;

@@ -1,4 +1,4 @@
-//! The options, and the games that they cannot make.
+//! The options, and the checks that they make a playable game.
 
 use noughts_sdk::{
     Fault, Kind, MAX_CELLS, MAX_SEATS, Manifest, OptionSpec, Positional, Result, Setup, Shape,
@@ -10,7 +10,7 @@ use crate::geometry::Geometry;
 pub(crate) fn manifest() -> Manifest {
     let flag = |name, help| OptionSpec::with_default(name, Value::Bool(false), help);
     let longest = MAX_CELLS as u32;
-    Manifest::new("grid", "So many in a straight line, on a board of 1 to 6 axes.")
+    Manifest::new("grid", "N marks in a straight line, on a board of 1 to 6 axes.")
         .seats(2..=MAX_SEATS)
         .option(
             OptionSpec::new(

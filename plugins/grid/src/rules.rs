@@ -145,7 +145,7 @@ impl Grid {
         }
     }
 
-    /// A random game on a board that no kernel serves.
+    /// A random game on a board that has no kernel.
     fn walk_playout(&mut self, state: &mut State, moves_left: usize, rng: &mut Rng) -> Seats {
         let mut count = self.list_moves(state);
         for _ in 0..moves_left {

@@ -23,7 +23,7 @@ pub(crate) fn describe(geometry: &Geometry, seats: usize) -> String {
     let sentences = [
         Some(format!("Take turns {turn}. {goal}")),
         (axes == 2).then(|| "A line runs across, down or diagonally.".to_owned()),
-        (axes > 2).then(|| format!("A line may cross the boards: along each of the {axes} axes it stays put, or steps evenly up or down.")),
+        (axes > 2).then(|| format!("A line may cross the boards: along each of the {axes} axes it stays the same, or goes up or down by one at each step.")),
         rule.exact.then(|| "A longer run does not count.".to_owned()),
         rule.wrap.then(|| "Lines run off one edge and on at the opposite one.".to_owned()),
         (blocked > 0).then(|| format!("Nobody may use the blocked {}.", if blocked == 1 { "cell" } else { "cells" })),

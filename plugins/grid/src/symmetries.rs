@@ -93,7 +93,7 @@ fn distortions(shape: &Shape, length: usize, wrap: bool) -> Vec<Map> {
     let sizes = shape.sizes();
     let mut maps = Vec::new();
     if sizes.contains(&length) {
-        // The same two places trade on every axis that a line spans, and so do their mirror images.
+        // Swaps the same two places, and their mirror images, on every axis that a line spans.
         let last = length - 1;
         let neighbours = (1..length / 2).map(|place| (place - 1, place));
         for (a, b) in std::iter::once((0, last)).chain(neighbours).take(MAX_OF_A_KIND) {

@@ -2,7 +2,7 @@
 
 use noughts_sdk::{Cell, Shape};
 
-/// Stands where a cell's number would, in a table of them.
+/// In a table of cells: no cell.
 pub const NO_CELL: u16 = u16::MAX;
 
 /// Blocked cells are left out, as marks fall past them.

@@ -1,12 +1,14 @@
-//! Code that several plugins share: playouts and tactics for `positional/1` games, and budgets.
+//! Code that several plugins share: lines, playouts and tactics for `positional/1` games, and budgets.
 
 mod gravity;
+mod layout;
 mod playouts;
 mod portion;
 pub mod stacks;
 mod tactics;
 
 pub use gravity::{Columns, NO_CELL};
+pub use layout::{FREE, Layout};
 pub use playouts::{Instructions, Kernel, Scratch, Start};
 pub use portion::Portion;
 pub use tactics::{Board, ForcingWin, Limits, ThreatSearch};

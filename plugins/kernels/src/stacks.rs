@@ -128,7 +128,7 @@ impl<B: Word, const LENGTH: u32> Stacks<B, LENGTH> {
     }
 
     #[inline(always)]
-    fn slants(&self) -> [u32; 3] {
+    fn directions(&self) -> [u32; 3] {
         [self.rows, self.rows + 1, self.rows + 2]
     }
 
@@ -137,7 +137,7 @@ impl<B: Word, const LENGTH: u32> Stacks<B, LENGTH> {
         (taken + self.bottom) & self.cells
     }
 
-    /// The rows that fall to the mover if the board fills up with each move answered on top.
+    /// The rows that the mover gets if the board fills up with each move answered on top.
     #[inline(always)]
     pub fn parity_of(&self, taken: B) -> B {
         if (self.cells ^ taken).count() % 2 == 1 { self.top_parity } else { !self.top_parity }
@@ -147,15 +147,15 @@ impl<B: Word, const LENGTH: u32> Stacks<B, LENGTH> {
     #[inline(always)]
     pub fn completing(&self, marks: B, taken: B) -> B {
         let mut cells = (1..LENGTH).fold(!B::NONE, |run, step| run & marks << step);
-        for slant in self.slants() {
+        for direction in self.directions() {
             // `before[n]` has the cells with a run of `n` marks just before them.
             let (mut before, mut after) = ([!B::NONE; 8], !B::NONE);
             for run in 1..LENGTH {
-                before[run as usize] = before[run as usize - 1] & marks << (run * slant);
+                before[run as usize] = before[run as usize - 1] & marks << (run * direction);
             }
             cells = cells | before[LENGTH as usize - 1];
             for run in 1..LENGTH {
-                after = after & marks >> (run * slant);
+                after = after & marks >> (run * direction);
                 cells = cells | after & before[(LENGTH - 1 - run) as usize];
             }
         }
@@ -179,13 +179,13 @@ impl<B: Word, const LENGTH: u32> Stacks<B, LENGTH> {
     #[inline(always)]
     pub fn has_room(&self, theirs: B) -> bool {
         let usable = self.cells & !theirs;
-        let slanted = self.slants().map(|slant| Self::lines(usable, slant));
-        (Self::lines(usable, 1) | slanted[0] | slanted[1] | slanted[2]).any()
+        let by_direction = self.directions().map(|direction| Self::lines(usable, direction));
+        (Self::lines(usable, 1) | by_direction[0] | by_direction[1] | by_direction[2]).any()
     }
 
     /// The follower answers each move on top of it, and so gets every second free cell of a column:
     /// up to its lowest winning cell there, which ends the game, or else up to the top. That leaves
-    /// some columns a spare cell at the foot. If those pair up, one answers another.
+    /// some columns a spare cell at the bottom. If those pair up, one answers another.
     ///
     /// `threats` are the follower's winning cells, none of which can be played yet.
     #[inline(always)]
@@ -205,10 +205,10 @@ impl<B: Word, const LENGTH: u32> Stacks<B, LENGTH> {
         let mover = mover | (free & !answers);
         let against = |mover: B, follower: B| {
             let (mut unstopped, mut follower_lines) = (Self::lines(mover, 1), threats);
-            for slant in self.slants() {
+            for direction in self.directions() {
                 // A line right above one of the follower's cannot be finished before it.
-                let below = Self::lines(follower, slant);
-                unstopped = unstopped | Self::lines(mover, slant) & self.up_to_lowest(below);
+                let below = Self::lines(follower, direction);
+                unstopped = unstopped | Self::lines(mover, direction) & self.up_to_lowest(below);
                 follower_lines = follower_lines | below;
             }
             (!unstopped.any()).then_some(follower_lines.any())

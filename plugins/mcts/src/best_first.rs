@@ -1,16 +1,16 @@
-//! One thread's search where the rules offer `estimate/1`. An estimate is far steadier than a random
+//! One thread's search where the rules offer `estimate/1`. An estimate varies far less than a random
 //! game, so a node is worth what its best child is, and not the mean of them all.
 
 use noughts_sdk::{
     Context, Estimate, Move, Position, Result, Rng, Search, Seat, Seats, Standing, State, StateBuf,
 };
 
-use crate::grower::{FIRST_REPORT, log};
-use crate::tally::Tally;
+use crate::tally::Progress;
 use crate::tree::{Ending, ROOT, Tree};
+use crate::uct::log;
 
-/// The searcher counts a draw as this much less than half a win, and so keeps the game sharp. An
-/// opponent who searches by random games goes wrong there, and holds a quiet game.
+/// The searcher counts a draw as this much less than half a win, and so prefers risky positions.
+/// An opponent who searches by random games makes mistakes in those, and not in quiet ones.
 const CONTEMPT: f32 = 0.4;
 
 pub(crate) struct BestFirst<'a> {
@@ -32,23 +32,20 @@ impl<'a> BestFirst<'a> {
         Self { tree, position, rules, state, next, path, moves, noise: Rng(0) }
     }
 
-    /// A node of the budget is one position that gets its children. Gives a legal move, which
-    /// serves when there is no budget for any.
+    /// A node of the budget is one position that gets its children. Gives a legal move, to
+    /// play if the budget allows no node.
     pub(crate) fn grow(mut self, search: &Search, exploration: f32) -> Result<Move> {
         self.tree.reset(search.memory);
         self.tree.nodes[ROOT].turn = self.position.turn().unwrap_or(0) as u8;
         self.noise.0 = search.seed;
-        let (mut meter, mut next_report) = (search.meter(), FIRST_REPORT);
+        let (mut meter, mut progress) = (search.meter(), Progress::new());
         while self.tree.is_undecided() && meter.take_node() {
             let leaf = self.descend(exploration)?;
             if self.tree.nodes[leaf].ending().is_none() && !self.expand(leaf)? {
                 break;
             }
             self.back_up();
-            if meter.nodes() == next_report {
-                next_report += next_report / 2;
-                search.report(Tally::of([&*self.tree]).report(0));
-            }
+            progress.update(meter.nodes(), self.tree, search);
         }
         Ok(self.position.moves()?[0])
     }
@@ -63,18 +60,18 @@ impl<'a> BestFirst<'a> {
             if node.width == 0 || node.ending().is_some() {
                 return Ok(at);
             }
-            at = self.tree.most_appealing(at, exploration * log(node.visits + 1).sqrt());
+            at = self.tree.select_child(at, exploration * log(node.visits + 1).sqrt());
             self.rules.play(&mut self.state, self.tree.nodes[at].mv)?;
         }
     }
 
-    /// Judges every move. It is false if the memory is used up.
+    /// Judges every move. Returns false if the memory is used up.
     fn expand(&mut self, leaf: usize) -> Result<bool> {
         self.moves.clear();
         self.rules.append_moves(&self.state, &mut self.moves)?;
         let Some(children) = self.tree.add_children(leaf, &self.moves) else { return Ok(false) };
         let mover = Seat::from(self.tree.nodes[leaf].turn);
-        let draw_worth = worth_of_a_draw(self.tree, leaf);
+        let draw_value = draw_value(self.tree, leaf);
         let is_last = self.path.len() == self.position.moves_left();
         for child in children {
             copy(&self.state, &mut self.next);
@@ -89,10 +86,10 @@ impl<'a> BestFirst<'a> {
                     let lead = if seat == mover { lead } else { -lead } as f32;
                     // A little noise varies the games, and lets threads differ.
                     let noise = f32::from(self.noise.next_u64() as i8) * (0.01 / 128.0);
-                    let drawn = (draw as f32).min(1.0 - lead.abs()) * (draw_worth - 0.5);
+                    let drawn = (draw as f32).min(1.0 - lead.abs()) * (draw_value - 0.5);
                     let chances = 0.5 + noise + 0.48 * lead + 0.96 * drawn;
                     (node.turn, self.tree.means[child]) = (seat as u8, chances);
-                    self.tree.doubts[child] = 1.0;
+                    self.tree.uncertainties[child] = 1.0;
                     node.reward = chances.into();
                     continue;
                 }
@@ -115,7 +112,7 @@ impl<'a> BestFirst<'a> {
                 tree.means[node.children()].iter().fold(0.0, |a, &b| if a > b { a } else { b });
             let worth = if node.turn == mover { best } else { 1.0 - best };
             (tree.means[child], node.reward) = (worth, f64::from(worth * node.visits as f32));
-            tree.doubts[child] = (1.0 / (node.visits + 1) as f32).sqrt();
+            tree.uncertainties[child] = (1.0 / (node.visits + 1) as f32).sqrt();
             pass_up_proof(tree, parent, child);
         }
     }
@@ -123,7 +120,7 @@ impl<'a> BestFirst<'a> {
 
 /// To the mover at a node.
 #[inline]
-fn worth_of_a_draw(tree: &Tree, at: usize) -> f32 {
+fn draw_value(tree: &Tree, at: usize) -> f32 {
     if tree.nodes[at].turn == tree.nodes[ROOT].turn { 0.5 - CONTEMPT } else { 0.5 + CONTEMPT }
 }
 
@@ -131,7 +128,7 @@ fn worth_of_a_draw(tree: &Tree, at: usize) -> f32 {
 fn pass_up_proof(tree: &mut Tree, parent: usize, child: usize) {
     tree.pass_up_proof(parent, child);
     if tree.nodes[child].ending().is_some_and(|ending| ending.winners.is_empty()) {
-        tree.means[child] = worth_of_a_draw(tree, parent);
+        tree.means[child] = draw_value(tree, parent);
     }
 }
 

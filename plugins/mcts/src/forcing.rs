@@ -6,7 +6,7 @@ use noughts_sdk::{Move, Report, Rng, Search};
 /// The share of the budget that the search for a forcing sequence may use.
 const SHARE: f64 = 0.2;
 const MAX_DIGRESSIONS: usize = 6;
-/// Short sequences are looked for first, so that a win is not drawn out.
+/// Short sequences are looked for first, so that a win is not made longer than it needs to be.
 const LENGTHS: [usize; 7] = [1, 2, 3, 5, 8, 14, 40];
 
 /// Names a move only if it wins for certain.

@@ -2,10 +2,10 @@
 
 mod best_first;
 mod forcing;
-mod grower;
 mod strategy;
 mod tally;
 mod tree;
+mod uct;
 mod world;
 
 use noughts_sdk::{Kind, Manifest, OptionSpec, Plugin, Result, StrategySetup, Value};

@@ -8,9 +8,9 @@ use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Rng, Search, Stra
 
 use crate::best_first::BestFirst;
 use crate::forcing;
-use crate::grower::Grower;
 use crate::tally::Tally;
 use crate::tree::Tree;
+use crate::uct::Uct;
 use crate::world::{Direct, Falling, Guided, Tracked};
 
 const PLAIN_EXPLORATION: f32 = 0.6;
@@ -127,20 +127,20 @@ impl Worker {
         if self.estimates {
             return BestFirst::new(&mut self.tree, position).grow(search, exploration);
         }
-        let grower = Grower::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
+        let uct = Uct::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
         if let Some(board) = &mut self.board {
             board.follow(position);
             return match falling_form(position.game(), board) {
-                Some((..=64, 4)) => grower.grow(&mut Falling::<u64, 4>::new(position)),
-                Some((..=64, 5)) => grower.grow(&mut Falling::<u64, 5>::new(position)),
-                Some((..=128, 4)) => grower.grow(&mut Falling::<u128, 4>::new(position)),
-                Some((..=128, 5)) => grower.grow(&mut Falling::<u128, 5>::new(position)),
-                _ => grower.grow(&mut Guided::new(board, self.threats.as_mut())),
+                Some((..=64, 4)) => uct.grow(&mut Falling::<u64, 4>::new(position)),
+                Some((..=64, 5)) => uct.grow(&mut Falling::<u64, 5>::new(position)),
+                Some((..=128, 4)) => uct.grow(&mut Falling::<u128, 4>::new(position)),
+                Some((..=128, 5)) => uct.grow(&mut Falling::<u128, 5>::new(position)),
+                _ => uct.grow(&mut Guided::new(board, self.threats.as_mut())),
             };
         }
         match Direct::new(position)? {
-            Some(mut world) => grower.grow(&mut world),
-            None => grower.grow(&mut Tracked::new(position)),
+            Some(mut world) => uct.grow(&mut world),
+            None => uct.grow(&mut Tracked::new(position)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The roots of all the threads' trees, added up.
 
-use noughts_sdk::{Move, Report, Rng};
+use noughts_sdk::{Move, Report, Rng, Search};
 
 use crate::tree::{ROOT, Tree};
 
@@ -19,6 +19,26 @@ impl Candidate {
         match self.proof {
             Some(rank) => rank.signum().into(),
             None => 2.0 * self.reward / self.visits.max(1) as f64 - 1.0,
+        }
+    }
+}
+
+/// Reports on one tree as it grows, at longer and longer intervals.
+pub(crate) struct Progress {
+    next_report: u64,
+}
+
+impl Progress {
+    pub(crate) fn new() -> Self {
+        Self { next_report: 1 << 14 }
+    }
+
+    /// To be called after each node.
+    #[inline]
+    pub(crate) fn update(&mut self, nodes: u64, tree: &Tree, search: &Search) {
+        if nodes == self.next_report {
+            self.next_report += nodes / 2;
+            search.report(Tally::of([tree]).report(0));
         }
     }
 }
@@ -59,8 +79,8 @@ impl Tally {
     /// slowest loss. `seed` settles ties.
     pub(crate) fn report(&self, seed: u64) -> Report {
         let best = self.candidates.iter().max_by_key(|candidate| {
-            let lot = Rng::derived(seed, candidate.mv.into()).next_u64();
-            (candidate.proof.unwrap_or(0), candidate.visits, candidate.reward.to_bits(), lot)
+            let tiebreak = Rng::derived(seed, candidate.mv.into()).next_u64();
+            (candidate.proof.unwrap_or(0), candidate.visits, candidate.reward.to_bits(), tiebreak)
         });
         Report {
             best: best.map(|best| best.mv),

@@ -77,28 +77,28 @@ impl Node {
     }
 }
 
-/// A child's appeal is `mean + urge * doubt`. Those two are kept apart from the nodes, so that
-/// comparing many children reads little memory.
+/// A child's UCT score is `mean + exploration * uncertainty`. Those two are kept apart from the
+/// nodes, so that comparing many children reads little memory.
 #[derive(Default)]
 pub(crate) struct Tree {
     pub(crate) nodes: Vec<Node>,
     pub(crate) means: Vec<f32>,
-    pub(crate) doubts: Vec<f32>,
+    pub(crate) uncertainties: Vec<f32>,
     /// The longest path that a simulation has taken.
     pub(crate) depth: usize,
-    most_nodes: usize,
+    max_nodes: usize,
 }
 
 impl Tree {
-    /// Leaves a bare root. A growing array may be held twice, so the nodes get half of `memory`.
+    /// Leaves only the root. A growing array may be held twice, so the nodes get half of `memory`.
     pub(crate) fn reset(&mut self, memory: usize) {
-        self.most_nodes = (memory / 2 / BYTES_PER_NODE).clamp(1 + FIRST_BLOCK as usize, 1 << 30);
-        if self.nodes.capacity() > self.most_nodes {
-            *self = Self { most_nodes: self.most_nodes, ..Self::default() };
+        self.max_nodes = (memory / 2 / BYTES_PER_NODE).clamp(1 + FIRST_BLOCK as usize, 1 << 30);
+        if self.nodes.capacity() > self.max_nodes {
+            *self = Self { max_nodes: self.max_nodes, ..Self::default() };
         }
         self.nodes.clear();
         self.means.clear();
-        self.doubts.clear();
+        self.uncertainties.clear();
         self.depth = 0;
         self.allocate(1);
     }
@@ -108,14 +108,14 @@ impl Tree {
         root.ending().is_none() && root.width != 1 && root.visits < u32::MAX - 1
     }
 
-    /// If a child is proved, gives it its true worth, and proves its parent if that follows.
+    /// If a child is proved, gives it its true value, and proves its parent if that follows.
     #[inline]
     pub(crate) fn pass_up_proof(&mut self, parent: usize, child: usize) {
         let Some(ending) = self.nodes[child].ending() else { return };
         let mover = usize::from(self.nodes[parent].turn);
         self.means[child] = Rewards::from(ending.winners).of(mover);
         if ending.winners.score(mover) < 0 {
-            self.doubts[child] = 0.0;
+            self.uncertainties[child] = 0.0;
         }
         if let Some(ending) = ending_of(self, &self.nodes[parent], ending) {
             self.nodes[parent].prove(Ending { moves: ending.moves.saturating_add(1), ..ending });
@@ -135,7 +135,7 @@ impl Tree {
     /// Whether the move to a visited node is proved to lose.
     #[inline]
     pub(crate) fn is_lost(&self, child: usize) -> bool {
-        self.doubts[child] == 0.0
+        self.uncertainties[child] == 0.0
     }
 
     /// Gives nothing when the memory is used up. The parent's other children may move.
@@ -147,7 +147,7 @@ impl Tree {
             if !old.is_empty() {
                 self.nodes.copy_within(old.clone(), first);
                 self.means.copy_within(old.clone(), first);
-                self.doubts.copy_within(old, first);
+                self.uncertainties.copy_within(old, first);
             }
             self.nodes[parent].first_child = first as u32;
         }
@@ -159,31 +159,33 @@ impl Tree {
 
     fn allocate(&mut self, count: usize) -> Option<usize> {
         let (first, end) = (self.nodes.len(), self.nodes.len() + count);
-        if end > self.most_nodes {
+        if end > self.max_nodes {
             return None;
         }
         if end > self.nodes.capacity() {
-            let more = (2 * end).max(1024).min(self.most_nodes) - first;
+            let more = (2 * end).max(1024).min(self.max_nodes) - first;
             self.nodes.try_reserve_exact(more).ok()?;
             self.means.try_reserve_exact(more).ok()?;
-            self.doubts.try_reserve_exact(more).ok()?;
+            self.uncertainties.try_reserve_exact(more).ok()?;
         }
         self.nodes.resize(end, Node::default());
         self.means.resize(end, 0.0);
-        self.doubts.resize(end, 0.0);
+        self.uncertainties.resize(end, 0.0);
         Some(first)
     }
 
-    /// The first of the children with the greatest appeal.
+    /// The first of the children with the highest UCT score.
     #[inline]
-    pub(crate) fn most_appealing(&self, parent: usize, urge: f32) -> usize {
+    pub(crate) fn select_child(&self, parent: usize, exploration: f32) -> usize {
         let children = self.nodes[parent].children();
-        let (means, doubts) = (&self.means[children.clone()], &self.doubts[children.clone()]);
+        let (means, uncertainties) =
+            (&self.means[children.clone()], &self.uncertainties[children.clone()]);
         // Floats that are not negative sort as their bits do, so one branchless maximum finds both
-        // the appeal and the child.
-        let keys = means.iter().zip(doubts).zip(0u32..).map(|((mean, doubt), index)| {
-            u64::from((mean + urge * doubt).to_bits()) << 32 | u64::from(!index)
-        });
+        // the score and the child.
+        let keys =
+            means.iter().zip(uncertainties).zip(0u32..).map(|((mean, uncertainty), index)| {
+                u64::from((mean + exploration * uncertainty).to_bits()) << 32 | u64::from(!index)
+            });
         children.start + !(keys.fold(0, u64::max) as u32) as usize
     }
 }

@@ -62,7 +62,7 @@ impl Heuristic {
             return Ok(Self::default());
         }
         let lines = game.lines()?.cloned().unwrap_or_default();
-        // The first call builds the index, which is not to be paid for out of a move's time.
+        // The first call builds the index, which must not use up a move's time.
         lines.through(0);
         Ok(Self {
             tallies: lines
@@ -116,7 +116,7 @@ impl Heuristic {
     }
 
     /// Higher for a move that is worth trying sooner.
-    pub(crate) fn promise(&mut self, rules: &Context, mv: Move, side: Side) -> Result<u32> {
+    pub(crate) fn priority(&mut self, rules: &Context, mv: Move, side: Side) -> Result<u32> {
         let Some(cell) = self.step(rules, mv)?.to else { return Ok(0) };
         let gain = |&line: &u32| {
             let before = self.tallies[line as usize];

@@ -4,7 +4,7 @@ pub(crate) type Score = i32;
 
 pub(crate) const MAX_DEPTH: u8 = 250;
 pub(crate) const WIN: Score = 30_000;
-/// No estimate reaches this far, so none passes for a win.
+/// No estimate reaches this far, so none is mistaken for a win.
 pub(crate) const ESTIMATE_LIMIT: Score = 20_000;
 
 /// How many moves away the end is, if the score is a win or a loss.

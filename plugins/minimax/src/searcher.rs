@@ -6,9 +6,9 @@ use crate::heuristic::{Heuristic, Side};
 use crate::score::{self, MAX_DEPTH, Score, WIN};
 use crate::table::{self, Bound, COMPLETE, Entry, Table};
 
-/// Ordering more moves than this takes long enough to be worth a look at the clock.
+/// Ordering more moves than this takes long enough to be worth reading the clock.
 const MANY_MOVES: usize = 256;
-/// A generous guess at the seconds that the table takes to grow by one entry.
+/// An upper estimate of the seconds that the table takes to grow by one entry.
 const SECONDS_PER_ENTRY: f64 = 1e-7;
 
 pub(crate) struct Searcher<'a> {
@@ -24,16 +24,16 @@ pub(crate) struct Searcher<'a> {
     unordered: Vec<Move>,
     /// For each ply, the move that last refuted a position there.
     killers: [Option<Move>; MAX_DEPTH as usize + 1],
-    /// How often a score has rested on an estimate.
+    /// How often a score has depended on an estimate.
     horizons: u64,
     stopped: bool,
 }
 
-/// A move at the root. Of equally good ones, that with the lowest `lot` is played.
+/// A move at the root. Of equally good ones, that with the lowest `tiebreak` is played.
 #[derive(Clone, Copy)]
 struct Candidate {
     mv: Move,
-    lot: u32,
+    tiebreak: u32,
 }
 
 impl<'a> Searcher<'a> {
@@ -63,7 +63,7 @@ impl<'a> Searcher<'a> {
     pub(crate) fn deepen(mut self, max_depth: u8, oversight: f64) -> Result<Move> {
         let mut candidates = self.candidates()?;
         if oversight > 0.0 {
-            candidates = self.noticed(candidates, oversight)?;
+            candidates = self.not_overlooked(candidates, oversight)?;
         }
         let mut report = Report::default();
         for depth in 1..=max_depth.min(self.affordable_depth()) {
@@ -92,26 +92,32 @@ impl<'a> Searcher<'a> {
     fn candidates(&mut self) -> Result<Vec<Candidate>> {
         let (mut rng, mut ranked) = (Rng::derived(self.search.seed, 0), Vec::new());
         for mv in self.position.moves()? {
-            let promise = self.heuristic.promise(self.position.context(), mv, Side::Us)?;
-            ranked.push((promise, Candidate { mv, lot: rng.next_u64() as u32 }));
+            let priority = self.heuristic.priority(self.position.context(), mv, Side::Us)?;
+            ranked.push((priority, Candidate { mv, tiebreak: rng.next_u64() as u32 }));
         }
-        ranked.sort_unstable_by_key(|&(promise, Candidate { mv, lot })| (!promise, lot, mv));
+        ranked.sort_unstable_by_key(|&(priority, Candidate { mv, tiebreak })| {
+            (!priority, tiebreak, mv)
+        });
         Ok(ranked.into_iter().map(|(_, candidate)| candidate).collect())
     }
 
     /// Some of the candidates, and at least one.
-    fn noticed(&mut self, candidates: Vec<Candidate>, oversight: f64) -> Result<Vec<Candidate>> {
-        let (mut rng, mut noticed) = (Rng::derived(self.search.seed, 1), Vec::new());
+    fn not_overlooked(
+        &mut self,
+        candidates: Vec<Candidate>,
+        oversight: f64,
+    ) -> Result<Vec<Candidate>> {
+        let (mut rng, mut not_overlooked) = (Rng::derived(self.search.seed, 1), Vec::new());
         for &candidate in &candidates {
             let is_seen = rng.next_u64() as f64 > oversight * u64::MAX as f64;
             if is_seen || self.meter.has_time() && self.wins_at_once(candidate.mv)? {
-                noticed.push(candidate);
+                not_overlooked.push(candidate);
             }
         }
-        if noticed.is_empty() {
-            noticed.push(candidates[rng.below(candidates.len())]);
+        if not_overlooked.is_empty() {
+            not_overlooked.push(candidates[rng.below(candidates.len())]);
         }
-        Ok(noticed)
+        Ok(not_overlooked)
     }
 
     fn wins_at_once(&mut self, mv: Move) -> Result<bool> {
@@ -131,7 +137,7 @@ impl<'a> Searcher<'a> {
     fn grow_table(&mut self) {
         let affordable = (self.search.time_left() / SECONDS_PER_ENTRY) as usize;
         let wanted = (self.meter.nodes() as usize).saturating_mul(4);
-        // Under a node budget the clock must have no say, or games would not be repeatable.
+        // Under a node budget the clock must not matter, or games would not be repeatable.
         let entries = if self.search.nodes.is_some() { wanted } else { wanted.min(affordable) };
         self.table.grow(entries, self.search.memory / 3);
     }
@@ -140,8 +146,9 @@ impl<'a> Searcher<'a> {
     fn search_root(&mut self, candidates: &mut [Candidate], depth: u8) -> Result<Option<Score>> {
         let mut best = None;
         for index in 0..candidates.len() {
-            let Candidate { mv, lot } = candidates[index];
-            let alpha = best.map_or(-WIN, |best| best - Score::from(lot < candidates[0].lot));
+            let Candidate { mv, tiebreak } = candidates[index];
+            let alpha =
+                best.map_or(-WIN, |best| best - Score::from(tiebreak < candidates[0].tiebreak));
             let score = self.try_move(mv, Side::Us, depth, alpha, WIN)?;
             if self.stopped {
                 break;
@@ -248,8 +255,8 @@ impl<'a> Searcher<'a> {
             let priority = if Some(mv) == best_before {
                 u32::MAX
             } else {
-                let promise = self.heuristic.promise(self.position.context(), mv, side)?;
-                promise + if Some(mv) == killer { 100 } else { 0 }
+                let priority = self.heuristic.priority(self.position.context(), mv, side)?;
+                priority + if Some(mv) == killer { 100 } else { 0 }
             };
             self.stack.push((!priority, mv));
         }

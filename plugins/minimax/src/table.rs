@@ -4,7 +4,7 @@ use noughts_sdk::{Move, Position};
 
 use crate::score::Score;
 
-/// The depth of a result that no horizon had a part in.
+/// The depth of a result that does not depend on the depth limit.
 pub(crate) const COMPLETE: u8 = u8::MAX;
 
 const MIN_ENTRIES: usize = 1 << 10;

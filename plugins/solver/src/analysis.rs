@@ -54,7 +54,7 @@ fn work_until(
     let mut nodes = (budget.nodes_left() / 16).clamp(1, FIRST_ROUND);
     loop {
         if analysis.position.proof.is_none() {
-            // Its moves may be the easier way in, so a position that has company gets only a share.
+            // Its moves may be easier to prove, so a position with open moves gets only a share.
             let company = if guess.is_made() { asked.len() as u64 / 2 } else { 0 };
             let share = nodes.saturating_mul(company + 1);
             match solver.attempt_with_best_move(position, &budget, share)? {
@@ -80,7 +80,7 @@ fn work_until(
             }
         }
         infer_position(&mut analysis, legal.len());
-        // A search that stops with nodes to spare has met a limit that more would not lift.
+        // A search that stops with nodes to spare has met a limit other than nodes.
         if done(&analysis) || budget.is_spent() || nodes == u64::MAX {
             break;
         }

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use noughts_sdk::{Fault, Meter, Report, Result, Search};
 
-/// Why a search has no answer.
+/// Why a search stopped with no answer.
 pub(crate) enum Halt {
-    Spent,
+    OutOfBudget,
     Fault(Fault),
 }
 
@@ -23,7 +23,7 @@ pub(crate) type Attempt<T> = std::result::Result<T, Halt>;
 pub(crate) fn finished<T>(attempt: Attempt<T>) -> Result<Option<T>> {
     match attempt {
         Ok(answer) => Ok(Some(answer)),
-        Err(Halt::Spent) => Ok(None),
+        Err(Halt::OutOfBudget) => Ok(None),
         Err(Halt::Fault(fault)) => Err(fault),
     }
 }
@@ -56,28 +56,28 @@ impl<'a> Budget<'a> {
     pub(crate) fn alone<T>(
         &self,
         nodes: u64,
-        work: impl FnOnce(&mut Gauge) -> Attempt<T>,
+        work: impl FnOnce(&mut Allowance) -> Attempt<T>,
     ) -> Result<Option<T>> {
         let stop = AtomicBool::new(false);
-        finished(work(&mut self.gauge((0, 1), nodes.min(self.nodes_left()), &stop, &[])))
+        finished(work(&mut self.allowance((0, 1), nodes.min(self.nodes_left()), &stop, &[])))
     }
 
     /// Runs `work` on every thread, with at most `nodes` among them, until one has the answer.
     pub(crate) fn race<T: Send>(
         &self,
         nodes: u64,
-        work: impl Fn(&mut Gauge) -> Attempt<T> + Sync,
+        work: impl Fn(&mut Allowance) -> Attempt<T> + Sync,
     ) -> Result<Option<T>> {
-        /// Fewer nodes than this are over before a thread has started.
-        const WORTH_A_THREAD: u64 = 2048;
+        /// Fewer nodes than this are searched before a thread has started.
+        const MIN_NODES_PER_THREAD: u64 = 2048;
         let nodes = nodes.min(self.nodes_left());
-        let threads = (self.search.threads as u64).min(nodes / WORTH_A_THREAD).max(1);
+        let threads = (self.search.threads as u64).min(nodes / MIN_NODES_PER_THREAD).max(1);
         let stop = AtomicBool::new(false);
         let claims: Vec<_> =
             (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| AtomicU32::new(0)).collect();
         let run = |thread: u64| {
             let share = nodes / threads + u64::from(thread < nodes % threads);
-            let result = finished(work(&mut self.gauge(
+            let result = finished(work(&mut self.allowance(
                 (thread as usize, threads as usize),
                 share,
                 &stop,
@@ -101,26 +101,35 @@ impl<'a> Budget<'a> {
         })
     }
 
-    fn gauge<'b>(
+    fn allowance<'b>(
         &'b self,
         (thread, threads): (usize, usize),
         nodes: u64,
         stop: &'b AtomicBool,
         claims: &'b [AtomicU32],
-    ) -> Gauge<'b> {
+    ) -> Allowance<'b> {
         let meter = Search { nodes: Some(nodes), ..self.search }.meter();
-        Gauge { budget: self, meter, stop, claims, thread, threads, pause_at: u64::MAX, counted: 0 }
+        Allowance {
+            budget: self,
+            meter,
+            stop,
+            claims,
+            thread,
+            threads,
+            pause_at: u64::MAX,
+            counted: 0,
+        }
     }
 }
 
 /// One thread's part of a budget.
-pub(crate) struct Gauge<'a> {
+pub(crate) struct Allowance<'a> {
     budget: &'a Budget<'a>,
     meter: Meter<'a>,
     stop: &'a AtomicBool,
     /// The positions that threads are at work on, by hash. Empty for a thread that is alone.
     claims: &'a [AtomicU32],
-    /// Threads share a table, and are of use to each other because this makes them differ.
+    /// Threads share a table, and this number makes them search different positions.
     pub(crate) thread: usize,
     pub(crate) threads: usize,
     pause_at: u64,
@@ -138,15 +147,15 @@ impl Drop for Claim<'_> {
     }
 }
 
-impl<'a> Gauge<'a> {
-    const NODES_A_REPORT: u64 = 4096;
+impl<'a> Allowance<'a> {
+    const NODES_PER_REPORT: u64 = 4096;
 
     #[inline]
     pub(crate) fn take_node(&mut self) -> Attempt<()> {
         if self.nodes() >= self.pause_at || self.stop.load(Relaxed) || !self.meter.take_node() {
-            return Err(Halt::Spent);
+            return Err(Halt::OutOfBudget);
         }
-        if self.nodes() - self.counted >= Self::NODES_A_REPORT {
+        if self.nodes() - self.counted >= Self::NODES_PER_REPORT {
             self.report();
         }
         Ok(())
@@ -155,7 +164,7 @@ impl<'a> Gauge<'a> {
     /// For work that is no node but can be long.
     #[inline]
     pub(crate) fn check_time(&mut self) -> Attempt<()> {
-        if self.meter.has_time() { Ok(()) } else { Err(Halt::Spent) }
+        if self.meter.has_time() { Ok(()) } else { Err(Halt::OutOfBudget) }
     }
 
     #[inline]
@@ -163,8 +172,8 @@ impl<'a> Gauge<'a> {
         self.meter.nodes()
     }
 
-    /// Runs `work` with at most `nodes` of this gauge's. `None` if those were too few.
-    pub(crate) fn briefly<T>(
+    /// Runs `work` with at most `nodes` of this allowance. `None` if those were too few.
+    pub(crate) fn with_limit<T>(
         &mut self,
         nodes: u64,
         work: impl FnOnce(&mut Self) -> Attempt<T>,
@@ -173,21 +182,21 @@ impl<'a> Gauge<'a> {
         let result = work(self);
         let paused = self.nodes() >= std::mem::replace(&mut self.pause_at, u64::MAX);
         match result {
-            Err(Halt::Spent) if paused => Ok(None),
+            Err(Halt::OutOfBudget) if paused => Ok(None),
             result => result.map(Some),
         }
     }
 
     #[inline]
-    pub(crate) fn has_company(&self) -> bool {
+    pub(crate) fn is_parallel(&self) -> bool {
         self.threads > 1
     }
 
-    /// `None` if another thread is in this position and it `may_wait`: it is best left till last,
+    /// `None` if another thread is in this position and it `may_wait`: it is best searched last,
     /// when its answer should be in the table.
     #[inline]
     pub(crate) fn claim(&self, may_wait: bool, hash: impl FnOnce() -> u64) -> Option<Claim<'a>> {
-        if !self.has_company() {
+        if !self.is_parallel() {
             return Some(Claim(None));
         }
         let hash = hash();
@@ -214,7 +223,7 @@ impl<'a> Gauge<'a> {
     }
 }
 
-impl Drop for Gauge<'_> {
+impl Drop for Allowance<'_> {
     fn drop(&mut self) {
         self.count();
     }

@@ -4,7 +4,7 @@ use noughts_sdk::{Move, Position, Result, Rng};
 
 use crate::budget::{Budget, Halt};
 
-const MAX_GAMES_A_MOVE: u64 = 512;
+const MAX_GAMES_PER_MOVE: u64 = 512;
 /// The guess may take one part in this many of the nodes and of the time.
 const SHARE: u32 = 5;
 const MAX_SECONDS: f64 = 2.0;
@@ -61,26 +61,27 @@ fn estimate(position: &mut Position, moves: &[Move], budget: &Budget) -> Result<
         Some(_) => 0.0,
         None => seconds - (seconds / f64::from(SHARE)).min(MAX_SECONDS),
     };
-    let nodes = (budget.nodes_left() / u64::from(SHARE)).min(MAX_GAMES_A_MOVE * moves.len() as u64);
+    let nodes =
+        (budget.nodes_left() / u64::from(SHARE)).min(MAX_GAMES_PER_MOVE * moves.len() as u64);
     let mut rng = Rng::derived(search.seed, 0);
     let mut tallies = vec![(0, 0); moves.len()];
-    budget.alone(nodes.min(1 << 16), |gauge| {
+    budget.alone(nodes.min(1 << 16), |allowance| {
         for index in (0..moves.len()).cycle() {
-            gauge.take_node()?;
+            allowance.take_node()?;
             if seconds.is_finite() && search.time_left() < stop_at {
                 break;
             }
             position.play(moves[index])?;
-            let winners = position.playout(&mut rng, || gauge.check_time().is_ok());
+            let winners = position.playout(&mut rng, || allowance.check_time().is_ok());
             position.undo();
-            let winners = winners?.ok_or(Halt::Spent)?;
+            let winners = winners?.ok_or(Halt::OutOfBudget)?;
             tallies[index].0 += i32::from(winners.contains(mover));
             tallies[index].0 -= i32::from(winners.contains(1 - mover));
             tallies[index].1 += 1;
         }
         Ok(())
     })?;
-    // Two imagined draws keep a few lucky games from looking like a proof.
+    // Two extra draws keep a few lucky games from looking like a proof.
     let mut estimates: Vec<_> = moves
         .iter()
         .zip(tallies)

@@ -1,6 +1,6 @@
 //! Proves who wins a game of two seats.
 //!
-//! As a plugin this is the strategy `solver`, which offers `analyse/1`. As a library it lends other
+//! As a plugin this is the strategy `solver`, which offers `analyse/1`. As a library it gives other
 //! strategies a [`Solver`]. Each of its calls takes a [`Search`], so a caller can give it a
 //! part of a budget.
 

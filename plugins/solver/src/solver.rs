@@ -5,14 +5,14 @@ use std::sync::Arc;
 use noughts_sdk::{Fault, Game, Move, Position, Proof, Result, Search};
 
 use crate::budget::Budget;
-use crate::layout::Layout;
+use crate::layout::layout_of;
 use crate::plain::{self, Plain};
 use crate::threats::{self, Sequences};
 use crate::{columns, positional};
 
 /// What is spent on looking for a quicker win or a slower loss, beyond a sixteenth of the proof.
-const NODES_TO_POLISH: u64 = 2000;
-const MAX_NODES_TO_POLISH: u64 = 100_000;
+const NODES_TO_IMPROVE_MOVE: u64 = 2000;
+const MAX_NODES_TO_IMPROVE_MOVE: u64 = 100_000;
 /// The most that a win by threats alone is given before a full search begins.
 const NODES_FOR_THREATS: u64 = 20_000;
 
@@ -119,7 +119,7 @@ impl Solver {
         }
     }
 
-    /// The bitboard searches count no moves, so a plain one then has a look for a better move.
+    /// The bitboard searches count no moves, so a plain one then looks for a better move.
     pub(crate) fn attempt_with_best_move(
         &mut self,
         position: &Position,
@@ -130,11 +130,11 @@ impl Solver {
         if matches!(proved, None | Some((Proof::Draw, _))) || self.bitboards(position).is_none() {
             return Ok(proved);
         }
-        let nodes = (NODES_TO_POLISH + budget.spent() / 16).min(MAX_NODES_TO_POLISH);
+        let nodes = (NODES_TO_IMPROVE_MOVE + budget.spent() / 16).min(MAX_NODES_TO_IMPROVE_MOVE);
         Ok(plain::quickest(position, budget, nodes)?.or(proved))
     }
 
-    /// They know nothing of the move limit, so they serve only where the board is full before it.
+    /// They know nothing of the move limit, so they are used only where the board is full before it.
     fn bitboards(&mut self, position: &Position) -> Option<&mut Box<dyn Engine>> {
         let in_time =
             |shortcuts: &&mut Shortcuts| shortcuts.open_cells <= position.game().move_limit();
@@ -155,15 +155,15 @@ impl Solver {
         let Some(sequences) = sequences.filter(|_| position.turn().is_some()) else {
             return Ok(Forcing::default());
         };
-        let moves =
-            budget.alone(nodes, |gauge| threats::forcing_win(sequences, position, side, gauge))?;
+        let moves = budget
+            .alone(nodes, |allowance| threats::forcing_win(sequences, position, side, allowance))?;
         Ok(Forcing { moves: moves.flatten().unwrap_or_default(), nodes: budget.spent() })
     }
 }
 
 impl Shortcuts {
     fn of(position: &Position, search: &Search) -> Result<Option<Self>> {
-        Ok(Layout::of(position, search)?.map(Arc::new).map(|layout| Self {
+        Ok(layout_of(position, search)?.map(Arc::new).map(|layout| Self {
             open_cells: layout.open_cells(),
             engine: columns::engine(&layout, search.memory)
                 .or_else(|| positional::engine(layout.clone(), search.memory)),

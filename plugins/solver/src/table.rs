@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 const WAYS: usize = 4;
 const MAX_SHARDS: usize = 1024;
 /// A shard at its cap has at least this many buckets, unless it is the only one.
-const BUCKETS_A_SHARD: usize = 512;
+const BUCKETS_PER_SHARD: usize = 512;
 const WORK_SHIFT: u32 = 58;
 
 /// The bits that a caller may keep in an entry.
@@ -42,7 +42,7 @@ impl Table {
     pub(crate) fn new(key_words: usize, bytes: usize) -> Self {
         // The rest is for the allocator, which cannot reuse all that growing shards give back.
         let buckets = bytes / 8 * 7 / (WAYS * (key_words + 1) * 8);
-        let shards = 1 << (buckets / BUCKETS_A_SHARD).clamp(1, MAX_SHARDS).ilog2();
+        let shards = 1 << (buckets / BUCKETS_PER_SHARD).clamp(1, MAX_SHARDS).ilog2();
         Self {
             shards: (0..shards).map(|_| Mutex::default()).collect(),
             key_words,

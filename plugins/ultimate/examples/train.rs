@@ -20,7 +20,7 @@ const FIRST_RATE: f32 = 0.012;
 const EXPLORING: usize = 14;
 /// How much of a position's target comes from later in its game.
 const LAMBDA: f32 = 0.6;
-const HEAVIEST: f32 = i8::MAX as f32 / SCALE;
+const MAX_WEIGHT: f32 = i8::MAX as f32 / SCALE;
 
 type Words = [u64; boards::STATE_SIZE / 8];
 
@@ -64,7 +64,7 @@ fn play(network: &Network, rng: &mut Rng) -> Vec<Step> {
 fn learn(network: &mut Network, boards: Boards, targets: [f32; 2], rate: f32) {
     let nudge = |row: &mut Layer, changes: &Layer| {
         for (weight, change) in row.iter_mut().zip(changes) {
-            *weight = (*weight + change).clamp(-HEAVIEST, HEAVIEST);
+            *weight = (*weight + change).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
     };
     let (hidden, mut inner) = (network.hidden(boards), [0.0; WIDTH]);

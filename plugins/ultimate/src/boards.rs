@@ -7,7 +7,7 @@ use crate::squares::{self, ALL, Squares};
 /// The fields before this have the cells of each board that seat 0 holds, then those of seat 1.
 const TURN: usize = 18;
 /// The boards that the next move may not be on.
-const BARRED: usize = 19;
+const FORBIDDEN: usize = 19;
 /// One for each seat. These and `CLOSED` follow from the marks, so they are no part of the key.
 const WON: usize = 20;
 const CLOSED: usize = 22;
@@ -47,7 +47,7 @@ impl<'a> Boards<'a> {
     /// The boards that the next move may be on.
     #[inline]
     pub(crate) fn allowed(self) -> Squares {
-        ALL ^ self.field(BARRED)
+        ALL ^ self.field(FORBIDDEN)
     }
 
     #[inline]
@@ -87,7 +87,7 @@ pub(crate) fn play(state: &mut State, board: usize, square: usize) {
     let fields = state[..STATE_SIZE].as_chunks_mut().0;
     fields[9 * seat + board] = held.to_le_bytes();
     fields[TURN] = (seat as u16 ^ 1).to_le_bytes();
-    fields[BARRED] = barred.to_le_bytes();
+    fields[FORBIDDEN] = barred.to_le_bytes();
     fields[WON + seat] = won.to_le_bytes();
     fields[CLOSED] = closed.to_le_bytes();
 }

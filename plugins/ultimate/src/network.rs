@@ -8,12 +8,12 @@ use crate::squares::{self, LINES, Squares};
 pub(crate) const WIDTH: usize = 32;
 /// Of a board that is open: three rows of 27 forms, then 16 for its threats.
 const PER_OPEN_BOARD: usize = 3 * 27 + 16;
-/// Open and barred, open and allowed, or closed in one of three ways.
+/// Open and not allowed, open and allowed, or closed in one of three ways.
 const PER_BOARD: usize = 2 * PER_OPEN_BOARD + 3;
 const FIRST_LINE: usize = 9 * PER_BOARD;
 /// Of a board in a line of boards: who threatens to win it, in four ways, or how it was closed.
-const OUTLOOKS: usize = 7;
-const FREE_MOVE: usize = FIRST_LINE + 8 * OUTLOOKS.pow(3);
+const BOARD_STATES: usize = 7;
+const FREE_MOVE: usize = FIRST_LINE + 8 * BOARD_STATES.pow(3);
 /// These rows hold the weights from the hidden layer to each result.
 pub(crate) const OUTPUTS: [usize; 2] = [FREE_MOVE + 2, FREE_MOVE + 3];
 /// A weight is stored as one byte, in steps of one over this.
@@ -86,8 +86,9 @@ pub(crate) fn each_input(boards: Boards, mut on: impl FnMut(usize)) {
         outlooks[board] = 2 * threats(own).min(1) + threats(other).min(1);
     }
     for (index, line) in LINES.into_iter().enumerate() {
-        let form = (0..3).fold(0, |form, nth| OUTLOOKS * form + outlooks[squares::nth(line, nth)]);
-        on(FIRST_LINE + OUTLOOKS.pow(3) * index + form);
+        let form =
+            (0..3).fold(0, |form, nth| BOARD_STATES * form + outlooks[squares::nth(line, nth)]);
+        on(FIRST_LINE + BOARD_STATES.pow(3) * index + form);
     }
     on(FREE_MOVE + usize::from(squares::count(allowed) > 1));
 }

@@ -10,17 +10,17 @@ pub(super) struct Games<D, const WORDS: usize> {
     pub(super) table: Table,
 }
 
-/// Hands out uniformly random legal moves.
-trait Dealer {
-    fn deal(&mut self, rng: &mut Rng) -> Cell;
+/// Picks uniformly random legal moves.
+trait MovePicker {
+    fn pick(&mut self, rng: &mut Rng) -> Cell;
 }
 
 /// Shuffles the free cells as it goes. Any order is a fair start, so the next game reuses it.
 struct Shuffle<'a>(&'a mut [u16]);
 
-impl Dealer for Shuffle<'_> {
+impl MovePicker for Shuffle<'_> {
     #[inline(always)]
-    fn deal(&mut self, rng: &mut Rng) -> Cell {
+    fn pick(&mut self, rng: &mut Rng) -> Cell {
         let cells = std::mem::take(&mut self.0);
         cells.swap(0, rng.below(cells.len()));
         let cell = cells[0];
@@ -31,12 +31,12 @@ impl Dealer for Shuffle<'_> {
 
 /// The free cells of a board of up to 16, at four bits each, so that they stay in a register.
 #[derive(Clone, Copy)]
-struct Pocket {
+struct PackedCells {
     cells: u64,
     count: usize,
 }
 
-impl Pocket {
+impl PackedCells {
     const ROOM: usize = 16;
 
     fn of(moves: &[u16]) -> Self {
@@ -45,12 +45,12 @@ impl Pocket {
     }
 }
 
-impl Dealer for Pocket {
+impl MovePicker for PackedCells {
     #[inline(always)]
-    fn deal(&mut self, rng: &mut Rng) -> Cell {
+    fn pick(&mut self, rng: &mut Rng) -> Cell {
         let shift = 4 * rng.below(self.count);
         let cell = self.cells >> shift & 15;
-        // The first cell takes the place of the one that is dealt.
+        // The first cell takes the place of the one that is picked.
         self.cells = (self.cells ^ (cell ^ self.cells & 15) << shift) >> 4;
         self.count -= 1;
         cell as Cell
@@ -63,9 +63,9 @@ struct Fall<'a> {
     above: &'a [u16],
 }
 
-impl Dealer for Fall<'_> {
+impl MovePicker for Fall<'_> {
     #[inline(always)]
-    fn deal(&mut self, rng: &mut Rng) -> Cell {
+    fn pick(&mut self, rng: &mut Rng) -> Cell {
         let column = rng.below(self.landings.len());
         let cell = usize::from(self.landings[column]);
         self.landings[column] = self.above[cell];
@@ -101,21 +101,21 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             scratch.moves.resize(moves.len(), 0);
             for result in winners {
                 scratch.moves.copy_from_slice(moves);
-                let dealer = Fall { landings: &mut scratch.moves, above };
+                let picker = Fall { landings: &mut scratch.moves, above };
                 *result =
-                    self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
+                    self.play_one(marks, turn, moves_left, picker, &mut scratch.marks, &mut rng);
             }
-        } else if WORDS <= 2 && self.table.cells <= Pocket::ROOM {
-            let dealer = Pocket::of(moves);
+        } else if WORDS <= 2 && self.table.cells <= PackedCells::ROOM {
+            let picker = PackedCells::of(moves);
             for result in winners {
                 *result =
-                    self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
+                    self.play_one(marks, turn, moves_left, picker, &mut scratch.marks, &mut rng);
             }
         } else {
             for result in winners {
-                let dealer = Shuffle(moves);
+                let picker = Shuffle(moves);
                 *result =
-                    self.play_one(marks, turn, moves_left, dealer, &mut scratch.marks, &mut rng);
+                    self.play_one(marks, turn, moves_left, picker, &mut scratch.marks, &mut rng);
             }
         }
         *seed = rng;
@@ -127,7 +127,7 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
         marks: &[u64],
         mut turn: Seat,
         mut moves_left: usize,
-        mut dealer: impl Dealer,
+        mut picker: impl MovePicker,
         spare: &mut Vec<u64>,
         rng: &mut Rng,
     ) -> Seats {
@@ -136,10 +136,10 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             let (mut mover, mut other) =
                 if turn == 0 { (*first, *second) } else { (*second, *first) };
             while moves_left > 0 {
-                if self.detector.claim(&mut mover, dealer.deal(rng)) {
+                if self.detector.claim(&mut mover, picker.pick(rng)) {
                     return self.winners(turn);
                 }
-                if moves_left > 1 && self.detector.claim(&mut other, dealer.deal(rng)) {
+                if moves_left > 1 && self.detector.claim(&mut other, picker.pick(rng)) {
                     return self.winners(1 - turn);
                 }
                 moves_left = moves_left.saturating_sub(2);
@@ -148,7 +148,7 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             marks.clone_into(spare);
             let marks = spare.as_chunks_mut::<WORDS>().0;
             for _ in 0..moves_left {
-                if self.detector.claim(&mut marks[turn], dealer.deal(rng)) {
+                if self.detector.claim(&mut marks[turn], picker.pick(rng)) {
                     return self.winners(turn);
                 }
                 turn = if turn + 1 == marks.len() { 0 } else { turn + 1 };

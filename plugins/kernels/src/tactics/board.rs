@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use noughts_sdk::{Cell, Game, Position, Result, Rng, Seat};
+use noughts_sdk::{Cell, Game, Position, Positional, Result, Rng, Seat};
 
-use super::layout::Layout;
-use crate::NO_CELL;
+use crate::{Columns, FREE, Layout, NO_CELL};
 
-const FREE: u8 = u8::MAX;
+/// With more cells than this in all its lines, a board would be slow to set up and to search.
+const MAX_LINE_CELLS: usize = 1 << 21;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub(super) marks: u8,
-    /// How many marks came before a second seat joined in. While that is all, the line is open.
+    /// How many marks came before a second seat's. While that equals `marks`, the line is open.
     pub(super) run: u8,
     /// The seat of the first mark.
     pub(super) seat: u8,
@@ -21,18 +21,20 @@ pub(super) struct Tally {
 /// One seat's lines that came within one mark and two marks of completion, oldest first. Some have
 /// been blocked since.
 #[derive(Clone, Default)]
-struct Nearly {
+struct NearlyComplete {
     one_short: Vec<u32>,
     two_short: Vec<u32>,
 }
 
-/// It plays on past a completed line: ask for [`Board::wins`] before moving.
+/// It does not stop at a completed line: ask for [`Board::wins`] before moving.
 #[derive(Clone)]
 pub struct Board {
     pub(super) layout: Arc<Layout>,
+    /// Only with gravity.
+    columns: Option<Columns>,
     pub(super) tallies: Vec<Tally>,
     owners: Vec<u8>,
-    nearly: Vec<Nearly>,
+    nearly: Vec<NearlyComplete>,
     /// The legal moves, and each one's index among them.
     moves: Vec<u16>,
     slots: Vec<u16>,
@@ -47,7 +49,12 @@ impl Board {
     /// The empty board. `None` unless the game is `positional/1`, lines of three or more win, the
     /// move limit cannot cut it short and its lines are few enough to list.
     pub fn new(game: &Game) -> Result<Option<Self>> {
-        let Some(rule) = game.positional() else { return Ok(None) };
+        let suitable = |rule: &Positional| {
+            !(rule.misere || rule.exact && rule.wrap)
+                && (3..=u8::MAX.into()).contains(&rule.length)
+                && Layout::cells_by_direction(game.shape(), *rule).sum::<usize>() <= MAX_LINE_CELLS
+        };
+        let Some(rule) = game.positional().filter(suitable) else { return Ok(None) };
         let start = Position::start(game)?;
         let view = start.view()?;
         let blocked: Vec<_> = view.cells.iter().map(|cell| cell.blocked).collect();
@@ -57,17 +64,20 @@ impl Board {
         if game.move_limit() < open.len() || !is_empty || start.turn() != Some(0) {
             return Ok(None);
         }
-        let Some(layout) = Layout::new(game.shape(), rule, &blocked) else { return Ok(None) };
+        let (cells, columns) =
+            (blocked.len(), rule.gravity.then(|| Columns::new(game.shape(), &blocked)));
+        let Some(layout) = Layout::new(game.shape(), rule, blocked) else { return Ok(None) };
         let (open_cells, tallies) = (open.len(), vec![Tally::default(); layout.lines().len()]);
-        let mut moves = layout.columns.as_ref().map_or(open, |columns| columns.bottoms.clone());
+        let mut moves = columns.as_ref().map_or(open, |columns| columns.bottoms.clone());
         moves.retain(|&cell| cell != NO_CELL);
-        let mut slots = vec![NO_CELL; blocked.len()];
+        let mut slots = vec![NO_CELL; cells];
         moves.iter().zip(0..).for_each(|(&cell, slot)| slots[usize::from(cell)] = slot);
         Ok(Some(Self {
             tallies,
+            columns,
             layout: Arc::new(layout),
-            owners: vec![FREE; blocked.len()],
-            nearly: vec![Nearly::default(); game.seats()],
+            owners: vec![FREE; cells],
+            nearly: vec![NearlyComplete::default(); game.seats()],
             moves,
             slots,
             history: Vec::new(),
@@ -111,7 +121,7 @@ impl Board {
     }
 
     pub fn has_gravity(&self) -> bool {
-        self.layout.columns.is_some()
+        self.columns.is_some()
     }
 
     /// The legal moves, in an order that depends only on the moves so far.
@@ -136,13 +146,13 @@ impl Board {
     /// The cell that a mark on `cell` lets the next one land on.
     #[inline]
     pub(super) fn uncovers(&self, cell: Cell) -> Option<Cell> {
-        let above = self.layout.columns.as_ref()?.above[cell];
+        let above = self.columns.as_ref()?.above[cell];
         (above != NO_CELL).then_some(above.into())
     }
 
     pub fn play(&mut self, cell: Cell) {
         let (seat, slot) = (self.turn as u8, self.slots[cell]);
-        let (nearly, length) = (&mut self.nearly[self.turn], self.layout.length as u8);
+        let (nearly, length) = (&mut self.nearly[self.turn], self.layout.rule.length as u8);
         for &line in self.layout.through(cell) {
             let tally = &mut self.tallies[line as usize];
             tally.seat = if tally.marks == 0 { seat } else { tally.seat };
@@ -158,9 +168,9 @@ impl Board {
             }
         }
         if let Some(above) = self.uncovers(cell) {
-            self.seat_move(above as u16, slot);
+            self.put_in_slot(above as u16, slot);
         } else if let Some(last) = self.moves.pop().filter(|&last| usize::from(last) != cell) {
-            self.seat_move(last, slot);
+            self.put_in_slot(last, slot);
         }
         (self.slots[cell], self.owners[cell]) = (NO_CELL, seat);
         self.history.push((cell as u16, slot));
@@ -174,7 +184,7 @@ impl Board {
         let seat = std::mem::replace(&mut self.owners[cell], FREE);
         self.turn = seat.into();
         self.hash ^= mark_hash(cell, seat);
-        let (mut ones, mut twos, length) = (0, 0, self.layout.length as u8);
+        let (mut ones, mut twos, length) = (0, 0, self.layout.rule.length as u8);
         for &line in self.layout.through(cell) {
             let tally = &mut self.tallies[line as usize];
             let is_open = tally.run == tally.marks;
@@ -183,7 +193,7 @@ impl Board {
             tally.run -= u8::from(is_open);
             tally.marks -= 1;
         }
-        let Nearly { one_short, two_short } = &mut self.nearly[self.turn];
+        let NearlyComplete { one_short, two_short } = &mut self.nearly[self.turn];
         one_short.truncate(one_short.len() - ones);
         two_short.truncate(two_short.len() - twos);
         if let Some(above) = self.uncovers(cell) {
@@ -193,7 +203,7 @@ impl Board {
             self.slots[usize::from(displaced)] = self.moves.len() as u16;
             self.moves.push(displaced);
         }
-        self.seat_move(short, slot);
+        self.put_in_slot(short, slot);
     }
 
     /// Takes back moves until `ply` are left.
@@ -204,7 +214,7 @@ impl Board {
     }
 
     #[inline]
-    fn seat_move(&mut self, cell: u16, slot: u16) {
+    fn put_in_slot(&mut self, cell: u16, slot: u16) {
         (self.moves[usize::from(slot)], self.slots[usize::from(cell)]) = (cell, slot);
     }
 
@@ -229,7 +239,7 @@ impl Board {
         lines.filter(|&&line| self.lacks(line, 1)).filter_map(|&line| self.gaps(line).next())
     }
 
-    /// See [`Nearly`].
+    /// See [`NearlyComplete`].
     pub(super) fn two_short(&self, seat: Seat) -> &[u32] {
         &self.nearly[seat].two_short
     }
@@ -238,20 +248,15 @@ impl Board {
     #[inline]
     pub(super) fn lacks(&self, line: u32, missing: usize) -> bool {
         let Tally { marks, run, seat } = self.tallies[line as usize];
-        let spoils = |&cell: &u16| self.owners.get(usize::from(cell)) == Some(&seat);
         run == marks
-            && usize::from(marks) + missing == self.layout.length
-            && !self.layout.beyond.get(line as usize).is_some_and(|ends| ends.iter().any(spoils))
+            && usize::from(marks) + missing == self.layout.rule.length
+            && !self.layout.is_overlong(line as usize, seat, &self.owners)
     }
 
     /// The free cells of a line.
     #[inline]
     pub(super) fn gaps(&self, line: u32) -> impl Iterator<Item = Cell> {
-        self.layout
-            .line(line)
-            .iter()
-            .map(|&cell| cell.into())
-            .filter(|&cell: &Cell| self.owners[cell] == FREE)
+        self.layout.gaps(line as usize, &self.owners)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Wins, blocks and forcing sequences, in games where completing a line wins.
 
 mod board;
-mod layout;
 mod prospects;
 mod threats;
 

@@ -9,7 +9,7 @@ use super::board::Tally;
 /// four or more: for the seat that holds it, and for one that would block it.
 const BUILDING: [f32; 5] = [0.0, 100.0, 30.0, 10.0, 4.0];
 const BLOCKING: [f32; 5] = [0.0, 100.0, 27.0, 4.0, 0.7];
-/// What any line adds to its cells, which draws the first marks to the richest ones.
+/// What any line adds to its cells, which sends the first marks to the cells with the most lines.
 const CROSSING: f32 = 1.0;
 
 /// What an open line is worth in a position, indexed as above: to the mover, and to the other.
@@ -52,7 +52,7 @@ impl Board {
     /// For an open line with marks: how many it lacks, up to four, and whether it is the mover's.
     #[inline]
     fn classify(&self, Tally { marks, run, seat }: Tally) -> Option<(usize, bool)> {
-        let lacking = (self.layout.length - usize::from(marks)).min(4);
+        let lacking = (self.layout.rule.length - usize::from(marks)).min(4);
         ((marks != 0) & (run == marks)).then_some((lacking, usize::from(seat) == self.turn()))
     }
 

@@ -1,4 +1,7 @@
 //! Looks for a win in which every move threatens to complete a line, so that every reply is forced.
+//!
+//! This search is for a tree search, which calls it at every node on the board that it already
+//! has. It allows gravity. The solver has its own, which also finds the defences to a win.
 
 use noughts_sdk::{Cell, Rng};
 
@@ -28,7 +31,7 @@ pub struct ThreatSearch {
     /// The hashes of the positions that have failed, each mixed with `salt`.
     failures: Vec<u64>,
     salt: u64,
-    /// The attacker's lines from this index on came about in the sequence.
+    /// The attacker's lines from this index on were made in the sequence.
     first_fresh: usize,
     gave_up: bool,
 }

@@ -1,10 +1,10 @@
-//! Guided MCTS for two seats on one small board with gravity, on bitboards. There a line is worth
-//! what the order of filling makes it, which only a careful random game shows.
+//! Guided MCTS for two seats on one small board with gravity, on bitboards. There the value of a
+//! line depends on the order in which cells fill, so positions are judged by random games.
 
 use noughts_kernels::stacks::{FollowUp, Stacks, Word};
 use noughts_sdk::{Cell, Meter, Move, Position, Result, Rng, Seat, Seats};
 
-use super::{Prospect, Rewards, World};
+use super::{Rewards, Status, World};
 use crate::tree::{Ending, Node};
 
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl<B: Word, const LENGTH: u32> Falling<B, LENGTH> {
 
     /// The winners, once the mover has no sensible move.
     #[inline(always)]
-    fn cornered(&self) -> Seats {
+    fn winners_without_safe_move(&self) -> Seats {
         if self.now.taken == self.board.cells {
             Seats::NOBODY
         } else {
@@ -83,25 +83,25 @@ impl<B: Word, const LENGTH: u32> World for Falling<B, LENGTH> {
         Ok(())
     }
 
-    fn prospect(&mut self) -> Result<Prospect> {
+    fn status(&mut self) -> Result<Status> {
         let Marks { turn, mover, taken, own_threats, threats } = self.now;
         let (moves, free) = (self.sensible_moves(), (self.board.cells ^ taken).count() as u16);
-        let certain = |winners, moves| Ok(Prospect::Certain(Ending { winners, moves }));
+        let certain = |winners, moves| Ok(Status::Certain(Ending { winners, moves }));
         if (own_threats & self.board.playable(taken)).any() {
             certain(Seats::only(turn), 1)
         } else if !moves.any() {
-            certain(self.cornered(), free.min(2))
+            certain(self.winners_without_safe_move(), free.min(2))
         } else if !(threats & moves).any()
             && matches!(self.board.follow_up(mover, taken, threats), FollowUp::Win)
         {
             certain(Seats::only(1 - turn), free)
         } else {
-            Ok(Prospect::Turn(turn))
+            Ok(Status::Turn(turn))
         }
     }
 
     fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)> {
-        // At the root every move may lose, and then a block looks least careless.
+        // At the root every move may lose, and then a block is the most natural one.
         let (sensible, playable) = (self.sensible_moves(), self.board.playable(self.now.taken));
         let moves = [sensible, playable & self.now.threats].into_iter().find(|moves| moves.any());
         let moves = moves.unwrap_or(playable);
@@ -110,12 +110,12 @@ impl<B: Word, const LENGTH: u32> World for Falling<B, LENGTH> {
         Ok((self.board.cell_of(pick(left, &mut Rng(order))) as Move, moves.count() as usize))
     }
 
-    /// Each seat blocks when it must, and keeps from under every winning cell while it can.
+    /// Each seat blocks when it must, and avoids playing under a winning cell while it can.
     fn evaluate(&mut self, rng: &mut Rng, _: &mut Meter) -> Result<Option<Rewards>> {
         loop {
             let moves = self.sensible_moves();
             if !moves.any() {
-                return Ok(Some(self.cornered().into()));
+                return Ok(Some(self.winners_without_safe_move().into()));
             }
             let patient = moves & !(self.now.own_threats >> 1);
             self.put(pick(if patient.any() { patient } else { moves }, rng));

@@ -1,10 +1,10 @@
 //! MCTS that knows about lines. It sees wins and forced blocks, tries promising moves first, and
-//! brings in the others slowly. None is left out for good, so its proofs hold.
+//! adds the others slowly. Each is tried in the end, so its proofs hold.
 
 use noughts_kernels::{Board, Limits, ThreatSearch};
 use noughts_sdk::{Cell, Meter, Move, Result, Rng, Seats};
 
-use super::{Prospect, Rewards, World};
+use super::{Rewards, Status, World};
 use crate::tree::{Ending, Node};
 
 /// A node gains a child when its visits reach this many times the square of their number.
@@ -49,7 +49,7 @@ impl<'a> Guided<'a> {
     }
 
     /// Judges a position of two seats by its lines, once the forced blocks have been played.
-    fn weigh(&mut self) -> Rewards {
+    fn evaluate_lines(&mut self) -> Rewards {
         loop {
             let mover = self.board.turn();
             if self.board.wins(mover).next().is_some() {
@@ -57,7 +57,7 @@ impl<'a> Guided<'a> {
             }
             let Some(block) = self.board.wins(1 - mover).next() else {
                 let chances = self.board.chances();
-                return Rewards { favoured: Seats::only(mover), amounts: [1.0 - chances, chances] };
+                return Rewards { winners: Seats::only(mover), amounts: [1.0 - chances, chances] };
             };
             self.board.play(block);
         }
@@ -74,9 +74,9 @@ impl World for Guided<'_> {
         Ok(())
     }
 
-    fn prospect(&mut self) -> Result<Prospect> {
+    fn status(&mut self) -> Result<Status> {
         let certain =
-            |winners, moves: usize| Ok(Prospect::Certain(Ending { winners, moves: moves as u16 }));
+            |winners, moves: usize| Ok(Status::Certain(Ending { winners, moves: moves as u16 }));
         let mover = self.board.turn();
         if self.board.moves().is_empty() {
             return certain(Seats::NOBODY, 0);
@@ -96,7 +96,7 @@ impl World for Guided<'_> {
                 return certain(Seats::only(mover), win.moves);
             }
         }
-        Ok(Prospect::Turn(mover))
+        Ok(Status::Turn(mover))
     }
 
     fn widens(&self, node: &Node) -> bool {
@@ -124,9 +124,9 @@ impl World for Guided<'_> {
         Ok((best.1.into(), moves.len()))
     }
 
-    /// With gravity a line is worth what the order of filling makes it, which only a game shows.
+    /// With gravity the value of a line depends on the order in which cells fill, so it plays a game.
     fn evaluate(&mut self, rng: &mut Rng, _: &mut Meter) -> Result<Option<Rewards>> {
         let needs_game = self.board.has_gravity() || self.board.seats() > 2;
-        Ok(Some(if needs_game { self.board.play_out(rng).into() } else { self.weigh() }))
+        Ok(Some(if needs_game { self.board.play_out(rng).into() } else { self.evaluate_lines() }))
     }
 }

@@ -1,4 +1,4 @@
-//! The game as a tree search walks it: down from the root, to a judgement, and back.
+//! The game as a tree search walks it: down from the root to an evaluation, and back.
 
 mod falling;
 mod guided;
@@ -11,12 +11,12 @@ pub(crate) use plain::{Direct, Tracked};
 
 use crate::tree::{Ending, Node};
 
-pub(crate) enum Prospect {
+pub(crate) enum Status {
     Turn(Seat),
     Certain(Ending),
 }
 
-impl From<Standing> for Prospect {
+impl From<Standing> for Status {
     #[inline]
     fn from(standing: Standing) -> Self {
         match standing {
@@ -26,25 +26,25 @@ impl From<Standing> for Prospect {
     }
 }
 
-/// What one simulation brings each seat, from 0 for a loss to 1 for a win.
+/// The reward of one simulation for each seat, from 0 for a loss to 1 for a win.
 #[derive(Clone, Copy)]
 pub(crate) struct Rewards {
-    favoured: Seats,
-    /// For the other seats, and for the favoured.
+    winners: Seats,
+    /// For the other seats, and for `winners`.
     amounts: [f32; 2],
 }
 
 impl Rewards {
     #[inline]
     pub(crate) fn of(self, seat: Seat) -> f32 {
-        self.amounts[usize::from(self.favoured.contains(seat))]
+        self.amounts[usize::from(self.winners.contains(seat))]
     }
 }
 
 impl From<Seats> for Rewards {
     #[inline]
     fn from(winners: Seats) -> Self {
-        Self { favoured: winners, amounts: [0.5 * f32::from(winners.is_empty()), 1.0] }
+        Self { winners: winners, amounts: [0.5 * f32::from(winners.is_empty()), 1.0] }
     }
 }
 
@@ -54,7 +54,7 @@ pub(crate) trait World {
 
     fn play(&mut self, mv: Move) -> Result<()>;
 
-    fn prospect(&mut self) -> Result<Prospect>;
+    fn status(&mut self) -> Result<Status>;
 
     /// Whether a node should gain a child before its present ones are visited again.
     #[inline]

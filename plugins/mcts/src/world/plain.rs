@@ -2,7 +2,7 @@
 
 use noughts_sdk::{Context, Meter, Move, Position, Result, Rng, Seats, Standing, State, StateBuf};
 
-use super::{Prospect, Rewards, World};
+use super::{Rewards, Status, World};
 use crate::tree::Node;
 
 /// A prime above any number of moves, so that stepping by it visits each move once.
@@ -15,7 +15,7 @@ fn next_in_order(moves: &[Move], tried: &[Node], order: u64) -> (Move, usize) {
     (moves[(step % moves.len() as u64) as usize], moves.len())
 }
 
-/// Serves any rules.
+/// Works with any rules.
 pub(crate) struct Tracked<'a> {
     position: &'a mut Position,
     moves: Vec<Move>,
@@ -37,7 +37,7 @@ impl World for Tracked<'_> {
         self.position.play(mv)
     }
 
-    fn prospect(&mut self) -> Result<Prospect> {
+    fn status(&mut self) -> Result<Status> {
         let winners = self.position.outcome().map_or(Seats::NOBODY, |outcome| outcome.winners);
         Ok(self.position.turn().map_or(Standing::Over(winners), Standing::Turn).into())
     }
@@ -94,7 +94,7 @@ impl World for Direct<'_> {
     }
 
     #[inline]
-    fn prospect(&mut self) -> Result<Prospect> {
+    fn status(&mut self) -> Result<Status> {
         Ok(match self.rules.standing(&self.state)? {
             Standing::Turn(_) if self.depth == self.moves_left => {
                 Standing::Over(Seats::NOBODY).into()

@@ -12,8 +12,8 @@ pub(super) trait Memo<B>: Send + Sync + 'static {
 
     fn get(&self, key: B) -> u8;
 
-    /// Adds four bits of news to what is known. It took `nodes` to find.
-    fn add(&self, key: B, news: u8, nodes: u64);
+    /// Adds four bits of answers to what is known. It took `nodes` to find.
+    fn add(&self, key: B, answers: u8, nodes: u64);
 
     /// Grows to suit a game that has had `nodes` so far, and says after how many more to ask again.
     fn make_room(&mut self, _nodes: u64, _search: &Search) -> u64 {
@@ -30,9 +30,9 @@ impl Memo<u128> for Table {
         self.get(&[key as u64, (key >> 64) as u64]).unwrap_or(0) as u8
     }
 
-    fn add(&self, key: u128, news: u8, nodes: u64) {
+    fn add(&self, key: u128, answers: u8, nodes: u64) {
         let key = [key as u64, (key >> 64) as u64];
-        self.update(&key, nodes, |known| known.unwrap_or(0) | u64::from(news));
+        self.update(&key, nodes, |known| known.unwrap_or(0) | u64::from(answers));
     }
 }
 
@@ -49,12 +49,12 @@ pub(super) struct Packed {
 #[repr(align(32))]
 struct Bucket([AtomicU64; 4]);
 
-/// The bucket must stand for the eight bits that an entry has no room for.
+/// The bucket must determine the eight bits that an entry has no room for.
 const MIN_BUCKETS: usize = 1 << 10;
 const GROWTH: usize = 4;
-const NODES_A_BUCKET: u64 = 8;
-/// A generous cost of growing, for each new bucket.
-const SECONDS_A_BUCKET: f64 = 100e-9;
+const NODES_PER_BUCKET: u64 = 8;
+/// An upper estimate of the cost of growing, for each new bucket.
+const SECONDS_PER_BUCKET: f64 = 100e-9;
 
 impl Packed {
     fn with_buckets(count: usize, max_buckets: usize) -> Self {
@@ -104,15 +104,15 @@ impl Memo<u64> for Packed {
     }
 
     #[inline(always)]
-    fn add(&self, key: u64, news: u8, nodes: u64) {
+    fn add(&self, key: u64, answers: u8, nodes: u64) {
         let work = u64::from((nodes | 1).ilog2().min(15));
-        self.put(Self::scrambled(key), work << 4 | u64::from(news));
+        self.put(Self::scrambled(key), work << 4 | u64::from(answers));
     }
 
     fn make_room(&mut self, nodes: u64, search: &Search) -> u64 {
         let count = (self.buckets.len() * GROWTH).min(self.max_buckets);
-        let due = self.buckets.len() as u64 * NODES_A_BUCKET;
-        if count == self.buckets.len() || count as f64 * SECONDS_A_BUCKET > search.time_left() {
+        let due = self.buckets.len() as u64 * NODES_PER_BUCKET;
+        if count == self.buckets.len() || count as f64 * SECONDS_PER_BUCKET > search.time_left() {
             return u64::MAX;
         }
         if nodes < due {

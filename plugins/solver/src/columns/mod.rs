@@ -3,11 +3,12 @@
 mod memo;
 
 use memo::{Memo, Packed};
+use noughts_kernels::Layout;
 use noughts_kernels::stacks::{FollowUp, MAX_COLUMNS, Stacks, Word, bits_needed};
 use noughts_sdk::{Move, Position, Proof, Result};
 
-use crate::budget::{Attempt, Budget, Gauge};
-use crate::layout::{Layout, claims};
+use crate::budget::{Allowance, Attempt, Budget};
+use crate::layout::claims;
 use crate::solver::{Engine, Proved};
 use crate::table::{Table, hash};
 
@@ -38,11 +39,11 @@ enum Goal {
 
 impl Goal {
     /// What the other seat needs in order to stop it.
-    fn opposed(self) -> Self {
+    fn for_opponent(self) -> Self {
         if self == Self::Win { Self::Draw } else { Self::Win }
     }
 
-    fn news(self, reached: bool) -> u8 {
+    fn to_bits(self, reached: bool) -> u8 {
         match (self, reached) {
             (Self::Win, true) => 1 | 4,
             (Self::Win, false) => 2,
@@ -51,7 +52,7 @@ impl Goal {
         }
     }
 
-    fn recalled(self, known: u8) -> Option<bool> {
+    fn stored(self, known: u8) -> Option<bool> {
         (known & (3 * self as u8) != 0).then_some(known & self as u8 != 0)
     }
 }
@@ -91,7 +92,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Engine for Columns<B, M, LENGTH> {
         }
         while nodes > 0 && !budget.is_spent() {
             let (before, room) = (budget.spent(), self.memo.make_room(self.nodes, &budget.search));
-            let proved = budget.race(nodes.min(room), |gauge| self.prove(marks, gauge))?;
+            let proved = budget.race(nodes.min(room), |allowance| self.prove(marks, allowance))?;
             self.nodes += budget.spent() - before;
             nodes = nodes.saturating_sub(budget.spent() - before);
             if let Some((proof, moves)) = proved {
@@ -120,8 +121,8 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
     }
 
     /// The value, and some moves that keep it.
-    fn prove(&self, [mover, other]: [B; 2], gauge: &mut Gauge) -> Attempt<(Proof, B)> {
-        gauge.take_node()?;
+    fn prove(&self, [mover, other]: [B; 2], allowance: &mut Allowance) -> Attempt<(Proof, B)> {
+        allowance.take_node()?;
         let (board, taken) = (&self.board, mover | other);
         let root = Node {
             mover,
@@ -136,7 +137,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
             return Ok((Proof::Win, root.own_threats & playable));
         }
         for (goal, proof) in [(Goal::Win, Proof::Win), (Goal::Draw, Proof::Draw)] {
-            if let Some(mv) = self.find_move(&root, moves, goal, gauge)? {
+            if let Some(mv) = self.find_move(&root, moves, goal, allowance)? {
                 return Ok((proof, mv));
             }
         }
@@ -166,7 +167,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
 
     /// Whether the mover can reach the goal, where that shows with no search.
     #[inline(always)]
-    fn evident(&self, node: &Node<B>, moves: B, goal: Goal) -> Option<bool> {
+    fn obvious_result(&self, node: &Node<B>, moves: B, goal: Goal) -> Option<bool> {
         if !moves.any() {
             return Some(goal == Goal::Draw && node.taken == self.board.cells);
         }
@@ -191,7 +192,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
         node: &Node<B>,
         mut moves: B,
         goal: Goal,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Option<B>> {
         let mut children = 0;
         let mut nodes = [(*node, B::NONE); MAX_COLUMNS];
@@ -201,12 +202,12 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
             moves = moves ^ mv;
             let child = self.after(node, mv);
             let replies = self.board.sensible_moves(child.taken, child.threats);
-            match self.evident(&child, replies, goal.opposed()) {
+            match self.obvious_result(&child, replies, goal.for_opponent()) {
                 Some(false) => return Ok(Some(mv)),
                 Some(true) => continue,
                 None => {}
             }
-            order[children] = self.promise(node, &child, mv) << 8 | children as u32;
+            order[children] = self.priority(node, &child, mv) << 8 | children as u32;
             nodes[children] = (child, replies);
             children += 1;
         }
@@ -217,7 +218,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
         }
         let mut count = 0;
         for index in 0..children {
-            match goal.opposed().recalled(known[index]) {
+            match goal.for_opponent().stored(known[index]) {
                 Some(false) => return Ok(Some(nodes[index].0.taken ^ node.taken)),
                 Some(true) => {}
                 None => {
@@ -232,28 +233,34 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
             }
         }
 
-        let shared = gauge.has_company() && (self.board.cells ^ node.taken).count() > SHARED_ABOVE;
+        let shared =
+            allowance.is_parallel() && (self.board.cells ^ node.taken).count() > SHARED_ABOVE;
         let (mut index, mut end) = (0, count);
         while index < end {
             let (child, replies) = &nodes[order[index] as usize % MAX_COLUMNS];
             let (key, may_wait) = (Self::key(child), index > 0 && index < count);
             let name = || hash(&[key.into() as u64, (key.into() >> 64) as u64]);
             index += 1;
-            let claim = shared.then(|| gauge.claim(may_wait, name));
+            let claim = shared.then(|| allowance.claim(may_wait, name));
             if let Some(None) = claim {
                 order[end] = order[index - 1];
                 end += 1;
                 continue;
             }
-            let recalled =
-                if index > 1 { goal.opposed().recalled(self.memo.get(key)) } else { None };
-            let stopped = match recalled {
+            let stored =
+                if index > 1 { goal.for_opponent().stored(self.memo.get(key)) } else { None };
+            let stopped = match stored {
                 Some(stopped) => stopped,
                 None => {
-                    let before = gauge.nodes();
-                    gauge.take_node()?;
-                    let stopped = self.find_move(child, *replies, goal.opposed(), gauge)?.is_some();
-                    self.memo.add(key, goal.opposed().news(stopped), gauge.nodes() - before);
+                    let before = allowance.nodes();
+                    allowance.take_node()?;
+                    let stopped =
+                        self.find_move(child, *replies, goal.for_opponent(), allowance)?.is_some();
+                    self.memo.add(
+                        key,
+                        goal.for_opponent().to_bits(stopped),
+                        allowance.nodes() - before,
+                    );
                     stopped
                 }
             };
@@ -266,7 +273,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
 
     /// How likely a move is to be best.
     #[inline(always)]
-    fn promise(&self, node: &Node<B>, child: &Node<B>, mv: B) -> u32 {
+    fn priority(&self, node: &Node<B>, child: &Node<B>, mv: B) -> u32 {
         // A winning cell just above one of the other seat's will never be reached.
         let useful = child.threats & !(node.threats << 1);
         let well_placed =

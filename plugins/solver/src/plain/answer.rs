@@ -34,7 +34,7 @@ impl Answer {
         }
     }
 
-    /// An entry has a field for each seat and kind of answer. In each, more is stronger news.
+    /// An entry has a field for each seat and kind of answer. In each, more is a stronger result.
     pub(super) fn merged_into(self, entry: u64, seat: Seat) -> u64 {
         let (index, value) = match self {
             Self::Within(moves) => (2 * seat, EVER - moves),
@@ -43,7 +43,7 @@ impl Answer {
         entry + (u64::from(value.saturating_sub(field(entry, index))) << (index * FIELD_BITS))
     }
 
-    pub(super) fn recalled(entry: u64, seat: Seat, depth: u32) -> Option<Self> {
+    pub(super) fn stored(entry: u64, seat: Seat, depth: u32) -> Option<Self> {
         let (within, not_within) = (EVER - field(entry, 2 * seat), field(entry, 2 * seat + 1));
         if within <= depth {
             Some(Self::Within(within))

@@ -3,8 +3,8 @@
 use noughts_sdk::{Context, Move, Position, Proof, Rng, Seat, Standing, State};
 
 use super::answer::{Answer, EVER};
-use super::{Stale, read_key, winner};
-use crate::budget::{Attempt, Gauge, Halt};
+use super::{SeenTwice, read_key, winner};
+use crate::budget::{Allowance, Attempt, Halt};
 use crate::solver::Proved;
 use crate::table::Table;
 
@@ -18,16 +18,17 @@ const HISTORY_SLOTS: usize = 4096;
 pub(super) fn quickest(
     position: &Position,
     table: &Table,
-    stale: &Stale,
-    gauge: &mut Gauge,
+    seen_twice: &SeenTwice,
+    allowance: &mut Allowance,
 ) -> Attempt<Proved> {
-    let (mut walk, mut root) = (Walk::new(position, table, stale, gauge), Root::new(position)?);
+    let (mut walk, mut root) =
+        (Walk::new(position, table, seen_twice, allowance), Root::new(position)?);
     for depth in 1..=root.deepest {
-        if let Some(proved) = root.search(&mut walk, depth, gauge)? {
+        if let Some(proved) = root.search(&mut walk, depth, allowance)? {
             return Ok(proved);
         }
     }
-    Err(Halt::Spent)
+    Err(Halt::OutOfBudget)
 }
 
 /// A growing depth finds short wins, and wastes much where every game is long. So it takes turns
@@ -35,28 +36,30 @@ pub(super) fn quickest(
 pub(super) fn solve(
     position: &Position,
     table: &Table,
-    stale: &Stale,
-    gauge: &mut Gauge,
+    seen_twice: &SeenTwice,
+    allowance: &mut Allowance,
 ) -> Attempt<Proved> {
-    let (mut walk, mut root) = (Walk::new(position, table, stale, gauge), Root::new(position)?);
+    let (mut walk, mut root) =
+        (Walk::new(position, table, seen_twice, allowance), Root::new(position)?);
     let (mut depth, mut turn) = (1, FIRST_TURN);
     loop {
-        let until = gauge.nodes() + turn;
-        while let Some(nodes) = until.checked_sub(gauge.nodes())
+        let until = allowance.nodes() + turn;
+        while let Some(nodes) = until.checked_sub(allowance.nodes())
             && let Some(answer) =
-                gauge.briefly(nodes, |gauge| root.search(&mut walk, depth, gauge))?
+                allowance.with_limit(nodes, |allowance| root.search(&mut walk, depth, allowance))?
         {
             match answer {
                 Some(proved) => return Ok(proved),
-                None if depth == root.deepest => return Err(Halt::Spent),
+                None if depth == root.deepest => return Err(Halt::OutOfBudget),
                 None => depth = (depth + 1 + depth / 8).min(root.deepest),
             }
         }
-        // Where positions repeat, a search to the end would only go round in circles.
+        // Where positions repeat, a search to the end would only follow cycles.
         if !position.game().repeats() {
-            let to_the_end = |gauge: &mut Gauge| root.search(&mut walk, root.deepest, gauge);
-            if let Some(answer) = gauge.briefly(turn * 4, to_the_end)? {
-                return answer.ok_or(Halt::Spent);
+            let to_the_end =
+                |allowance: &mut Allowance| root.search(&mut walk, root.deepest, allowance);
+            if let Some(answer) = allowance.with_limit(turn * 4, to_the_end)? {
+                return answer.ok_or(Halt::OutOfBudget);
             }
         }
         turn += turn / 2;
@@ -74,7 +77,7 @@ struct Root {
 
 impl Root {
     fn new(position: &Position) -> Attempt<Self> {
-        let mover = position.turn().ok_or(Halt::Spent)?;
+        let mover = position.turn().ok_or(Halt::OutOfBudget)?;
         let moves_left = u32::try_from(position.moves_left()).unwrap_or(u32::MAX);
         let deepest = moves_left.min(MAX_DEPTH);
         Ok(Self { mover, moves_left, deepest, may_win: true, safe_move: None })
@@ -84,19 +87,19 @@ impl Root {
         &mut self,
         walk: &mut Walk,
         depth: u32,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Option<Proved>> {
         let Self { mover, moves_left, .. } = *self;
         let never = |moves| moves == EVER || moves >= moves_left;
         walk.return_to_root();
         if self.may_win {
-            match walk.expand(mover, mover, depth, gauge)? {
+            match walk.expand(mover, mover, depth, allowance)? {
                 (Answer::Within(_), mv) => return Ok(Some((Proof::Win, mv))),
                 (Answer::NotWithin(moves), _) => self.may_win = !never(moves),
             }
         }
         if self.safe_move.is_none() {
-            match walk.expand(mover, 1 - mover, depth, gauge)? {
+            match walk.expand(mover, 1 - mover, depth, allowance)? {
                 (Answer::Within(_), mv) => return Ok(Some((Proof::Loss, mv))),
                 (Answer::NotWithin(moves), mv) => self.safe_move = never(moves).then_some(mv),
             }
@@ -108,7 +111,7 @@ impl Root {
 struct Walk<'a> {
     context: &'a Context,
     table: &'a Table,
-    stale: &'a Stale,
+    seen_twice: &'a SeenTwice,
     /// The path, end to end.
     states: Vec<u64>,
     state_words: usize,
@@ -120,17 +123,22 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(position: &'a Position, table: &'a Table, stale: &'a Stale, gauge: &Gauge) -> Self {
+    fn new(
+        position: &'a Position,
+        table: &'a Table,
+        seen_twice: &'a SeenTwice,
+        allowance: &Allowance,
+    ) -> Self {
         Self {
             context: position.context(),
             table,
-            stale,
+            seen_twice,
             states: position.state().words().to_vec(),
             state_words: position.state().words().len(),
             moves: Vec::new(),
             key: Vec::new(),
             history: vec![0; 2 * HISTORY_SLOTS],
-            rng: Rng::derived(0, gauge.thread as u64),
+            rng: Rng::derived(0, allowance.thread as u64),
         }
     }
 
@@ -155,32 +163,32 @@ impl<'a> Walk<'a> {
         mover: Seat,
         seat: Seat,
         depth: u32,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<(Answer, Move)> {
-        let (first, before) = (self.moves.len(), gauge.nodes());
+        let (first, before) = (self.moves.len(), allowance.nodes());
         let mut moves = std::mem::take(&mut self.moves);
         self.context.append_moves(self.state(), &mut moves)?;
         self.moves = moves;
         let slot = |mv: Move| mover * HISTORY_SLOTS + mv as usize % HISTORY_SLOTS;
-        if gauge.thread > 0 {
+        if allowance.thread > 0 {
             let turn = self.rng.below(self.moves.len() - first);
             self.moves[first..].rotate_left(turn);
         }
         self.moves[first..].sort_by_key(|&mv| std::cmp::Reverse(self.history[slot(mv)]));
 
-        // The first pass only looks at each move, since one may settle the matter at once.
+        // The first pass only looks at each move, since one may settle the position at once.
         let mut best: Option<(Answer, Move)> = None;
         'passes: for descend in [false, true] {
             let mut kept = first;
             for index in first..self.moves.len() {
                 let mv = self.moves[index];
-                let Some(answer) = self.try_move(mv, seat, depth - 1, descend, gauge)? else {
+                let Some(answer) = self.try_move(mv, seat, depth - 1, descend, allowance)? else {
                     self.moves[kept] = mv;
                     kept += 1;
                     continue;
                 };
                 if answer.wins() == (mover == seat) {
-                    self.history[slot(mv)] += (gauge.nodes() - before).isqrt();
+                    self.history[slot(mv)] += (allowance.nodes() - before).isqrt();
                     best = Some((answer, mv));
                     break 'passes;
                 }
@@ -195,10 +203,10 @@ impl<'a> Walk<'a> {
             self.moves.truncate(kept);
         }
         self.moves.truncate(first);
-        let (answer, mv) = best.ok_or(Halt::Spent)?;
+        let (answer, mv) = best.ok_or(Halt::OutOfBudget)?;
         let answer = answer.one_move_earlier();
         self.read_key();
-        self.table.update(&self.key, gauge.nodes() - before, |entry| {
+        self.table.update(&self.key, allowance.nodes() - before, |entry| {
             answer.merged_into(entry.unwrap_or(0), seat)
         });
         Ok((answer, mv))
@@ -211,9 +219,9 @@ impl<'a> Walk<'a> {
         seat: Seat,
         depth: u32,
         descend: bool,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Option<Answer>> {
-        gauge.take_node()?;
+        allowance.take_node()?;
         let end = self.states.len();
         self.states.extend_from_within(end - self.state_words..);
         self.context.play(State::from_words_mut(&mut self.states[end..]), mv)?;
@@ -223,9 +231,9 @@ impl<'a> Walk<'a> {
             Standing::Turn(mover) => {
                 self.read_key();
                 let entry = self.table.get(&self.key).unwrap_or(0);
-                match Answer::recalled(entry, seat, depth) {
-                    _ if self.stale.contains(&self.key) => Some(Answer::NotWithin(EVER)),
-                    None if descend => Some(self.expand(mover, seat, depth, gauge)?.0),
+                match Answer::stored(entry, seat, depth) {
+                    _ if self.seen_twice.contains(&self.key) => Some(Answer::NotWithin(EVER)),
+                    None if descend => Some(self.expand(mover, seat, depth, allowance)?.0),
                     known => known,
                 }
             }

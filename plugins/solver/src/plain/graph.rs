@@ -8,13 +8,13 @@ use std::ops::Range;
 
 use noughts_sdk::{Context, Game, Move, Position, Proof, Seat, Standing, State, StateBuf};
 
-use super::{Stale, read_key, winner};
-use crate::budget::{Attempt, Gauge};
+use super::{SeenTwice, read_key, winner};
+use crate::budget::{Allowance, Attempt};
 use crate::solver::Proved;
 
 const NEVER: u32 = u32::MAX;
 
-/// It knows nothing of any history, so it serves every position of its game.
+/// It knows nothing of any history, so it is valid for every position of its game.
 pub(super) struct Graph {
     key_size: usize,
     state_words: usize,
@@ -38,7 +38,7 @@ struct Region {
     expanded: usize,
     /// By node.
     reached: Vec<bool>,
-    stale: Vec<bool>,
+    seen_twice: Vec<bool>,
 }
 
 impl Graph {
@@ -58,31 +58,35 @@ impl Graph {
     pub(super) fn solve(
         &mut self,
         position: &Position,
-        stale: &Stale,
+        seen_twice: &SeenTwice,
         memory: usize,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Option<Proved>> {
         let context = position.context();
         let root = self.node_of(context, position.state())?;
-        let mut region =
-            Region { members: Vec::new(), expanded: 0, reached: Vec::new(), stale: Vec::new() };
-        self.expand(context, root, gauge)?;
-        self.reach_children(root, &mut region, stale);
+        let mut region = Region {
+            members: Vec::new(),
+            expanded: 0,
+            reached: Vec::new(),
+            seen_twice: Vec::new(),
+        };
+        self.expand(context, root, allowance)?;
+        self.reach_children(root, &mut region, seen_twice);
         let mut next_look = 0;
         loop {
             let complete = region.expanded == region.members.len();
             let full = self.bytes() > memory || self.edges.len() > 1 << 31;
             if complete || full || region.expanded >= next_look {
-                let proved = self.evaluate(root, &region, position.moves_left(), gauge)?;
+                let proved = self.evaluate(root, &region, position.moves_left(), allowance)?;
                 if proved.is_some() || complete || full {
                     return Ok(proved);
                 }
                 next_look = 2 * region.members.len().min(region.expanded + 8);
             }
             let node = region.members[region.expanded];
-            if !region.stale[node as usize] {
-                self.expand(context, node, gauge)?;
-                self.reach_children(node, &mut region, stale);
+            if !region.seen_twice[node as usize] {
+                self.expand(context, node, allowance)?;
+                self.reach_children(node, &mut region, seen_twice);
             }
             region.expanded += 1;
         }
@@ -115,8 +119,8 @@ impl Graph {
         Ok(node)
     }
 
-    fn expand(&mut self, context: &Context, node: u32, gauge: &mut Gauge) -> Attempt<()> {
-        gauge.check_time()?;
+    fn expand(&mut self, context: &Context, node: u32, allowance: &mut Allowance) -> Attempt<()> {
+        allowance.check_time()?;
         let Node { standing, edges } = &self.nodes[node as usize];
         if matches!(standing, Standing::Over(_)) || !edges.is_empty() {
             return Ok(());
@@ -125,7 +129,7 @@ impl Graph {
         context.append_moves(self.state(node), &mut moves)?;
         let mut state = StateBuf::from(self.state(node));
         for mv in moves {
-            gauge.take_node()?;
+            allowance.take_node()?;
             state.copy_from_slice(self.state(node));
             context.play(&mut state, mv)?;
             edges.push((mv, self.node_of(context, &state)?));
@@ -136,15 +140,15 @@ impl Graph {
         Ok(())
     }
 
-    fn reach_children(&self, node: u32, region: &mut Region, stale: &Stale) {
+    fn reach_children(&self, node: u32, region: &mut Region, seen_twice: &SeenTwice) {
         region.reached.resize(self.nodes.len(), false);
-        region.stale.resize(self.nodes.len(), false);
+        region.seen_twice.resize(self.nodes.len(), false);
         let mut key = Vec::new();
         for &(_, child) in self.children(node) {
             if !std::mem::replace(&mut region.reached[child as usize], true) {
                 region.members.push(child);
                 read_key(self.state(child), self.key_size, &mut key);
-                region.stale[child as usize] = stale.contains(&key);
+                region.seen_twice[child as usize] = seen_twice.contains(&key);
             }
         }
     }
@@ -154,13 +158,13 @@ impl Graph {
         root: u32,
         region: &Region,
         moves_left: usize,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Option<Proved>> {
         let Standing::Turn(mover) = self.nodes[root as usize].standing else { return Ok(None) };
-        let parents = self.parents(region, gauge)?;
+        let parents = self.parents(region, allowance)?;
         let in_time = |&(moves, _): &(u32, Move)| moves != NEVER && (moves as usize) < moves_left;
-        let mut wins = |seat, hopeful| -> Attempt<Vec<(u32, Move)>> {
-            let distances = self.distances(region, &parents, seat, hopeful, gauge)?;
+        let mut wins = |seat, optimistic| -> Attempt<Vec<(u32, Move)>> {
+            let distances = self.distances(region, &parents, seat, optimistic, allowance)?;
             let after = |&(mv, child): &(Move, u32)| (distances[child as usize], mv);
             Ok(self.children(root).iter().map(after).collect())
         };
@@ -178,12 +182,13 @@ impl Graph {
     }
 
     /// Where each node's parents start in one list, and that list.
-    fn parents(&self, region: &Region, gauge: &mut Gauge) -> Attempt<(Vec<u32>, Vec<u32>)> {
-        let inner =
-            || region.members[..region.expanded].iter().filter(|&&n| !region.stale[n as usize]);
+    fn parents(&self, region: &Region, allowance: &mut Allowance) -> Attempt<(Vec<u32>, Vec<u32>)> {
+        let inner = || {
+            region.members[..region.expanded].iter().filter(|&&n| !region.seen_twice[n as usize])
+        };
         let mut starts = vec![0; self.nodes.len() + 1];
         for &node in inner() {
-            gauge.check_time()?;
+            allowance.check_time()?;
             self.children(node).iter().for_each(|&(_, child)| starts[child as usize] += 1);
         }
         let mut total = 0;
@@ -193,7 +198,7 @@ impl Graph {
         }
         let mut parents = vec![0; total as usize];
         for &node in inner() {
-            gauge.check_time()?;
+            allowance.check_time()?;
             for &(_, child) in self.children(node) {
                 starts[child as usize] -= 1;
                 parents[starts[child as usize] as usize] = node;
@@ -202,28 +207,28 @@ impl Graph {
         Ok((starts, parents))
     }
 
-    /// In how many moves `seat` can force a win from each node. If `hopeful`, whatever has not been
+    /// In how many moves `seat` can force a win from each node. If `optimistic`, whatever has not been
     /// explored counts as won, so what is still not won never will be.
     fn distances(
         &self,
         region: &Region,
         (starts, parents): &(Vec<u32>, Vec<u32>),
         seat: Seat,
-        hopeful: bool,
-        gauge: &mut Gauge,
+        optimistic: bool,
+        allowance: &mut Allowance,
     ) -> Attempt<Vec<u32>> {
         let mut distances = vec![NEVER; self.nodes.len()];
         // How many more of a node's moves must be won for it to be.
         let mut wanted = vec![0; self.nodes.len()];
         let (mut queue, mut unexplored) = (Vec::new(), Vec::new());
         for (index, &node) in region.members.iter().enumerate() {
-            gauge.check_time()?;
+            allowance.check_time()?;
             match self.nodes[node as usize].standing {
                 Standing::Over(winners) if winner(winners) == Some(seat) => queue.push(node),
                 Standing::Over(_) => {}
-                Standing::Turn(_) if region.stale[node as usize] => {}
+                Standing::Turn(_) if region.seen_twice[node as usize] => {}
                 Standing::Turn(_) if index >= region.expanded => {
-                    unexplored.extend(hopeful.then_some(node));
+                    unexplored.extend(optimistic.then_some(node));
                 }
                 Standing::Turn(mover) if mover == seat => wanted[node as usize] = 1,
                 Standing::Turn(_) => wanted[node as usize] = self.children(node).len() as u32,
@@ -234,7 +239,7 @@ impl Graph {
         queue.extend(unexplored);
         let mut next = 0;
         while let Some(node) = queue.get(next).map(|&node| node as usize) {
-            gauge.check_time()?;
+            allowance.check_time()?;
             next += 1;
             for &parent in &parents[starts[node] as usize..starts[node + 1] as usize] {
                 if wanted[parent as usize] == 1 {

@@ -19,12 +19,12 @@ use crate::solver::{Engine, Proved};
 use crate::table::Table;
 
 /// The keys of the positions that would be a draw if they came again.
-type Stale = BTreeSet<Vec<u64>>;
+type SeenTwice = BTreeSet<Vec<u64>>;
 
 #[derive(Default)]
 pub(crate) struct Plain {
-    /// What it holds is true only with these stale positions.
-    table: Option<(Stale, Table)>,
+    /// What it holds is true only with these positions seen twice.
+    table: Option<(SeenTwice, Table)>,
     graph: Option<Graph>,
     graph_overflowed: bool,
 }
@@ -37,21 +37,25 @@ impl Engine for Plain {
         nodes: u64,
     ) -> Result<Option<Proved>> {
         let (game, memory, before) = (position.game(), budget.search.memory, budget.spent());
-        let stale = stale_positions(position)?;
+        let seen_twice = positions_seen_twice(position)?;
         if game.repeats() && !self.graph_overflowed {
             let graph = self.graph.get_or_insert_with(|| Graph::new(game));
-            match budget.alone(nodes, |gauge| graph.solve(position, &stale, memory, gauge))? {
+            match budget
+                .alone(nodes, |allowance| graph.solve(position, &seen_twice, memory, allowance))?
+            {
                 Some(None) => (self.graph, self.graph_overflowed) = (None, true),
                 proved => return Ok(proved.flatten()),
             }
         }
-        self.table.take_if(|(known, _)| *known != stale);
-        let (stale, table) = &*self
+        self.table.take_if(|(known, _)| *known != seen_twice);
+        let (seen_twice, table) = &*self
             .table
-            .get_or_insert_with(|| (stale, Table::new(game.key_size().div_ceil(8), memory)));
+            .get_or_insert_with(|| (seen_twice, Table::new(game.key_size().div_ceil(8), memory)));
         let nodes = nodes.saturating_sub(budget.spent() - before);
         let snapshot = position.snapshot();
-        budget.race(nodes, |gauge| deepening::solve(&snapshot.open()?, table, stale, gauge))
+        budget.race(nodes, |allowance| {
+            deepening::solve(&snapshot.open()?, table, seen_twice, allowance)
+        })
     }
 }
 
@@ -62,7 +66,9 @@ pub(crate) fn quickest(position: &Position, budget: &Budget, nodes: u64) -> Resu
         position.game().key_size().div_ceil(8),
         (budget.search.memory / 16).min(4 << 20),
     );
-    budget.alone(nodes, |gauge| deepening::quickest(position, &table, &Stale::new(), gauge))
+    budget.alone(nodes, |allowance| {
+        deepening::quickest(position, &table, &SeenTwice::new(), allowance)
+    })
 }
 
 /// A win that both seats share counts as a draw.
@@ -77,10 +83,10 @@ fn read_key(state: &State, key_size: usize, key: &mut Vec<u64>) {
     State::from_words_mut(key)[key_size..].fill(0);
 }
 
-fn stale_positions(position: &Position) -> Result<Stale> {
+fn positions_seen_twice(position: &Position) -> Result<SeenTwice> {
     let game = position.game();
     if !game.repeats() {
-        return Ok(Stale::new());
+        return Ok(SeenTwice::new());
     }
     let mut state = noughts_sdk::StateBuf::zeroed(game.state_size());
     position.context().start(&mut state)?;

@@ -6,7 +6,7 @@ use super::bits::Bits;
 pub(super) const WHOLE: u64 = 1 << 32;
 
 /// Lines that weigh this much are hardly ever blocked so easily.
-pub(super) const HOPELESS_WEIGHT: u64 = 3 * WHOLE;
+pub(super) const MAX_BLOCKABLE_WEIGHT: u64 = 3 * WHOLE;
 
 /// Never less than the true weight.
 #[inline]

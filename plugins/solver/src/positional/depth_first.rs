@@ -2,27 +2,27 @@
 
 use super::examine::{Examined, Examiner, Settled};
 use super::node::Node;
-use crate::budget::{Attempt, Gauge};
+use crate::budget::{Allowance, Attempt};
 use crate::table::hash;
 
 pub(super) fn solve<const W: usize>(
     examiner: &mut Examiner<W>,
     root: &Node<W>,
-    gauge: &mut Gauge,
+    allowance: &mut Allowance,
 ) -> Attempt<Settled> {
     examiner.moves.clear();
     examiner.jumps = 0;
-    search(examiner, root, true, gauge)
+    search(examiner, root, true, allowance)
 }
 
 fn search<const W: usize>(
     examiner: &mut Examiner<W>,
     node: &Node<W>,
     is_root: bool,
-    gauge: &mut Gauge,
+    allowance: &mut Allowance,
 ) -> Attempt<Settled> {
-    let (prover, first, before) = (examiner.prover, examiner.moves.len(), gauge.nodes());
-    let key = match examiner.examine(node, is_root, gauge)? {
+    let (prover, first, before) = (examiner.prover, examiner.moves.len(), allowance.nodes());
+    let key = match examiner.examine(node, is_root, allowance)? {
         Examined::Settled(settled) => return Ok(settled),
         Examined::Open(key) => key,
     };
@@ -33,16 +33,16 @@ fn search<const W: usize>(
         let may_wait = index > first && index < end;
         index += 1;
         let name = || hash(child.marks.map(|marks| marks.0).as_flattened());
-        let Some(_claim) = gauge.claim(may_wait, name) else {
+        let Some(_claim) = allowance.claim(may_wait, name) else {
             examiner.moves.push(cell);
             continue;
         };
-        if !search(examiner, &child, false, gauge)?.0 {
+        if !search(examiner, &child, false, allowance)?.0 {
             settled = (true, Some(cell));
             break;
         }
     }
     examiner.moves.truncate(first);
-    examiner.record(node.mover, key, settled.0, gauge.nodes() - before);
+    examiner.record(node.mover, key, settled.0, allowance.nodes() - before);
     Ok(settled)
 }

@@ -4,17 +4,17 @@ use noughts_sdk::Cell;
 
 use super::Prover;
 use super::bits::Bits;
-use super::bounds::{HOPELESS_WEIGHT, can_block_all};
+use super::bounds::{MAX_BLOCKABLE_WEIGHT, can_block_all};
 use super::node::{ATTACKER, DEFENDER, Node};
 use super::survey::Survey;
-use crate::budget::{Attempt, Gauge};
-use crate::threats::{self, Found, Reach, Sequences};
+use crate::budget::{Allowance, Attempt};
+use crate::threats::{self, Found, Limits, Sequences};
 
 /// How far the search for a forcing win goes at each position. The main search finds the rest.
 const THREATS: u16 = 20;
-const NODES_A_SEQUENCE: u64 = 200;
+const NODES_PER_SEQUENCE: u64 = 200;
 
-/// Whether the mover gets what it wants. At the root, a success comes with its move.
+/// Whether the mover reaches its goal. At the root, a success comes with its move.
 pub(super) type Settled = (bool, Option<Cell>);
 
 /// The marks as the table knows them.
@@ -62,9 +62,9 @@ impl<'a, const W: usize> Examiner<'a, W> {
         &mut self,
         node: &Node<W>,
         is_root: bool,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Examined<W>> {
-        gauge.take_node()?;
+        allowance.take_node()?;
         let Prover { masks, symmetry, tables, .. } = self.prover;
         let (rule, monotone, mover) = (masks.layout.rule, masks.is_monotone(), node.mover);
         self.survey.read(masks, node);
@@ -85,9 +85,9 @@ impl<'a, const W: usize> Examiner<'a, W> {
             return Ok(Examined::Settled((succeeds == 1, None)));
         }
         if threats::apply_to(rule) {
-            let before = gauge.nodes();
-            if let Some(settled) = self.shortcut(node, is_root, gauge)? {
-                self.record(mover, Some(key), settled.0, gauge.nodes() - before);
+            let before = allowance.nodes();
+            if let Some(settled) = self.shortcut(node, is_root, allowance)? {
+                self.record(mover, Some(key), settled.0, allowance.nodes() - before);
                 return Ok(Examined::Settled(settled));
             }
         }
@@ -104,7 +104,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         let first = self.moves.len();
         self.moves.extend(self.ranking.iter().map(|&(_, cell)| cell));
         if monotone && mover == DEFENDER && self.survey.threatening[ATTACKER].any() {
-            self.drop_failing_defences(node, first, gauge)?;
+            self.drop_failing_defences(node, first, allowance)?;
         }
         Ok(Examined::Open(Some(key)))
     }
@@ -115,7 +115,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         }
     }
 
-    /// The moves that do not lose at once, unless the matter is settled. None of them ends the game
+    /// The moves that do not lose at once, unless the position is settled. None of them ends the game
     /// with a line.
     fn sensible_moves(&self, node: &Node<W>) -> Result<Bits<W>, Settled> {
         let (misere, mover) = (self.prover.masks.layout.rule.misere, node.mover);
@@ -141,17 +141,19 @@ impl<'a, const W: usize> Examiner<'a, W> {
         &mut self,
         node: &Node<W>,
         is_root: bool,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Option<Settled>> {
         // A bound names no move, and the root needs one.
-        if !(is_root && node.mover == DEFENDER) && self.survey.weight[ATTACKER] < HOPELESS_WEIGHT {
+        if !(is_root && node.mover == DEFENDER)
+            && self.survey.weight[ATTACKER] < MAX_BLOCKABLE_WEIGHT
+        {
             self.scratch.clone_from(&self.survey.lines[ATTACKER]);
             if can_block_all(&mut self.scratch, node.mover == ATTACKER) {
                 return Ok(Some((node.mover == DEFENDER, None)));
             }
         }
-        let wins =
-            self.survey.threatening[node.mover].any() && self.forces(node, node.mover, gauge)?;
+        let wins = self.survey.threatening[node.mover].any()
+            && self.forces(node, node.mover, allowance)?;
         Ok(wins.then(|| (true, self.sequences.moves.first().copied())))
     }
 
@@ -161,24 +163,24 @@ impl<'a, const W: usize> Examiner<'a, W> {
         &mut self,
         node: &Node<W>,
         first: usize,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<()> {
-        if !self.forces(node, ATTACKER, gauge)? {
+        if !self.forces(node, ATTACKER, allowance)? {
             return Ok(());
         }
-        let mut hopeful = self.defences(node);
+        let mut candidates = self.defences(node);
         for index in first..self.moves.len() {
             let cell = self.moves[index];
-            if hopeful.has(cell)
-                && self.forces(&self.prover.masks.after(*node, cell), ATTACKER, gauge)?
+            if candidates.has(cell)
+                && self.forces(&self.prover.masks.after(*node, cell), ATTACKER, allowance)?
             {
-                hopeful &= self.defences(node) & !Bits::only(cell);
+                candidates &= self.defences(node) & !Bits::only(cell);
             }
         }
         let mut index = 0;
         self.moves.retain(|&cell| {
             index += 1;
-            index <= first || hopeful.has(cell)
+            index <= first || candidates.has(cell)
         });
         Ok(())
     }
@@ -190,16 +192,16 @@ impl<'a, const W: usize> Examiner<'a, W> {
         cells
     }
 
-    fn forces(&mut self, node: &Node<W>, side: usize, gauge: &mut Gauge) -> Attempt<bool> {
+    fn forces(&mut self, node: &Node<W>, side: usize, allowance: &mut Allowance) -> Attempt<bool> {
         self.load(node);
-        let reach = Reach { threats: THREATS, jumps: self.jumps };
-        Ok(self.sequences.find(side, reach, NODES_A_SEQUENCE, gauge)? == Found::Win)
+        let limits = Limits { threats: THREATS, jumps: self.jumps };
+        Ok(self.sequences.find(side, limits, NODES_PER_SEQUENCE, allowance)? == Found::Win)
     }
 
     fn load(&mut self, node: &Node<W>) {
         let (board, old) = (&mut self.sequences.board, self.loaded);
         let changed = (old[0] ^ node.marks[0]) | (old[1] ^ node.marks[1]);
-        (changed & (old[0] | old[1])).cells().for_each(|cell| board.lift(cell));
+        (changed & (old[0] | old[1])).cells().for_each(|cell| board.remove(cell));
         for (side, marks) in node.marks.into_iter().enumerate() {
             (changed & marks).cells().for_each(|cell| board.place(cell, side));
         }

@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 use examine::{Examiner, Settled};
 use node::{ATTACKER, DEFENDER, Masks, Node};
+use noughts_kernels::Layout;
 use noughts_sdk::{Move, Position, Proof, Result};
 use proof_numbers::Tree;
 use symmetry::Symmetry;
 
-use crate::budget::{Attempt, Budget, Gauge};
-use crate::layout::Layout;
+use crate::budget::{Allowance, Attempt, Budget};
 use crate::solver::{Engine, Proved};
 use crate::table::Table;
 
@@ -105,12 +105,12 @@ impl<const W: usize> Prover<W> {
         // If the second player could win an empty monotone board, the first could steal the strategy.
         let first_move = position.history().is_empty() && self.masks.is_monotone();
         let before = budget.spent();
-        let proved = budget.race(nodes, |gauge| {
+        let proved = budget.race(nodes, |allowance| {
             let mut examiner = Examiner::new(self);
-            let (proof, cell) = match self.answer(&mut examiner, &attack, gauge)? {
+            let (proof, cell) = match self.answer(&mut examiner, &attack, allowance)? {
                 (true, cell) => (Proof::Win, cell),
                 (false, cell) if first_move => (Proof::Draw, cell),
-                _ => match self.answer(&mut examiner, &defence, gauge)? {
+                _ => match self.answer(&mut examiner, &defence, allowance)? {
                     (true, cell) => (Proof::Draw, cell),
                     (false, cell) => (Proof::Loss, cell),
                 },
@@ -125,20 +125,23 @@ impl<const W: usize> Prover<W> {
         &self,
         examiner: &mut Examiner<W>,
         root: &Node<W>,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Settled> {
         // The heavier the attacker's lines, the less likely a draw, and so the less use is depth first.
         examiner.survey.read(&self.masks, root);
         let weight = examiner.survey.weight[ATTACKER] / bounds::WHOLE;
         let odds = if self.masks.is_monotone() { (weight * weight / 6).max(1) } else { 1 };
-        let mut tree = Tree::new(self.memory / 4 / gauge.threads);
+        let mut tree = Tree::new(self.memory / 4 / allowance.threads);
         let mut turn = 256;
         loop {
-            let depth_first = |gauge: &mut Gauge| depth_first::solve(examiner, root, gauge);
-            if let Some(settled) = gauge.briefly(turn / odds, depth_first)? {
+            let depth_first =
+                |allowance: &mut Allowance| depth_first::solve(examiner, root, allowance);
+            if let Some(settled) = allowance.with_limit(turn / odds, depth_first)? {
                 return Ok(settled);
             }
-            if let Some(settled) = gauge.briefly(turn, |gauge| tree.solve(examiner, root, gauge))? {
+            if let Some(settled) =
+                allowance.with_limit(turn, |allowance| tree.solve(examiner, root, allowance))?
+            {
                 return Ok(settled);
             }
             turn = turn.saturating_add(turn / 2);

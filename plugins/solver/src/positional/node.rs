@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use noughts_kernels::Layout;
 use noughts_sdk::{Cell, Position};
 
 use super::bits::Bits;
-use crate::layout::{Layout, claims};
+use crate::layout::claims;
 
 /// The side that is asked to win. The other succeeds with a draw.
 pub(super) const ATTACKER: usize = 0;
@@ -37,11 +38,11 @@ impl<const W: usize> Masks<W> {
             let higher = (1..=height).map(|rise| cell - rise * columns);
             higher.filter(|&cell| open.has(cell)).take(1).collect()
         };
-        let mask = |line: &[u32]| line.iter().map(|&cell| cell as Cell).collect();
-        let flanked = if layout.rule.exact { layout.lines.len() } else { 0 };
+        let mask = |line: &[u16]| line.iter().map(|&cell| Cell::from(cell)).collect();
+        let flanked = if layout.rule.exact { layout.lines().len() } else { 0 };
         Self {
             open,
-            lines: layout.lines.iter().map(mask).collect(),
+            lines: layout.lines().map(mask).collect(),
             flanks: (0..flanked).map(|line| layout.flanks(line).collect()).collect(),
             above: (0..layout.shape.cells()).map(above).collect(),
             layout,

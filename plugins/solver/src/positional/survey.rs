@@ -18,7 +18,7 @@ pub(super) struct Survey<const W: usize> {
     /// The cells, free or not, of the lines that someone could still make.
     pub(super) live: Bits<W>,
     /// For each line, how much it matters to the mover: 0 if nobody can make it.
-    stakes: Vec<u64>,
+    line_weights: Vec<u64>,
 }
 
 impl<const W: usize> Survey<W> {
@@ -29,13 +29,13 @@ impl<const W: usize> Survey<W> {
             completing: [Bits::NONE; 2],
             threatening: [Bits::NONE; 2],
             live: Bits::NONE,
-            stakes: vec![0; masks.lines.len()],
+            line_weights: vec![0; masks.lines.len()],
         }
     }
 
     pub(super) fn read(&mut self, masks: &Masks<W>, node: &Node<W>) {
         let mut live = Bits::NONE;
-        self.stakes.fill(0);
+        self.line_weights.fill(0);
         for side in 0..2 {
             let (own, theirs) = (node.marks[side], node.marks[1 - side]);
             let (mut completing, mut threatening, mut total) = (Bits::NONE, Bits::NONE, 0);
@@ -57,7 +57,7 @@ impl<const W: usize> Survey<W> {
                 // The attacker's lines count double, unless it would spend one on a threat: with no
                 // forcing win in sight, that is seldom its best use.
                 let double = side == ATTACKER && !(node.mover == ATTACKER && missing == 2);
-                self.stakes[index] += weight(missing) << u32::from(double);
+                self.line_weights[index] += weight(missing) << u32::from(double);
                 total += weight(missing);
                 live |= line;
                 self.lines[side].push(free);
@@ -70,16 +70,16 @@ impl<const W: usize> Survey<W> {
 
     /// How much the lines through a cell matter.
     pub(super) fn worth(&self, masks: &Masks<W>, cell: Cell) -> u64 {
-        masks.layout.lines.through(cell).iter().map(|&line| self.stakes[line as usize]).sum()
+        masks.layout.through(cell).iter().map(|&line| self.line_weights[line as usize]).sum()
     }
 
     /// Whether another free cell is on all the live lines of this one, and so is at least as good in
     /// a monotone game. Of two with the same lines, the earlier counts as better.
     pub(super) fn is_dominated(&self, masks: &Masks<W>, free: Bits<W>, cell: Cell) -> bool {
-        let companions = |cell: Cell| {
+        let on_same_lines = |cell: Cell| {
             let mut others = free & !Bits::only(cell);
-            for &line in masks.layout.lines.through(cell) {
-                if self.stakes[line as usize] > 0 {
+            for &line in masks.layout.through(cell) {
+                if self.line_weights[line as usize] > 0 {
                     others &= masks.lines[line as usize];
                     if !others.any() {
                         break;
@@ -88,6 +88,6 @@ impl<const W: usize> Survey<W> {
             }
             others
         };
-        companions(cell).cells().any(|rival| rival < cell || !companions(rival).has(cell))
+        on_same_lines(cell).cells().any(|other| other < cell || !on_same_lines(other).has(cell))
     }
 }

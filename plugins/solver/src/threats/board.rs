@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
+use noughts_kernels::{FREE, Layout};
 use noughts_sdk::{Cell, Rng};
-
-use crate::layout::Layout;
-
-const FREE: u8 = 2;
 
 pub(crate) struct Board {
     pub(super) layout: Arc<Layout>,
@@ -17,7 +14,8 @@ pub(crate) struct Board {
 
 impl Board {
     pub(super) fn new(layout: Arc<Layout>) -> Self {
-        let (owners, counts) = (vec![FREE; layout.shape.cells()], vec![[0; 2]; layout.lines.len()]);
+        let (owners, counts) =
+            (vec![FREE; layout.shape.cells()], vec![[0; 2]; layout.lines().len()]);
         Self { layout, owners, counts, hash: 0 }
     }
 
@@ -31,16 +29,16 @@ impl Board {
     pub(crate) fn place(&mut self, cell: Cell, side: usize) {
         self.owners[cell] = side as u8;
         self.hash ^= Rng((2 * cell + side) as u64).next_u64();
-        for &line in self.layout.lines.through(cell) {
+        for &line in self.layout.through(cell) {
             self.counts[line as usize][side & 1] += 1;
         }
     }
 
     #[inline]
-    pub(crate) fn lift(&mut self, cell: Cell) {
+    pub(crate) fn remove(&mut self, cell: Cell) {
         let side = usize::from(std::mem::replace(&mut self.owners[cell], FREE));
         self.hash ^= Rng((2 * cell + side) as u64).next_u64();
-        for &line in self.layout.lines.through(cell) {
+        for &line in self.layout.through(cell) {
             self.counts[line as usize][side & 1] -= 1;
         }
     }
@@ -61,24 +59,22 @@ impl Board {
 
     #[inline]
     pub(super) fn is_overlong(&self, line: usize, side: usize) -> bool {
-        self.layout.rule.exact
-            && self.layout.flanks(line).any(|cell| usize::from(self.owners[cell]) == side)
+        self.layout.is_overlong(line, side as u8, &self.owners)
     }
 
     #[inline]
     pub(super) fn free_cells(&self, line: usize) -> impl Iterator<Item = Cell> {
-        let cells = self.layout.lines.get(line).iter().map(|&cell| cell as Cell);
-        cells.filter(|&cell| self.is_free(cell))
+        self.layout.gaps(line, &self.owners)
     }
 
     #[inline]
     pub(super) fn lines_through(&self, cell: Cell) -> impl Iterator<Item = usize> {
-        self.layout.lines.through(cell).iter().map(|&line| line as usize)
+        self.layout.through(cell).iter().rev().map(|&line| line as usize)
     }
 
     /// The lines that have no more than two free cells.
     #[inline]
-    pub(super) fn crowded_lines(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn nearly_full_lines(&self) -> impl Iterator<Item = usize> {
         let enough = self.layout.rule.length.saturating_sub(2) as u16;
         let counts = self.counts.iter().enumerate();
         counts.filter(move |(_, counts)| counts[0] + counts[1] >= enough).map(|(line, _)| line)

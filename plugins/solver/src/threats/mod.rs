@@ -6,9 +6,9 @@ mod sequence;
 mod tests;
 
 use noughts_sdk::{Move, Position, Positional};
-pub(crate) use sequence::{Found, Reach, Sequences};
+pub(crate) use sequence::{Found, Limits, Sequences};
 
-use crate::budget::{Attempt, Gauge, Halt};
+use crate::budget::{Allowance, Attempt, Halt};
 use crate::layout::claims;
 
 /// Keeps the recursion within a thread's stack.
@@ -16,7 +16,7 @@ const MAX_THREATS: usize = 200;
 /// Once there is a win, a shorter one is worth this many nodes, beyond as many as that one took.
 const NODES_TO_SHORTEN: u64 = 2000;
 
-/// With gravity a threat may be out of reach, and in misère it is none.
+/// With gravity a threat may not be playable yet, and in misère it is none.
 pub(crate) fn apply_to(rule: Positional) -> bool {
     !rule.gravity && !rule.misere
 }
@@ -26,31 +26,31 @@ pub(crate) fn forcing_win(
     sequences: &mut Sequences,
     position: &Position,
     side: usize,
-    gauge: &mut Gauge,
+    allowance: &mut Allowance,
 ) -> Attempt<Option<Vec<Move>>> {
     let Some(moves_before_last) = position.moves_left().checked_sub(1 + side) else {
         return Ok(None);
     };
     sequences.board.clear();
     claims(position).for_each(|(cell, side)| sequences.board.place(cell, side));
-    let start = gauge.nodes();
-    let mut reach = Reach { threats: (moves_before_last / 2).min(MAX_THREATS) as u16, jumps: 0 };
+    let start = allowance.nodes();
+    let mut limits = Limits { threats: (moves_before_last / 2).min(MAX_THREATS) as u16, jumps: 0 };
     loop {
-        match sequences.find(side, reach, u64::MAX, gauge)? {
+        match sequences.find(side, limits, u64::MAX, allowance)? {
             Found::Win => break,
-            Found::NotYet if reach.jumps < reach.threats => reach.jumps += 1 + reach.jumps / 4,
+            Found::NotYet if limits.jumps < limits.threats => limits.jumps += 1 + limits.jumps / 4,
             _ => return Ok(None),
         }
     }
     let mut best = sequences.moves.clone();
-    let last_node = gauge.nodes() * 2 - start + NODES_TO_SHORTEN;
+    let last_node = allowance.nodes() * 2 - start + NODES_TO_SHORTEN;
     for threats in 1..(best.len() / 2) as u16 {
-        let nodes = last_node.saturating_sub(gauge.nodes());
-        let jumps = if threats <= 4 { threats } else { reach.jumps + 1 };
-        match sequences.find(side, Reach { threats, jumps }, nodes, gauge) {
+        let nodes = last_node.saturating_sub(allowance.nodes());
+        let jumps = if threats <= 4 { threats } else { limits.jumps + 1 };
+        match sequences.find(side, Limits { threats, jumps }, nodes, allowance) {
             Ok(Found::Win) => best.clone_from(&sequences.moves),
             Ok(_) if nodes > 0 => continue,
-            Ok(_) | Err(Halt::Spent) => {}
+            Ok(_) | Err(Halt::OutOfBudget) => {}
             Err(fault) => return Err(fault),
         }
         break;

@@ -1,21 +1,21 @@
 //! Looks for a win in which every move threatens to win at once, so every reply is forced.
 //!
 //! Threats that have nothing to do with each other can be made in very many orders. So the search
-//! follows chains, in which each threat uses the mark before it, and rations the jumps between them.
+//! follows chains, in which each threat uses the mark before it, and limits the jumps between them.
 
 use std::sync::Arc;
 
+use noughts_kernels::Layout;
 use noughts_sdk::Cell;
 
 use super::board::{Board, Wins};
-use crate::budget::{Attempt, Gauge};
-use crate::layout::Layout;
+use crate::budget::{Allowance, Attempt};
 
 const FAILURES: usize = 1 << 14;
 
 /// How far a search may go.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Reach {
+pub(crate) struct Limits {
     pub(crate) threats: u16,
     pub(crate) jumps: u16,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Reach {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Found {
     Win,
-    /// More reach, or more nodes, might find one.
+    /// Higher limits, or more nodes, might find one.
     NotYet,
     Nothing,
 }
@@ -39,8 +39,8 @@ struct Pair {
 #[derive(Clone, Copy, Default)]
 struct Failure {
     hash: u64,
-    /// `None` if no reach would do.
-    reach: Option<Reach>,
+    /// `None` if the search would fail under any limits.
+    limits: Option<Limits>,
 }
 
 pub(crate) struct Sequences {
@@ -75,16 +75,16 @@ impl Sequences {
     pub(crate) fn find(
         &mut self,
         attacker: usize,
-        reach: Reach,
+        limits: Limits,
         nodes: u64,
-        gauge: &mut Gauge,
+        allowance: &mut Allowance,
     ) -> Attempt<Found> {
         self.moves.clear();
         self.pairs.clear();
         self.attacker = attacker;
         self.last_node = self.nodes.saturating_add(nodes);
         let (mut own, mut theirs) = (Wins::None, Wins::None);
-        for line in self.board.crowded_lines() {
+        for line in self.board.nearly_full_lines() {
             if self.board.lacks(line, attacker, 2) {
                 self.pairs.extend(pair_on(&self.board, line));
             } else if self.board.lacks(line, attacker, 1) {
@@ -97,7 +97,7 @@ impl Sequences {
             self.moves.push(cell);
             return Ok(Found::Win);
         }
-        let found = self.extend(0, 0, theirs, reach, gauge)?;
+        let found = self.extend(0, 0, theirs, limits, allowance)?;
         self.moves.reverse();
         Ok(found)
     }
@@ -106,7 +106,7 @@ impl Sequences {
     /// other loses to the same moves. Not for `exact`.
     pub(crate) fn defences(&mut self, mut visit: impl FnMut(Cell)) {
         let (board, defender) = (&mut self.board, 1 - self.attacker);
-        for line in board.crowded_lines().filter(|&line| board.lacks(line, defender, 2)) {
+        for line in board.nearly_full_lines().filter(|&line| board.lacks(line, defender, 2)) {
             board.free_cells(line).for_each(&mut visit);
         }
         for (turn, &cell) in self.moves.iter().enumerate() {
@@ -119,7 +119,7 @@ impl Sequences {
                 }
             }
         }
-        self.moves.iter().for_each(|&cell| board.lift(cell));
+        self.moves.iter().for_each(|&cell| board.remove(cell));
     }
 
     /// This position's pairs start at `first`, and those that the last threat made at `fresh`.
@@ -128,8 +128,8 @@ impl Sequences {
         first: usize,
         fresh: usize,
         danger: Wins,
-        reach: Reach,
-        gauge: &mut Gauge,
+        limits: Limits,
+        allowance: &mut Allowance,
     ) -> Attempt<Found> {
         let end = self.pairs.len();
         let block = match danger {
@@ -138,10 +138,10 @@ impl Sequences {
             Wins::One(cell) => Some(cell as u16),
             Wins::None => None,
         };
-        if reach.threats == 0 || self.nodes >= self.last_node {
+        if limits.threats == 0 || self.nodes >= self.last_node {
             return Ok(Found::NotYet);
         }
-        gauge.take_node()?;
+        allowance.take_node()?;
         self.nodes += 1;
         if self.finds_double_threat(first, block) {
             return Ok(Found::Win);
@@ -150,9 +150,9 @@ impl Sequences {
         let slot = hash as usize % FAILURES;
         match self.failures[slot] {
             Failure { hash: other, .. } if other != hash => {}
-            Failure { reach: None, .. } => return Ok(Found::Nothing),
-            Failure { reach: Some(tried), .. } => {
-                if tried.threats >= reach.threats && tried.jumps >= reach.jumps {
+            Failure { limits: None, .. } => return Ok(Found::Nothing),
+            Failure { limits: Some(tried), .. } => {
+                if tried.threats >= limits.threats && tried.jumps >= limits.jumps {
                     return Ok(Found::NotYet);
                 }
             }
@@ -161,7 +161,7 @@ impl Sequences {
         let mut found = Found::Nothing;
         for index in (first..end).rev() {
             let jump = u16::from(index < fresh && block.is_none());
-            let Some(jumps) = reach.jumps.checked_sub(jump) else {
+            let Some(jumps) = limits.jumps.checked_sub(jump) else {
                 found = Found::NotYet;
                 break;
             };
@@ -170,8 +170,8 @@ impl Sequences {
                 if block.is_some_and(|cell| cell != threat) {
                     continue;
                 }
-                let reach = Reach { threats: reach.threats - 1, jumps };
-                match self.force(first, threat.into(), reply.into(), reach, gauge)? {
+                let limits = Limits { threats: limits.threats - 1, jumps };
+                match self.force(first, threat.into(), reply.into(), limits, allowance)? {
                     Found::Win => return Ok(Found::Win),
                     Found::NotYet => found = Found::NotYet,
                     Found::Nothing => {}
@@ -180,7 +180,7 @@ impl Sequences {
         }
         if self.nodes < self.last_node {
             self.failures[slot] =
-                Failure { hash, reach: (found == Found::NotYet).then_some(reach) };
+                Failure { hash, limits: (found == Found::NotYet).then_some(limits) };
         }
         Ok(found)
     }
@@ -204,8 +204,8 @@ impl Sequences {
         first: usize,
         threat: Cell,
         reply: Cell,
-        reach: Reach,
-        gauge: &mut Gauge,
+        limits: Limits,
+        allowance: &mut Allowance,
     ) -> Attempt<Found> {
         let (board, attacker, end) = (&mut self.board, self.attacker, self.pairs.len());
         board.place(threat, attacker);
@@ -223,10 +223,10 @@ impl Sequences {
             self.pairs.extend(pair_on(board, line));
         }
         let danger = board.wins(board.lines_through(reply), 1 - attacker);
-        let found = self.extend(end, fresh, danger, reach, gauge);
+        let found = self.extend(end, fresh, danger, limits, allowance);
         self.pairs.truncate(end);
-        self.board.lift(reply);
-        self.board.lift(threat);
+        self.board.remove(reply);
+        self.board.remove(threat);
         if matches!(found, Ok(Found::Win)) {
             self.moves.extend([reply, threat]);
         }

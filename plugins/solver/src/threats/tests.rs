@@ -1,12 +1,12 @@
-//! A defence that is ruled out is never searched, so a slip there would rarely change a value.
+//! A defence that is ruled out is never searched, so a mistake there would rarely change a value.
 
 use std::sync::Arc;
 
 use noughts_sdk::{Cell, Move, Options, Position, Rng, Search, Seats, Supervisor, Value};
 
-use super::{Found, Reach, Sequences};
+use super::{Found, Limits, Sequences};
 use crate::budget::Budget;
-use crate::layout::{Layout, claims};
+use crate::layout::{claims, layout_of};
 
 struct Endless;
 
@@ -37,7 +37,7 @@ fn a_forcing_win_survives_every_move_that_is_not_called_a_defence() {
     let game = noughts_grid::plugin().create_game(2, &options, None, &|_, _| Ok(0)).unwrap();
     let search = Search { seed: 0, nodes: None, threads: 1, memory: 1 << 20, supervisor: &Endless };
     let (budget, mut rng, mut long_wins) = (Budget::new(&search), Rng(5), 0);
-    let layout = Layout::of(&Position::start(&game).unwrap(), &search).unwrap().unwrap();
+    let layout = layout_of(&Position::start(&game).unwrap(), &search).unwrap().unwrap();
     let mut sequences = Sequences::new(Arc::new(layout));
     while long_wins < 100 {
         let mut position = Position::start(&game).unwrap();
@@ -49,8 +49,10 @@ fn a_forcing_win_survives_every_move_that_is_not_called_a_defence() {
         sequences.board.clear();
         claims(&position).for_each(|(cell, side)| sequences.board.place(cell, side));
         let mut find = |side, threats| {
-            let reach = Reach { threats, jumps: 2 };
-            budget.alone(u64::MAX, |gauge| sequences.find(side, reach, 200, gauge)).unwrap()
+            let limits = Limits { threats, jumps: 2 };
+            budget
+                .alone(u64::MAX, |allowance| sequences.find(side, limits, 200, allowance))
+                .unwrap()
         };
         if position.turn().is_none()
             || find(0, 0) == Some(Found::Win)

@@ -2,13 +2,11 @@
 
 use noughts_sdk::{Meter, Move, Result, Rng, Search, Seat};
 
-use crate::tally::Tally;
+use crate::tally::Progress;
 use crate::tree::{ROOT, Tree};
-use crate::world::{Prospect, Rewards, World};
+use crate::world::{Rewards, Status, World};
 
-pub(crate) const FIRST_REPORT: u64 = 1 << 14;
-
-pub(crate) struct Grower<'a> {
+pub(crate) struct Uct<'a> {
     tree: &'a mut Tree,
     search: &'a Search<'a>,
     meter: Meter<'a>,
@@ -17,7 +15,7 @@ pub(crate) struct Grower<'a> {
     path: Vec<usize>,
 }
 
-impl<'a> Grower<'a> {
+impl<'a> Uct<'a> {
     pub(crate) fn new(
         tree: &'a mut Tree,
         search: &'a Search,
@@ -31,19 +29,16 @@ impl<'a> Grower<'a> {
     }
 
     /// Simulates until the root is proved or the budget is spent. Gives the first move that it
-    /// tries, which serves when there is no time to try any.
+    /// tries, to play if there is no time for a simulation.
     pub(crate) fn grow(mut self, world: &mut impl World) -> Result<Move> {
         let (first, _) = world.untried(&[], self.order(ROOT, 1))?;
-        let mut next_report = FIRST_REPORT;
+        let mut progress = Progress::new();
         while self.tree.is_undecided() && self.meter.take_node() {
             if let Some(rewards) = self.simulate(world)? {
                 self.back_up(rewards);
             }
             world.rewind();
-            if self.meter.nodes() == next_report {
-                next_report += next_report / 2;
-                self.search.report(Tally::of([&*self.tree]).report(0));
-            }
+            progress.update(self.meter.nodes(), self.tree, self.search);
         }
         Ok(first)
     }
@@ -61,7 +56,7 @@ impl<'a> Grower<'a> {
             if world.widens(node) {
                 break;
             }
-            let child = self.tree.most_appealing(at, self.exploration * log(node.visits).sqrt());
+            let child = self.tree.select_child(at, self.exploration * log(node.visits).sqrt());
             if !node.has_every_child() && self.tree.is_lost(child) {
                 break;
             }
@@ -80,19 +75,19 @@ impl<'a> Grower<'a> {
         };
         self.path.push(child);
         world.play(mv)?;
-        match world.prospect()? {
-            Prospect::Turn(seat) => {
+        match world.status()? {
+            Status::Turn(seat) => {
                 self.tree.nodes[child].turn = seat as u8;
                 world.evaluate(&mut self.rng, &mut self.meter)
             }
-            Prospect::Certain(ending) => {
+            Status::Certain(ending) => {
                 self.tree.nodes[child].prove(ending);
                 Ok(Some(ending.winners.into()))
             }
         }
     }
 
-    /// A node's index changes as its siblings grow in number, so its move and depth stand for it.
+    /// A node's index changes as it gains siblings, so its move and depth identify it.
     fn order(&self, at: usize, depth: usize) -> u64 {
         let place = (depth as u64) << 32 | u64::from(self.tree.nodes[at].mv);
         Rng(self.search.seed ^ place).next_u64()
@@ -109,7 +104,8 @@ impl<'a> Grower<'a> {
             node.visits += 1;
             node.reward += f64::from(rewards.of(mover));
             let share = 1.0 / node.visits as f32;
-            (tree.means[child], tree.doubts[child]) = (node.reward as f32 * share, share.sqrt());
+            (tree.means[child], tree.uncertainties[child]) =
+                (node.reward as f32 * share, share.sqrt());
             tree.pass_up_proof(parent, child);
         }
     }
