@@ -5,18 +5,20 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use tracing_subscriber::EnvFilter;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
+use tracing_subscriber::prelude::*;
 
 /// Set once the log has left standard error, to its file if it has one.
 static DIVERTED: OnceLock<Option<File>> = OnceLock::new();
 
 pub fn init(verbosity: u8) {
-    let filter = match verbosity {
-        0 if std::env::var_os(EnvFilter::DEFAULT_ENV).is_none() => return,
-        0 => EnvFilter::from_default_env(),
-        1 => EnvFilter::new("info"),
-        _ => EnvFilter::new("debug"),
+    let filter = match (verbosity, std::env::var("RUST_LOG")) {
+        (0, Err(_)) => return,
+        (0, Ok(text)) => read_filter(&text),
+        (1, _) => Targets::new().with_default(Level::INFO),
+        _ => Targets::new().with_default(Level::DEBUG),
     };
     let writer = || -> Box<dyn Write> {
         match DIVERTED.get() {
@@ -25,10 +27,25 @@ pub fn init(verbosity: u8) {
             Some(None) => Box::new(io::sink()),
         }
     };
-    let format = tracing_subscriber::fmt()
+    let format = tracing_subscriber::fmt::layer()
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .with_span_events(FmtSpan::CLOSE);
-    format.with_env_filter(filter).with_writer(writer).log_internal_errors(false).init();
+    let format = format.with_writer(writer).log_internal_errors(false);
+    tracing_subscriber::registry().with(format).with(filter).init();
+}
+
+/// Reads `RUST_LOG`: a list of `LEVEL`, `TARGET` and `TARGET=LEVEL`. Filters on spans would need
+/// `EnvFilter`, whose regular expressions are slow to build.
+fn read_filter(text: &str) -> Targets {
+    let parts = text.split(',').map(str::trim).filter(|part| !part.is_empty());
+    let (good, bad): (Vec<_>, Vec<_>) =
+        parts.partition(|part| !part.contains(['[', ']']) && part.parse::<Targets>().is_ok());
+    for part in bad {
+        crate::output::note(&format!(
+            "warning: skipped `{part}` in RUST_LOG; use a level such as `debug`, or TARGET=LEVEL"
+        ));
+    }
+    good.join(",").parse().unwrap_or_default()
 }
 
 /// Keeps the log off the screen from now on. If it goes to a file instead, this says which.
