@@ -1,31 +1,32 @@
 //! One tournament in several processes, merged by `report`.
 
-use std::process::Command;
-
 use serde_json::json;
 
-use crate::support::{BINARY, Sandbox};
+use crate::support::Sandbox;
 use crate::{FIRST, games, played, timeless};
 
 const ARENA: &str = "arena 3x3 first.lua random easy --openings 1 --games 18 --seed 7";
 
 #[test]
-fn shares_played_under_gnu_parallel_make_the_whole() {
+fn shares_played_at_the_same_time_make_the_whole() {
+    check_shares(|command| format!("printf '%s\\n' 1 2 3 4 | xargs -P 4 -I {{}} {command}"));
+}
+
+#[test]
+#[ignore = "needs GNU parallel; run `cargo test recipe -- --ignored`"]
+fn recipe_for_gnu_parallel_makes_the_whole() {
+    check_shares(|command| format!("parallel --jobs 4 {command} ::: 1 2 3 4"));
+}
+
+/// `for_each_share` makes a shell line that runs a command four times at once, with 1 to 4 for `{}`.
+fn check_shares(for_each_share: fn(&str) -> String) {
     let sandbox = Sandbox::new();
     sandbox.write("first.lua", FIRST);
     let whole = timeless(sandbox.json(&format!("{ARENA} --out whole.jsonl")));
     // First each share has a file of its own, then all write to one at once.
     for out in ["share-{}.jsonl", "shared.jsonl"] {
-        let mut parallel = Command::new("parallel");
-        parallel.args(["--quote", "--jobs", "4", BINARY]).args(ARENA.split(' '));
-        parallel.args(["--jobs", "1", "--shard", "{}/4", "--out", out, ":::", "1", "2", "3", "4"]);
-        parallel
-            .current_dir(sandbox.path())
-            .envs(["HOME", "NOUGHTS_HOME"].map(|name| (name, sandbox.path())));
-        let output = parallel
-            .output()
-            .expect("this test needs GNU parallel: install the package `parallel`");
-        assert!(output.status.success(), "{output:?}");
+        let command = format!("noughts {ARENA} --jobs 1 --shard {{}}/4 --out {out}");
+        sandbox.shell(&for_each_share(&command)).succeeds();
     }
     assert!(
         (1..=4).all(

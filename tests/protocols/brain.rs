@@ -9,8 +9,8 @@ use crate::support::{Sandbox, assert_has};
 const COUNTER: &str = "local n = 0
 return { choose = function(game) n = n + 1; print('move ' .. n .. '\\n9,9'); return game:moves()[1] end }";
 
-/// Tells its time and its nodes, through the protocol for programs.
-const TELLER: &str = r#"while read -r line; do case $line in
+/// Prints its time and its nodes, through the protocol for programs.
+const BUDGET_PRINTER: &str = r#"while read -r line; do case $line in
 *'"event":"started"'*) terms=$line;;
 *'"event":"turn"'*) echo "terms $terms"; echo '{"command":"move","move":"a1"}';;
 esac; done"#;
@@ -18,7 +18,7 @@ esac; done"#;
 fn talk(bot: &str, commands: &str) -> Vec<String> {
     let sandbox = Sandbox::new();
     sandbox.write("counter.lua", COUNTER);
-    sandbox.write("teller.sh", TELLER);
+    sandbox.write("teller.sh", BUDGET_PRINTER);
     sandbox.write("broken.lua", "return {");
     sandbox.write("crash.lua", "return { choose = function() error('oops') end }");
     let run =

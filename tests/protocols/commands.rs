@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, Instant};
 
-use crate::patient;
+use crate::mock_player;
 use crate::support::Sandbox;
 
 const CENTRE: &str = r#"#!/bin/sh
@@ -45,7 +45,7 @@ fn a_command_that_cannot_run_is_an_error_before_any_game() {
 fn words_reach_the_program_and_no_shell() {
     let sandbox = Sandbox::new();
     sandbox.write("my bot.sh", format!("printf '[%s]' \"$@\" > words\n{CENTRE}"));
-    let player = patient("exec", r#"sh "my bot.sh" $HOME a,time=1 "b c" > out ; touch made"#);
+    let player = mock_player("exec", r#"sh "my bot.sh" $HOME a,time=1 "b c" > out ; touch made"#);
     assert_eq!(sandbox.json(&format!("think 3x3 {player}"))["move"], "1,1");
     assert_eq!(sandbox.read("words"), "[$HOME][a,time=1][b c][>][out][;][touch][made]");
     assert!(!sandbox.path().join("made").exists());
@@ -71,7 +71,7 @@ fn an_arena_sees_that_a_program_has_changed() {
     let sandbox = Sandbox::new();
     let arena = format!(
         "arena 3x3 random {} --games 2 --seed 1 --out games.jsonl",
-        patient("exec", "sh bot.sh")
+        mock_player("exec", "sh bot.sh")
     );
     for (version, starts) in [("a", "aa"), ("a", "aa"), ("b", "aabb")] {
         sandbox.write("bot.sh", format!("printf {version} >> starts\n{CENTRE}"));
@@ -82,11 +82,12 @@ fn an_arena_sees_that_a_program_has_changed() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn nothing_is_left_running_and_a_death_is_seen_through_open_pipes() {
+fn nothing_is_left_running_and_an_exit_is_seen_through_open_pipes() {
     let sandbox = Sandbox::new();
     for (rest, status) in [("read -r line; exit 3", 1), (&format!("{CENTRE}sleep 600"), 0)] {
         sandbox.write("bot.sh", format!("sleep 600 &\necho $! > child\n{rest}"));
-        let run = sandbox.run(&format!("think 3x3 {}", patient("exec", "sh bot.sh"))).exits(status);
+        let run =
+            sandbox.run(&format!("think 3x3 {}", mock_player("exec", "sh bot.sh"))).exits(status);
         assert_eq!(run.stderr.contains("exited with status 3"), status == 1);
         let (stat, started) =
             (format!("/proc/{}/stat", sandbox.read("child").trim()), Instant::now());

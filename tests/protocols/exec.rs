@@ -2,40 +2,38 @@
 
 use serde_json::{Value, json};
 
-use crate::patient;
+use crate::mock_player;
 use crate::support::{REPOSITORY, Run, Sandbox};
 
 const CENTRE: &str = r#"echo '{"command":"move","move":"1,1"}'"#;
 const FIRST_LEGAL: &str =
     r#"move=${line#*'"legal":["'}; echo "{\"command\":\"move\",\"move\":\"${move%%'"'*}\"}""#;
 
-/// A shell script that keeps its events in `heard`, and does this on each turn.
+/// A shell script that keeps its events in `received`, and does this on each turn.
 fn mock(before: &str, on_turn: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let each_line = format!(
-        r#"printf '%s\n' "$line" >> heard; case $line in *'"event":"turn"'*) {on_turn};; esac"#
+        r#"printf '%s\n' "$line" >> received; case $line in *'"event":"turn"'*) {on_turn};; esac"#
     );
     sandbox.write("bot.sh", format!("{before}\nwhile read -r line; do {each_line}; done\n"));
     sandbox
 }
 
 fn think(on_turn: &str) -> Run {
-    mock("", on_turn).run(&format!("think 3x3 {} --moves 0,0", patient("exec", "sh bot.sh")))
+    mock("", on_turn).run(&format!("think 3x3 {} --moves 0,0", mock_player("exec", "sh bot.sh")))
 }
 
-fn heard(sandbox: &Sandbox) -> Vec<Value> {
-    sandbox.read("heard").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+fn received(sandbox: &Sandbox) -> Vec<Value> {
+    sandbox.read("received").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn with_example() -> (Sandbox, String) {
     let sandbox = Sandbox::new();
     sandbox.write("bot.py", std::fs::read(format!("{REPOSITORY}/examples/bot.py")).unwrap());
-    (sandbox, patient("exec", "python3 bot.py"))
+    (sandbox, mock_player("exec", "python3 bot.py"))
 }
 
-#[test]
-fn the_python_example_plays_every_variant() {
-    let (sandbox, bot) = with_example();
+fn assert_plays_every_variant(sandbox: &Sandbox, bot: &str) {
     let variants: Vec<_> =
         std::fs::read_dir(format!("{REPOSITORY}/config/variants")).unwrap().collect();
     assert!(variants.len() >= 15);
@@ -48,35 +46,57 @@ fn the_python_example_plays_every_variant() {
 }
 
 #[test]
-fn the_python_example_is_the_one_in_the_docs_and_follows_the_seed() {
-    let (sandbox, bot) = with_example();
+fn a_program_plays_every_variant() {
+    assert_plays_every_variant(&mock("", FIRST_LEGAL), &mock_player("exec", "sh bot.sh"));
+}
+
+#[test]
+fn the_seed_of_a_turn_follows_the_seed_of_the_game() {
+    let seed_of_turn = |seed| {
+        let sandbox = mock("", CENTRE);
+        sandbox.json(&format!("think 3x3 {} --seed {seed}", mock_player("exec", "sh bot.sh")));
+        received(&sandbox).iter().find(|event| event["event"] == "turn").unwrap()["seed"].clone()
+    };
+    assert_eq!(seed_of_turn(1), seed_of_turn(1));
+    assert_ne!(seed_of_turn(1), seed_of_turn(2));
+}
+
+#[test]
+fn the_python_example_is_the_one_in_the_docs() {
     let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/protocols.md")).unwrap();
-    assert!(page.contains(&sandbox.read("bot.py")));
+    assert!(page.contains(&with_example().0.read("bot.py")));
+}
+
+#[test]
+#[ignore = "needs Python 3; run `cargo test recipe -- --ignored`"]
+fn recipe_for_python_plays_every_variant_and_follows_the_seed() {
+    let (sandbox, bot) = with_example();
+    assert_plays_every_variant(&sandbox, &bot);
     let think = |seed| sandbox.json(&format!("think gomoku {bot} --seed {seed}"))["move"].clone();
     assert_eq!(think(1), think(1));
     assert_ne!(think(1), think(2));
 }
 
 #[test]
-fn it_hears_the_events_of_the_json_front_end_but_only_its_own_turns() {
+fn it_receives_the_events_of_the_json_front_end_but_only_its_own_turns() {
     let sandbox = mock("", FIRST_LEGAL);
     let play = format!(
         "play 3x3 -p random -p {} --ui json --seed 1 --nodes 7",
-        patient("exec", "sh bot.sh")
+        mock_player("exec", "sh bot.sh")
     );
     let mut expected = sandbox.run(&play).succeeds().json_lines();
     expected.retain(|event| event["event"] != "turn" || event["seat"] == 2);
-    let mut heard = heard(&sandbox);
+    let mut received = received(&sandbox);
     assert_eq!(
-        [&heard[0]["seat"], &heard[0]["time"], &heard[0]["nodes"]],
+        [&received[0]["seat"], &received[0]["time"], &received[0]["nodes"]],
         [&json!(2), &json!(60.0), &json!(7)]
     );
     // On a busy machine it may be stopped before it has noted the game's end.
     let last_turn = expected.iter().rposition(|event| event["event"] == "turn").unwrap();
-    assert!(heard.len() > last_turn);
-    for (heard, expected) in heard.iter_mut().zip(&expected) {
-        heard.as_object_mut().unwrap().retain(|key, _| expected.get(key).is_some());
-        assert_eq!(heard, expected);
+    assert!(received.len() > last_turn);
+    for (received, expected) in received.iter_mut().zip(&expected) {
+        received.as_object_mut().unwrap().retain(|key, _| expected.get(key).is_some());
+        assert_eq!(received, expected);
     }
 }
 
@@ -84,11 +104,11 @@ fn it_hears_the_events_of_the_json_front_end_but_only_its_own_turns() {
 fn an_audit_takes_moves_back_with_undone() {
     let sandbox = mock("", FIRST_LEGAL);
     let run = sandbox
-        .run(&format!("audit 3x3 {} --jobs 1 --json", patient("exec", "sh bot.sh")))
+        .run(&format!("audit 3x3 {} --jobs 1 --json", mock_player("exec", "sh bot.sh")))
         .exits(1);
     assert_eq!(run.json_lines()[0]["losing_game"].as_array().unwrap().len(), 5);
     let (mut moves, mut undos) = (Vec::new(), 0);
-    for event in heard(&sandbox) {
+    for event in received(&sandbox) {
         match event["event"].as_str().unwrap() {
             "started" => moves.clear(),
             "moved" => moves.push(event["move"].as_str().unwrap().to_owned()),

@@ -1,9 +1,9 @@
 //! `gomocup:command=...`, with mock engines.
 
-use crate::patient;
+use crate::mock_player;
 use crate::support::{BINARY, Run, Sandbox, assert_has};
 
-/// A shell script that keeps its commands in `heard`.
+/// A shell script that keeps its commands in `received`.
 fn mock(on_start: &str, on_move: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let cases =
@@ -11,7 +11,7 @@ fn mock(on_start: &str, on_move: &str) -> Sandbox {
     sandbox.write(
         "engine.sh",
         format!(
-            "while read -r line; do echo \"$line\" >> heard; case $line in {cases} esac; done\n"
+            "while read -r line; do echo \"$line\" >> received; case $line in {cases} esac; done\n"
         ),
     );
     sandbox
@@ -19,31 +19,20 @@ fn mock(on_start: &str, on_move: &str) -> Sandbox {
 
 fn think(on_start: &str, on_move: &str) -> Run {
     mock(on_start, on_move)
-        .run(&format!("think gomoku {} --moves h8", patient("gomocup", "sh engine.sh")))
+        .run(&format!("think gomoku {} --moves h8", mock_player("gomocup", "sh engine.sh")))
 }
 
 #[test]
 fn a_command_takes_arguments() {
-    let sandbox = Sandbox::new();
-    let engine = r#"
-import sys
-assert sys.argv[1:] == ["--fast"]
-for line in sys.stdin:
-    reply = {"START": "OK", "BEGIN": "2,0"}.get(line.split()[0])
-    if reply:
-        print(reply, flush=True)
-"#;
-    sandbox.write("engine.py", engine);
-    assert_eq!(
-        sandbox.json(&format!("think gomoku {}", patient("gomocup", "python3 engine.py --fast")))["move"],
-        "c15"
-    );
+    let sandbox = mock(r#"[ "$*" = --fast ] && echo OK || exit"#, "echo 2,0");
+    let engine = mock_player("gomocup", "sh engine.sh --fast");
+    assert_eq!(sandbox.json(&format!("think gomoku {engine}"))["move"], "c15");
 }
 
 #[test]
 fn an_engine_is_told_the_board_the_rule_the_limits_and_the_stones() {
     let sandbox = mock("echo OK", "echo $moves,0");
-    let engine = patient("gomocup", "sh engine.sh");
+    let engine = mock_player("gomocup", "sh engine.sh");
     let play = format!(
         "play gomoku-exact --set size=9x7 -p human -p {engine} --moves 'a1 b1 i7' --nodes 50 --ui json"
     );
@@ -52,14 +41,14 @@ fn an_engine_is_told_the_board_the_rule_the_limits_and_the_stones() {
         run.events("moved").iter().map(|event| event["move"].clone()).collect::<Vec<_>>(),
         ["b7", "c2", "c7"]
     );
-    let heard = sandbox.read("heard");
+    let received = sandbox.read("received");
     assert!(
-        heard.starts_with("RECTSTART 9,7\r\n") && heard.matches("START").count() == 1,
-        "{heard}"
+        received.starts_with("RECTSTART 9,7\r\n") && received.matches("START").count() == 1,
+        "{received}"
     );
     let stones = "BOARD\r\n0,6,2\r\n1,6,1\r\n8,0,2\r\nDONE\r\n";
     assert_has(
-        &heard,
+        &received,
         &[
             "INFO timeout_turn 60000\r\n",
             "INFO rule 1\r\n",
@@ -71,7 +60,7 @@ fn an_engine_is_told_the_board_the_rule_the_limits_and_the_stones() {
 }
 
 #[test]
-fn a_chatty_engine_plays_and_is_heard() {
+fn an_engine_that_prints_much_plays_and_its_messages_are_shown() {
     let on_move = "yes 'DEBUG 1,1' | head -n 3000; echo 'MESSAGE 2,2 looks good'; printf '3, 4\\r'";
     let run = think("echo Engine 1.0; echo MESSAGE warming up; echo ok", on_move);
     run.succeeds().prints(&["plays d11"]).complains(&[
@@ -82,7 +71,7 @@ fn a_chatty_engine_plays_and_is_heard() {
 }
 
 #[test]
-fn a_refusal_is_given_in_the_engines_own_words() {
+fn a_refusal_is_given_with_the_engines_message() {
     think("echo ERROR only 20x20, sorry", "").exits(2).complains(&[
         "mock cannot play",
         "START 15",
@@ -91,7 +80,7 @@ fn a_refusal_is_given_in_the_engines_own_words() {
     think("echo OK", "echo ERROR no such rule")
         .exits(1)
         .complains(&["refused to move", "no such rule"]);
-    let arena = format!("arena gomoku random {}", patient("gomocup", "sh engine.sh"));
+    let arena = format!("arena gomoku random {}", mock_player("gomocup", "sh engine.sh"));
     mock("echo UNKNOWN what", "").run(&arena).exits(2).complains(&["UNKNOWN what"]);
 }
 
@@ -106,11 +95,11 @@ fn no_other_game_is_offered_to_an_engine() {
         "gomoku --set players=3",
     ] {
         sandbox
-            .run(&format!("think {variant} {}", patient("gomocup", "sh engine.sh")))
+            .run(&format!("think {variant} {}", mock_player("gomocup", "sh engine.sh")))
             .exits(2)
             .complains(&["five in a row"]);
     }
-    assert!(!sandbox.path().join("heard").exists());
+    assert!(!sandbox.path().join("received").exists());
 }
 
 #[test]
@@ -142,7 +131,7 @@ fn a_slow_engine_is_reported_as_slow_to_start_or_to_move() {
 }
 
 #[test]
-fn a_dead_engine_is_reported_as_a_crash_under_a_node_budget() {
+fn an_engine_that_exits_is_reported_as_a_crash_under_a_node_budget() {
     think("echo no weights >&2; exit 2", "")
         .exits(1)
         .complains(&["exited with status 2 while it was starting", "no weights"]);
@@ -155,7 +144,7 @@ fn a_dead_engine_is_reported_as_a_crash_under_a_node_budget() {
 
 #[test]
 fn our_own_brain_plays_an_arena_as_an_outside_engine() {
-    let engine = patient("gomocup", &format!("\"{BINARY}\" brain minimax:depth=2"));
+    let engine = mock_player("gomocup", &format!("\"{BINARY}\" brain minimax:depth=2"));
     let standings = Sandbox::new().json(&format!(
         "arena gomoku --set size=9x9 {engine} random --games 4 --openings 3 --seed 1"
     ));

@@ -8,6 +8,6 @@ mod gomocup;
 mod support;
 
 /// A PLAYER in quotes, with limits that no busy machine reaches.
-fn patient(kind: &str, command: &str) -> String {
+fn mock_player(kind: &str, command: &str) -> String {
     format!("'{kind}:name=mock,time=60,loading=60,command={command}'")
 }

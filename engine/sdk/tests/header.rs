@@ -186,7 +186,7 @@ fn no_struct_is_left_out() {
 }
 
 #[test]
-fn a_slip_in_the_header_is_found() {
+fn a_mistake_in_the_header_is_found() {
     for (right, wrong) in [
         ("uint32_t from;\n    uint32_t to;", "uint32_t to;\n    uint32_t from;"),
         ("void *state, uint32_t move,", "void *state, uint64_t move,"),
