@@ -86,6 +86,7 @@ fn playouts(side: &mut impl Side, state: &Words) -> Result<usize> {
 /// The sides take turns, and each is judged by its best round, which other work disturbed least.
 fn compare(
     what: &str,
+    target: &str,
     units: impl Fn(usize) -> usize,
     mut sides: [&mut dyn FnMut() -> Result<usize>; 2],
 ) -> Result<()> {
@@ -100,7 +101,9 @@ fn compare(
     assert_eq!(answers[0], answers[1], "the two sides did different work");
     let [direct, loaded] = best.map(|seconds| units(answers[0]) as f64 / seconds / 1e6);
     let cost = 100.0 * (best[1] / best[0] - 1.0);
-    println!("{what:<18} direct {direct:>7.2} M/s   library {loaded:>7.2} M/s   time {cost:+.1}%");
+    println!(
+        "{what:<18} direct {direct:>7.2} M/s   library {loaded:>7.2} M/s   time {cost:+.1}%{target}"
+    );
     Ok(())
 }
 
@@ -120,11 +123,13 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     let (mut loaded, start) = (game.open()?, Words::default());
     compare(
         "playouts",
+        " (target: at most +10%)",
         |_| PLAYOUTS,
         [&mut || playouts(&mut Ultimate, &start), &mut || playouts(&mut loaded, &start)],
     )?;
     Ok(compare(
         &format!("perft {DEPTH} sequences"),
+        "",
         |sequences| sequences,
         [&mut || perft(&mut Ultimate, black_box(&start), DEPTH, &mut Vec::new()), &mut || {
             perft(&mut loaded, black_box(&start), DEPTH, &mut Vec::new())

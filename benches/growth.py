@@ -31,7 +31,7 @@ def seats(size: int) -> str:
 
 
 def variant_file(size: int) -> str:
-    Path("long.toml").write_text("# A line of no account.\n" * 10_000 * size + "rules = 'ultimate'")
+    Path("long.toml").write_text("# A line that is unused\n" * 10_000 * size + "rules = 'ultimate'")
     return "show long.toml"
 
 
@@ -46,7 +46,7 @@ def positions(size: int) -> str:
     return "solve 3x3 --positions list.txt --threads 1"
 
 
-def entrants(size: int) -> str:
+def many_bots(size: int) -> str:
     bots = [f"bot{number}.lua" for number in range(40 * size)]
     for bot in bots:
         Path(bot).write_text(FIRST_MOVE)
@@ -60,7 +60,7 @@ JOBS: dict[str, Callable[[int], str]] = {
     "A variant's file of 240 kB": variant_file,
     "A bot's script of 180 kB": script,
     "10,000 positions to solve": positions,
-    "40 scripts to grade": entrants,
+    "40 scripts to grade": many_bots,
 }
 
 

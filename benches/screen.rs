@@ -29,6 +29,7 @@ fn measure() {
 fn ticks(sandbox: &Sandbox) {
     let mut session = Session::open(sandbox, "play 4d -p best -p best --run-for 20");
     println!("{}", session.ends(0).sees("slowest search").text().trim());
+    println!("(target: at most 1 missed tick)");
 }
 
 fn key_to_screen(sandbox: &Sandbox) {
@@ -51,7 +52,7 @@ fn key_to_screen(sandbox: &Sandbox) {
     let [median, high, slowest] =
         [PRESSES / 2, PRESSES * 99 / 100, PRESSES - 1].map(|at| times[at]);
     println!(
-        "key to screen: median {median:.1?}, 99th percentile {high:.1?}, slowest {slowest:.1?}"
+        "key to screen: median {median:.1?}, 99th percentile {high:.1?}, slowest {slowest:.1?} (target: at most 10 ms)"
     );
     // Unlike the times above, this holds on a busy machine. It includes drawing the bot's progress.
     if let Some((before, after)) = before.zip(cpu_time(&session, |thread| thread == main)) {
@@ -71,7 +72,7 @@ fn idle_cpu(sandbox: &Sandbox) {
     match before.zip(cpu_time(&session, |_| true)) {
         Some((before, after)) => {
             let share = 100.0 * (after - before).div_duration_f64(IDLE);
-            println!("idle: {share:.2}% of a core, {written} bytes written");
+            println!("idle: {share:.2}% of a core (target: at most 1%), {written} bytes written");
         }
         None => println!("idle: this system does not tell CPU time; {written} bytes written"),
     }

@@ -1,4 +1,4 @@
-//! Solves boards from empty on one thread, times them, and holds them to their published results.
+//! Solves boards from empty on one thread, times them, and compares them with their published results.
 //!
 //! `cargo bench --bench solver` runs them all; words after `--` pick those that contain one.
 
@@ -9,7 +9,7 @@ use noughts_sdk::{Options, Position, Report, Result, Search, Supervisor, Value};
 use rustix::time::{ClockId, clock_gettime};
 
 /// CPU seconds for one board, after which it is unknown.
-const PATIENCE: f64 = 600.0;
+const TIME_LIMIT: f64 = 600.0;
 
 /// Size, line, gravity, and the result for the first player.
 const KNOWN: &[(&[i64], i64, bool, Proof)] = &[
@@ -41,7 +41,7 @@ fn cpu_seconds() -> f64 {
 
 impl Supervisor for Stopwatch {
     fn time_left(&self) -> f64 {
-        PATIENCE - (cpu_seconds() - self.started)
+        TIME_LIMIT - (cpu_seconds() - self.started)
     }
 
     fn report(&self, report: Report) {

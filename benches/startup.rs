@@ -30,7 +30,7 @@ fn main() {
         let mut times: Vec<_> = (0..RUNS).map(|_| time_to_board(variant, home.path())).collect();
         times.sort();
         println!(
-            "{variant:8} first board: median {:.1?}, slowest of {RUNS} {:.1?}",
+            "{variant:8} first board: median {:.1?} (target: at most 20 ms), slowest of {RUNS} {:.1?}",
             times[RUNS / 2],
             times[RUNS - 1]
         );
