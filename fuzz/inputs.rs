@@ -120,7 +120,7 @@ impl World {
                         .and_then(|it| it.after(found.game.moves.iter().map(String::as_str)));
                     found.game
                 }
-                Entry::Stray(game) => game,
+                Entry::WithoutVariant(game) => game,
             };
             game.conclusion();
             if *seats.get_or_insert(game.players.len()) == game.players.len() {

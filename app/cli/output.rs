@@ -1,11 +1,13 @@
-//! Standard output and error, which stay text whatever users' files hold, and may close at any time.
+//! Standard output and error. Control characters are escaped, and either stream may close at any time.
 
 use std::io::{self, ErrorKind, Write};
+use std::ops::Range;
 
+use comfy_table::{CellAlignment, Table, presets};
 use noughts_core::text::{printable, printable_lines};
 use noughts_core::{BotObserver, Error, Result};
 
-/// Prints a line or more. Once the reader has gone, as after `| head`, the program ends quietly.
+/// Prints a line or more. If the output is closed, as by `| head`, the program ends quietly.
 pub fn print(text: &str) -> Result<()> {
     write_line(&printable_lines(text))
 }
@@ -20,10 +22,11 @@ fn write_line(text: &str) -> Result<()> {
 }
 
 pub fn failure(error: io::Error) -> Error {
-    if error.kind() == ErrorKind::BrokenPipe {
-        std::process::exit(0);
+    match error.kind() {
+        ErrorKind::BrokenPipe => std::process::exit(0),
+        ErrorKind::InvalidData => Error::bad_input(error.to_string()),
+        _ => Error::system(format!("the terminal or the output failed: {error}")),
     }
-    Error::system(format!("the terminal or the output failed: {error}"))
 }
 
 /// Prints to standard error.
@@ -33,19 +36,21 @@ pub fn note(text: &str) {
 
 /// Rows of cells, each column as wide as its widest.
 pub fn columns(rows: &[Vec<String>]) -> String {
-    let width = |text: &str| unicode_width::UnicodeWidthStr::width(&*printable(text));
-    let widest = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|text| width(text)).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(widest).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .map(|(text, room)| format!("  {}{}", printable(text), " ".repeat(room - width(text))));
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    table(rows, 0..0)
+}
+
+/// As [`columns`], with the columns in `numbers` aligned to the right.
+pub fn table(rows: &[Vec<String>], numbers: Range<usize>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_rows(rows.iter().map(|row| row.iter().map(|text| printable(text))));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((2, 0));
+        if numbers.contains(&index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }
 
 /// Sends what a bot prints to standard error.

@@ -13,14 +13,9 @@ use crate::flags::{BotFlags, GameFlags};
 
 /// A command as a POSIX shell reads it.
 pub fn command_line(words: &[String]) -> String {
-    let bare = |word: &str| {
-        !word.is_empty()
-            && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./,:=@+".contains(c))
-    };
-    let quote = |word: &String| {
-        if bare(word) { word.clone() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+    // Quoting fails only on a zero byte, which is allowed here and escaped when it is printed.
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    quoter.join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
 /// The flags that make the same game with the same budgets, all but the seed.

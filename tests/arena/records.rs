@@ -94,7 +94,7 @@ fn damage_is_reported_with_its_line() {
         r#"{"players":["a","b","c"],"moves":[],"winners":[],"reason":"rules"}"#,
     ] {
         sandbox.write("bad.jsonl", format!("{record}{game}\n"));
-        sandbox.run("report bad.jsonl").exits(2).complains(&["bad.jsonl:5", "mend it"]);
+        sandbox.run("report bad.jsonl").exits(2).complains(&["bad.jsonl:5", "remove it"]);
     }
     sandbox.write("joined.jsonl", format!("{}{record}{{oops\n", &record[..30]));
     sandbox

@@ -15,8 +15,8 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CRLF", text.replace('\n', "\r\n").into()),
         ("UTF-16 from PowerShell", utf16(&windows, u16::to_le_bytes)),
         ("big-endian UTF-16", utf16(&windows, u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16(text, u16::to_le_bytes)),
-        ("stray spaces", padded.into()),
+        ("CR", text.replace('\n', "\r").into()),
+        ("extra spaces", padded.into()),
         ("no last newline", text.trim_end().into()),
         ("blank lines at the end", format!("{text}\n \n\n").into()),
     ]
@@ -46,7 +46,7 @@ fn a_variant() {
         "\nRules = ' GRID '\n\nNOTATION = 'Letters'\n[Options]\nSize = [5,4]\nblocked = [' C3']";
     let file = format!("{FOLDER}/Cinq.TOML");
     let command = "show FILE --moves ' A1  b2 ' --json";
-    reads_alike(&Sandbox::new(), &file, command, text, &[loud, &text.replace('\n', "\r")]);
+    reads_alike(&Sandbox::new(), &file, command, text, &[loud]);
 }
 
 #[test]
@@ -108,18 +108,52 @@ fn a_record_file() {
 }
 
 #[test]
-fn a_record_with_old_mac_endings_is_named_and_left_alone() {
+fn piped_moves() {
     let sandbox = Sandbox::new();
-    let text = record(&sandbox).replace('\n', "\r");
-    sandbox.write("old.jsonl", &text);
-    for command in ["replay old.jsonl", "play -p random -p random --record old.jsonl"] {
-        sandbox.run(command).exits(2).complains(&["old.jsonl:1", "carriage return"]);
+    let play = |input: &[u8]| {
+        sandbox.run_with_input("play 3x3 -p human -p human", input).succeeds().prints(&["wins"])
+    };
+    for (form, bytes) in forms(&format!("{WIN}n\n")) {
+        assert_eq!(play(&bytes).stdout, play(format!("{WIN}n\n").as_bytes()).stdout, "{form}");
     }
-    assert_eq!(sandbox.read("old.jsonl"), text);
 }
 
 #[test]
-fn a_last_line_that_an_editor_damaged_is_not_taken_for_a_torn_one() {
+fn a_record_in_any_form_is_added_to() {
+    let sandbox = Sandbox::new();
+    for (form, bytes) in forms(&record(&sandbox)) {
+        sandbox.write("saved.jsonl", &bytes);
+        sandbox.run("play 3x3 -p random -p random --json --record saved.jsonl").succeeds();
+        let run = sandbox.run("report saved.jsonl").succeeds().prints(&["2 games", "Zoë"]);
+        assert_eq!(run.stderr, "", "{form}");
+    }
+}
+
+#[test]
+fn records_with_byte_order_marks_can_be_joined() {
+    let sandbox = Sandbox::new();
+    sandbox.write("both.jsonl", format!("\u{feff}{}", record(&sandbox)).repeat(2));
+    assert_eq!(sandbox.run("report both.jsonl").succeeds().prints(&["2 games"]).stderr, "");
+}
+
+#[test]
+fn a_record_in_another_encoding_gets_a_message_that_says_so() {
+    let sandbox = Sandbox::new();
+    let text = record(&sandbox);
+    sandbox.write("latin.jsonl", text.chars().map(|c| c as u8).collect::<Vec<_>>());
+    sandbox.run("report latin.jsonl").succeeds().complains(&["latin.jsonl:2", "not UTF-8"]);
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let unmarked: Vec<_> = text.encode_utf16().flat_map(bytes).collect();
+        let path = sandbox.write("wide.jsonl", &unmarked);
+        for command in ["report wide.jsonl", "play -p random -p random --record wide.jsonl"] {
+            sandbox.run(command).exits(2).complains(&["wide.jsonl:1", "byte-order mark"]);
+        }
+        assert_eq!(std::fs::read(path).unwrap(), unmarked);
+    }
+}
+
+#[test]
+fn a_last_line_that_an_editor_damaged_is_not_taken_for_an_incomplete_one() {
     let sandbox = Sandbox::new();
     let text = format!("{},", record(&sandbox).trim_end());
     sandbox.write("edited.jsonl", &text);
@@ -138,6 +172,8 @@ fn a_file_in_another_encoding_is_refused_with_its_line() {
     ] {
         sandbox.write(file, b"\n-- F\xfcnf\n");
         sandbox.run(command).exits(2).complains(&[file, "line 2", "UTF-8"]);
+        sandbox.write(file, b"x\0 \0=\0 \x001\0");
+        sandbox.run(command).exits(2).complains(&[file, "byte-order mark"]);
         for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
             let utf32 = "\u{feff}x = 1".chars().flat_map(|c| bytes(c.into()));
             sandbox.write(file, utf32.collect::<Vec<_>>());

@@ -1,6 +1,7 @@
 //! What a release promises: it reads files as people save them, keeps to its limits, outlives the
 //! faults of its machine, and still opens all that earlier releases stored or loaded.
 
+mod endless_input;
 mod faults;
 mod files;
 mod frozen;

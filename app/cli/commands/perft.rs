@@ -41,21 +41,11 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     if args.json {
         output::print_json(&json!({"counts": counts, "seconds": seconds}))?;
     } else {
-        let width = counts
-            .iter()
-            .map(|count| count.to_string().len())
-            .max()
-            .unwrap_or(0)
-            .max("sequences".len());
-        let rows: String = counts
-            .iter()
-            .zip(1..)
-            .map(|(count, length)| format!("{length:>5}  {count:>width$}\n"))
-            .collect();
-        output::print(&format!(
-            "moves  {:>width$}\n{rows}Counted in {seconds:.3} s.",
-            "sequences"
-        ))?;
+        let mut rows = vec![vec!["moves".to_owned(), "sequences".to_owned()]];
+        rows.extend(
+            (1..).zip(&counts).map(|(length, count)| vec![format!("{length}"), count.to_string()]),
+        );
+        output::print(&format!("{}\nCounted in {seconds:.3} s.", output::table(&rows, 0..2)))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,8 +1,9 @@
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, IsTerminal, StdinLock};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use noughts_core::encoding::{self, LineReader, MAX_TYPED_BYTES};
 use noughts_core::{Error, Result};
 use noughts_host::{Catalogue, Home, Timer};
 use noughts_lua::{BotEnv, Repl, Reply};
@@ -55,6 +56,9 @@ pub fn run(args: Args, catalogue: &Arc<Catalogue>) -> Result<ExitCode> {
             Line::Text(line) if typed.is_empty() && ["quit", "exit"].contains(&line.trim()) => {
                 break;
             }
+            Line::Text(line) if typed.len() + line.len() > MAX_TYPED_BYTES => {
+                return Err(too_long());
+            }
             Line::Text(line) => typed += &line,
             Line::Cancelled => typed.clear(),
             Line::End if typed.is_empty() => break,
@@ -106,13 +110,13 @@ enum Line {
 
 enum Input {
     Terminal { editor: Box<DefaultEditor>, history: Option<PathBuf> },
-    Piped,
+    Piped(LineReader<StdinLock<'static>>),
 }
 
 impl Input {
     fn open() -> Result<Self> {
         if !io::stdin().is_terminal() {
-            return Ok(Self::Piped);
+            return Ok(Self::Piped(LineReader::new(io::stdin().lock(), MAX_TYPED_BYTES)));
         }
         let mut editor = Box::new(DefaultEditor::new().map_err(unreadable)?);
         let home = Home::find().filter(|home| std::fs::create_dir_all(&home.data).is_ok());
@@ -124,19 +128,9 @@ impl Input {
     }
 
     fn read(&mut self, prompt: &str) -> Result<Line> {
-        let Self::Terminal { editor, history } = self else {
-            let mut line = Vec::new();
-            return Ok(
-                match io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)? {
-                    0 => Line::End,
-                    _ => Line::Text(
-                        noughts_core::encoding::decode(&line)
-                            .map_err(unreadable)?
-                            .trim_end()
-                            .into(),
-                    ),
-                },
-            );
+        let (editor, history) = match self {
+            Self::Terminal { editor, history } => (editor, history),
+            Self::Piped(lines) => return read_piped(lines),
         };
         match editor.readline(prompt) {
             Ok(line) => {
@@ -149,6 +143,21 @@ impl Input {
             Err(error) => Err(unreadable(error)),
         }
     }
+}
+
+fn read_piped(lines: &mut LineReader<StdinLock>) -> Result<Line> {
+    match lines.read().map_err(unreadable)? {
+        encoding::Line::Text(text) if lines.is_invalid(&text) || text.contains('\0') => {
+            Err(unreadable("it is not UTF-8 text"))
+        }
+        encoding::Line::Text(text) => Ok(Line::Text(text.trim_end().to_owned())),
+        encoding::Line::TooLong(_) => Err(too_long()),
+        encoding::Line::End => Ok(Line::End),
+    }
+}
+
+fn too_long() -> Error {
+    unreadable(format!("a statement is past the limit of {} KiB", MAX_TYPED_BYTES >> 10))
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {

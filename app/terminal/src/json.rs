@@ -1,11 +1,11 @@
 //! The bus on a pipe: one JSON object a line, each way.
 
 use noughts_core::text::{quoted, suggestion};
-use noughts_core::{Bus, Command, Event, Listener, Publisher, Tracker, json};
+use noughts_core::{Bus, Command, Error, Event, Listener, Publisher, Tracker, json};
 use serde_json::Value;
 
 use crate::ScriptOutput;
-use crate::lines::{Line, LineReader, write_or_quit};
+use crate::lines::{InputThread, Line, write_or_quit};
 
 const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 
@@ -14,7 +14,7 @@ pub fn plug(bus: &mut Bus, endless: bool) -> std::io::Result<()> {
     bus.plug(Renderer::default());
     bus.plug(ScriptOutput);
     bus.plug(Input {
-        reader: LineReader::new(bus.publisher())?,
+        reader: InputThread::new(bus.publisher())?,
         game: Tracker::default(),
         endless,
     });
@@ -38,7 +38,7 @@ impl Listener for Renderer {
 }
 
 struct Input {
-    reader: LineReader,
+    reader: InputThread,
     game: Tracker,
     endless: bool,
 }
@@ -66,6 +66,7 @@ impl Listener for Input {
             Some(Line::Text(text)) if text.is_empty() => self.reader.request(),
             Some(Line::Text(text)) => bus.command(parse(&text).unwrap_or_else(Command::Unreadable)),
             Some(Line::Refused(why)) => bus.command(Command::Unreadable(why)),
+            Some(Line::Failed(why)) => bus.command(Command::Abort(Error::bad_input(why))),
             Some(Line::End) => bus.command(Command::Quit),
         }
     }

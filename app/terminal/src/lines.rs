@@ -1,51 +1,48 @@
 //! Standard input and output, a line at a time.
 
-use std::io::{self, BufRead, ErrorKind, Read, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, BufReader, ErrorKind, Stdin, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
+use noughts_core::encoding::{self, LineReader, MAX_TYPED_BYTES};
 use noughts_core::{Command, Publisher};
-
-const MAX_LINE_BYTES: u64 = 64 << 10;
 
 pub(crate) enum Line {
     /// Trimmed.
     Text(String),
-    /// Why it was refused.
+    /// Why this line was refused. More may follow.
     Refused(String),
+    /// Why the whole input was refused.
+    Failed(String),
     End,
 }
 
 pub(crate) fn read_line() -> Line {
-    // A line is refused as soon as it is too long, and its rest is passed over on the next call.
-    static IN_LONG_LINE: AtomicBool = AtomicBool::new(false);
-    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-    if IN_LONG_LINE.swap(false, Ordering::Relaxed) && input.skip_until(b'\n').is_err() {
-        return Line::End;
-    }
-    match input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes) {
-        Ok(0) | Err(_) => Line::End,
-        Ok(count) if count as u64 > MAX_LINE_BYTES && !bytes.ends_with(b"\n") => {
-            IN_LONG_LINE.store(true, Ordering::Relaxed);
-            Line::Refused(format!("that line is past the limit of {} KiB", MAX_LINE_BYTES >> 10))
-        }
-        Ok(_) if bytes.contains(&0) => {
+    // The menu and the game share it, since it holds what was read ahead.
+    static INPUT: LazyLock<Mutex<LineReader<BufReader<Stdin>>>> =
+        LazyLock::new(|| LineReader::new(BufReader::new(io::stdin()), MAX_TYPED_BYTES).into());
+    match INPUT.lock().unwrap_or_else(PoisonError::into_inner).read() {
+        Ok(encoding::Line::Text(text)) if text.contains('\0') => {
             Line::Refused("that line is not UTF-8 text; send UTF-8, not UTF-16".to_owned())
         }
-        Ok(_) => Line::Text(
-            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned(),
-        ),
+        Ok(encoding::Line::Text(text)) => Line::Text(text.trim().to_owned()),
+        Ok(encoding::Line::TooLong(_)) => {
+            Line::Refused(format!("that line is past the limit of {} KiB", MAX_TYPED_BYTES >> 10))
+        }
+        Err(error) if error.kind() == ErrorKind::InvalidData => Line::Failed(error.to_string()),
+        // A terminal that was closed gives an error.
+        Ok(encoding::Line::End) | Err(_) => Line::End,
     }
 }
 
 /// Reads a line only when asked to, so that a piped game is repeatable, and never on the bus's thread.
-pub(crate) struct LineReader {
+pub(crate) struct InputThread {
     requests: Sender<()>,
     lines: Receiver<Line>,
     pending: bool,
 }
 
-impl LineReader {
+impl InputThread {
     pub(crate) fn new(bus: Publisher) -> io::Result<Self> {
         let ((requests, wanted), (deliver, lines)) = (channel(), channel());
         std::thread::Builder::new().name("input".into()).spawn(move || {
@@ -72,7 +69,7 @@ pub(crate) fn write(text: &str) -> io::Result<()> {
     output.write_all(text.as_bytes()).and_then(|()| output.flush())
 }
 
-/// With nobody left to show the game to, it stops.
+/// The game stops if its output is closed.
 pub(crate) fn write_or_quit(text: &str, bus: &Publisher) {
     match write(text) {
         Ok(()) => {}

@@ -1,69 +1,145 @@
-//! UTF-8 or, once an editor or PowerShell has saved the file, UTF-16.
+//! Turns bytes into text. They are UTF-8, unless a byte-order mark says that they are UTF-16.
 
-use std::borrow::Cow;
+use std::io::{self, BufRead, ErrorKind};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf16Little,
-    Utf16Big,
-}
+use encoding_rs::{Decoder, Encoding, UTF_8};
 
-impl Encoding {
-    pub fn of(start: &[u8]) -> Self {
-        match start {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Self::Utf16Little,
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Self::Utf16Big,
-            _ => Self::Utf8,
-        }
-    }
+/// The limit for a line that a person types, or that a program sends in place of a person.
+pub const MAX_TYPED_BYTES: usize = 64 << 10;
+/// Input that goes on for this long without a line ending is taken to be endless.
+const MAX_SKIPPED_BYTES: usize = 64 << 20;
 
-    pub fn newline(self) -> &'static [u8] {
-        match self {
-            Self::Utf8 => b"\n",
-            Self::Utf16Little => b"\n\0",
-            Self::Utf16Big => b"\0\n",
-        }
-    }
-
-    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
-        match self {
-            Self::Utf8 => text.as_bytes().into(),
-            Self::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
-
-    /// Damage becomes the replacement character.
-    pub fn decode_lossily(self, bytes: &[u8]) -> Cow<'_, str> {
-        match self {
-            Self::Utf8 => {
-                str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
-            }
-            _ => String::from_utf16_lossy(&self.units(bytes)).into(),
-        }
-    }
-
-    fn units(self, bytes: &[u8]) -> Vec<u16> {
-        let unit = if self == Self::Utf16Big { u16::from_be_bytes } else { u16::from_le_bytes };
-        bytes.as_chunks().0.iter().copied().map(unit).collect()
-    }
-}
-
-/// The text of a file, whatever its byte-order mark and line endings.
+/// The text of a whole file, with LF line endings.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = match Encoding::of(bytes) {
-        Encoding::Utf8 => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            format!("line {line} is not UTF-8 text; save the file as UTF-8")
-        })?,
-        wide => String::from_utf16(&wide.units(bytes))
-            .ok()
-            .filter(|_| bytes.len().is_multiple_of(2))
-            .ok_or("it is damaged UTF-16 text; save the file as UTF-8")?,
-    };
-    if text.starts_with(['\0', '\u{feff}']) && text.chars().take(3).any(|c| c == '\0') {
-        return Err("it is neither UTF-8 nor UTF-16 text; save the file as UTF-8".to_owned());
+    let (text, encoding, is_invalid) = UTF_8.decode(bytes);
+    check_no_zeros(&text)?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if is_invalid {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let (line, name) = (before.split('\n').count(), encoding.name());
+        return Err(format!("line {line} is not {name} text; save the file as UTF-8"));
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(without_mark(&text).to_owned())
+}
+
+/// UTF-32, and UTF-16 without its mark, decode without an error but begin with zeros.
+pub fn check_no_zeros(text: &str) -> Result<(), &'static str> {
+    match text.chars().take(3).any(|c| c == '\0') {
+        true => Err("it is not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8"),
+        false => Ok(()),
+    }
+}
+
+/// A byte-order mark can also begin a later line, where files were joined.
+pub fn without_mark(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}')
+}
+
+pub enum Line {
+    /// Without its ending. Invalid bytes have become the replacement character.
+    Text(String),
+    /// The start of a line that is past the limit. The next read skips the rest.
+    TooLong(String),
+    End,
+}
+
+/// Reads lines that end in LF, CRLF or CR. It never waits for more input than the next line.
+pub struct LineReader<R> {
+    input: R,
+    limit: usize,
+    decoder: Decoder,
+    /// Decoded text, of which the first `used` bytes have been read.
+    buffer: String,
+    used: usize,
+    /// What ended the last line.
+    ending: Option<u8>,
+    in_long_line: bool,
+    saw_invalid_bytes: bool,
+}
+
+impl<R: BufRead> LineReader<R> {
+    /// `limit` is in bytes of UTF-8.
+    pub fn new(input: R, limit: usize) -> Self {
+        Self {
+            input,
+            limit,
+            decoder: UTF_8.new_decoder(),
+            buffer: String::new(),
+            used: 0,
+            ending: None,
+            in_long_line: false,
+            saw_invalid_bytes: false,
+        }
+    }
+
+    /// Endless input is an error of the kind [`ErrorKind::InvalidData`].
+    pub fn read(&mut self) -> io::Result<Line> {
+        if std::mem::take(&mut self.in_long_line)
+            && self.scan(MAX_SKIPPED_BYTES, |_| {})? > MAX_SKIPPED_BYTES
+        {
+            let size = MAX_SKIPPED_BYTES >> 20;
+            let why = format!("the input has no line ending in {size} MiB; send lines of text");
+            return Err(io::Error::new(ErrorKind::InvalidData, why));
+        }
+        let mut line = String::new();
+        let length = self.scan(self.limit, |piece| line.push_str(piece))?;
+        if length > self.limit {
+            self.in_long_line = self.ending.is_none();
+            line.truncate(line.floor_char_boundary(self.limit));
+            return Ok(Line::TooLong(line));
+        }
+        line.drain(..line.len() - without_mark(&line).len());
+        Ok(if length == 0 && self.ending.is_none() { Line::End } else { Line::Text(line) })
+    }
+
+    /// Known once a line has been read.
+    pub fn encoding(&self) -> &'static Encoding {
+        self.decoder.encoding()
+    }
+
+    /// Whether the last line had its ending.
+    pub fn line_was_complete(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    /// Whether `line`, which was just read, had bytes that are not valid in the encoding.
+    pub fn is_invalid(&self, line: &str) -> bool {
+        self.saw_invalid_bytes && line.contains(char::REPLACEMENT_CHARACTER)
+    }
+
+    /// Passes on pieces of one line until it ends or is past `limit`. Returns their total length.
+    fn scan(&mut self, limit: usize, mut take: impl FnMut(&str)) -> io::Result<usize> {
+        let (mut after_cr, mut length) = (self.ending.take() == Some(b'\r'), 0);
+        while self.ending.is_none() && length <= limit && self.fill()? {
+            let rest = &self.buffer[self.used..];
+            if std::mem::take(&mut after_cr) && rest.starts_with('\n') {
+                self.used += 1;
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+            take(&rest[..end]);
+            self.ending = rest.as_bytes().get(end).copied();
+            self.used += end + usize::from(self.ending.is_some());
+            length += end;
+        }
+        Ok(length)
+    }
+
+    /// False at the end of the input. A character that is cut short there is dropped.
+    fn fill(&mut self) -> io::Result<bool> {
+        while self.used == self.buffer.len() {
+            let bytes = match self.input.fill_buf() {
+                Ok([]) => return Ok(false),
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                result => result?,
+            };
+            self.used = 0;
+            self.buffer.clear();
+            self.buffer.reserve(64 << 10);
+            let (_, count, invalid) = self.decoder.decode_to_string(bytes, &mut self.buffer, false);
+            self.saw_invalid_bytes |= invalid;
+            self.input.consume(count);
+        }
+        Ok(true)
+    }
 }

@@ -62,7 +62,7 @@ pub(crate) fn read_script(path: &Path) -> Result<Script> {
     Ok(script)
 }
 
-/// Links are passed over, since one could lead to someone else's script.
+/// Symbolic links are skipped, since one could lead to someone else's script.
 pub(crate) fn module_files(script: &Path) -> Result<Vec<(String, PathBuf)>> {
     let (mut found, mut folders) = (Vec::new(), vec![(Vec::new(), script.with_extension(""))]);
     // The stem of `..lua` or `...lua` would be the script's own folder, or the one above.

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::OnceLock;
 use std::sync::mpsc::{Sender, channel};
@@ -77,8 +76,4 @@ pub fn describe_exit(status: ExitStatus) -> String {
         (_, Some(libc::SIGKILL)) => "was killed".to_owned(),
         _ => format!("crashed ({status})"),
     }
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }

@@ -97,7 +97,7 @@ fn count_games(path: &Path, schedule: &Schedule, tally: &mut Tally) -> Result<u6
     while let Some(entry) = reader.next_entry()? {
         let game = match entry {
             Entry::Game(recorded) => recorded.game,
-            Entry::Stray(game) => game,
+            Entry::WithoutVariant(game) => game,
             Entry::Tournament(_) => continue,
         };
         kept += u64::from(schedule.includes(&game) && tally.add(&game));

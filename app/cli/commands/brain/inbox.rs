@@ -1,22 +1,27 @@
 //! The manager's lines, read ahead so that `END` is seen while a bot thinks.
 
-use std::io::{self, Read};
+use std::io::{self, ErrorKind};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use noughts_core::BotObserver;
+use noughts_core::encoding::{Line, LineReader};
 use noughts_sdk::MAX_CELLS;
 
 use crate::output;
 
 /// The rest of a longer line is dropped.
-const LONGEST_LINE: usize = 4096;
+const MAX_LINE_BYTES: usize = 4096;
 /// The protocol allows a second after `END`. A move that comes within most of it is still sent,
-/// for the sake of a list of commands on a pipe.
+/// so that a list of commands can be piped in.
 const TIME_AFTER_END: Duration = Duration::from_millis(700);
 
-pub struct Inbox(Mutex<Lines>);
+pub struct Inbox {
+    lines: Mutex<Lines>,
+    reader: JoinHandle<io::Result<()>>,
+}
 
 struct Lines {
     unread: Receiver<String>,
@@ -28,22 +33,25 @@ impl Inbox {
     pub fn open() -> io::Result<Self> {
         let (sender, unread) = sync_channel(64);
         let read = move || {
-            let mut line = Vec::new();
-            for byte in io::stdin().lock().bytes().map_while(Result::ok).chain([b'\n']) {
-                if !matches!(byte, b'\n' | b'\r') {
-                    line.extend((line.len() < LONGEST_LINE).then_some(byte));
-                    continue;
-                }
-                let text =
-                    String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
-                line.clear();
-                if !text.is_empty() && sender.send(text).is_err() {
-                    return;
+            let mut lines = LineReader::new(io::stdin().lock(), MAX_LINE_BYTES);
+            loop {
+                let line = match lines.read() {
+                    Ok(Line::Text(line) | Line::TooLong(line)) => line.trim().to_owned(),
+                    Err(error) if error.kind() == ErrorKind::InvalidData => return Err(error),
+                    Ok(Line::End) | Err(_) => return Ok(()),
+                };
+                if !line.is_empty() && sender.send(line).is_err() {
+                    return Ok(());
                 }
             }
         };
-        std::thread::Builder::new().name("input".into()).spawn(read)?;
-        Ok(Self(Mutex::new(Lines { unread, peeked: None })))
+        let reader = std::thread::Builder::new().name("input".into()).spawn(read)?;
+        Ok(Self { lines: Mutex::new(Lines { unread, peeked: None }), reader })
+    }
+
+    /// Call it when [`Inbox::next`] has no more. An error says why the input was refused.
+    pub fn close(self) -> io::Result<()> {
+        self.reader.join().unwrap_or(Ok(()))
     }
 
     /// Trimmed, and never empty.
@@ -81,7 +89,7 @@ impl Inbox {
     }
 
     fn lines(&self) -> MutexGuard<'_, Lines> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -99,7 +107,7 @@ pub fn is_end(line: &str) -> bool {
     line.eq_ignore_ascii_case("END")
 }
 
-/// Each line as a `MESSAGE`, so that none can pass for an answer.
+/// Sends each line as a `MESSAGE`, so that none is taken for an answer.
 pub fn tell_manager(text: &str) {
     for line in text.lines() {
         // If the output has failed, the next answer reports it.

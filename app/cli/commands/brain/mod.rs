@@ -27,7 +27,10 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let (bot, flags) = (catalogue.bot(&args.bot)?, &args.bots);
     let mut engine = Engine::new(catalogue, bot, flags.conditions(), flags.seed_or_random());
     let inbox = Inbox::open().map_err(output::failure)?;
-    while let Some(line) = inbox.next().filter(|line| !inbox::is_end(line)) {
+    while let Some(line) = inbox.next() {
+        if inbox::is_end(&line) {
+            return Ok(ExitCode::SUCCESS);
+        }
         match obey(&mut engine, &line, || inbox.until_done(), &inbox) {
             Ok(None) => {}
             Ok(Some(answer)) => output::print(&answer)?,
@@ -39,5 +42,6 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
             }
         }
     }
+    inbox.close().map_err(output::failure)?;
     Ok(ExitCode::SUCCESS)
 }

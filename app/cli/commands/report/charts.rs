@@ -3,7 +3,8 @@
 use noughts_lab::arena::{Standing, Standings};
 use noughts_lab::stats::Rating;
 
-use super::text::{percent, table};
+use super::text::percent;
+use crate::output::table;
 
 /// Odd, so that 0 has the middle.
 const ELO_WIDTH: usize = 37;
@@ -13,12 +14,12 @@ const MAX_LENGTH_ROWS: usize = 20;
 pub fn ratings(ranked: &[&Standing]) -> String {
     let ends =
         ranked.iter().flat_map(|player| [player.rating.low, player.rating.elo, player.rating.high]);
-    let reach = 1.1 * ends.flatten().fold(10.0, |most: f64, elo| most.max(elo.abs()));
+    let extent = 1.1 * ends.flatten().fold(10.0, |most: f64, elo| most.max(elo.abs()));
     let row = |player: &&Standing| {
         let (Rating { elo, low, high, .. }, results) = (player.rating, player.performance.results);
         let error = player.rating.error().map(|error| format!("± {error:.0}")).unwrap_or_default();
         let picture = match elo {
-            Some(elo) if low.or(high).is_some() => interval(low, elo, high, reach),
+            Some(elo) if low.or(high).is_some() => interval(low, elo, high, extent),
             None if results.games() > 0 && player.performance.forfeits == results.games() => {
                 "forfeited every game".to_owned()
             }
@@ -39,13 +40,13 @@ pub fn ratings(ranked: &[&Standing]) -> String {
     };
     format!(
         "Elo against the field that each met, with its 95% interval\n{}",
-        table(ranked.iter().map(row).collect(), 1..3)
+        table(&ranked.iter().map(row).collect::<Vec<_>>(), 1..3)
     )
 }
 
 /// An end that is not finite is an arrow at the edge.
-fn interval(low: Option<f64>, elo: f64, high: Option<f64>, reach: f64) -> String {
-    let column = |elo: f64| ((elo / reach + 1.0) / 2.0 * (ELO_WIDTH - 1) as f64).round() as usize;
+fn interval(low: Option<f64>, elo: f64, high: Option<f64>, extent: f64) -> String {
+    let column = |elo: f64| ((elo / extent + 1.0) / 2.0 * (ELO_WIDTH - 1) as f64).round() as usize;
     let (left, right) = (low.map_or(0, column), high.map_or(ELO_WIDTH - 1, column));
     let mut cells = [' '; ELO_WIDTH];
     cells[left..=right].fill('─');
@@ -84,5 +85,5 @@ fn histogram(rows: Vec<(String, u64)>, total: u64) -> String {
         let bar = "█".repeat((count * BAR_WIDTH).div_ceil(most) as usize);
         vec![label, count.to_string(), percent(count as f64 / total as f64), bar]
     };
-    table(rows.into_iter().map(row).collect(), 1..3)
+    table(&rows.into_iter().map(row).collect::<Vec<_>>(), 1..3)
 }

@@ -98,10 +98,10 @@ impl Merged {
                         self.check_variant(recipe, catalogue).and_then(|()| self.add(&game));
                     added.map_err(|error| error.at(format!("{}:{line}", path.display())))?;
                 }
-                Entry::Stray(game) if only.is_none() => {
+                Entry::WithoutVariant(game) if only.is_none() => {
                     self.add(&game).map_err(|error| error.at(path.display()))?
                 }
-                Entry::Stray(_) => {}
+                Entry::WithoutVariant(_) => {}
             }
         }
         reader.damage().inspect(|damage| output::note(&format!("warning: {damage}")));

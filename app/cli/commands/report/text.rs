@@ -1,15 +1,13 @@
 //! The standings for people.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use noughts_core::text::{counted, listed, printable};
 use noughts_lab::arena::{Results, Standing, Standings};
 use noughts_lab::stats::{Sprt, SprtState};
-use unicode_width::UnicodeWidthStr;
 
 use super::{Summary, charts};
-use crate::output;
+use crate::output::table;
 
 /// With more opponents than this, the cross table numbers its columns and shows only scores.
 const MAX_NAMED_COLUMNS: usize = 5;
@@ -86,7 +84,7 @@ fn results(ranked: &[&Standing]) -> String {
         );
         rows.push(row);
     }
-    table(rows, 2..titles.len())
+    table(&rows, 2..titles.len())
 }
 
 /// `order` has the players' places, the best first.
@@ -118,7 +116,7 @@ fn cross_table(standings: &Standings, order: &[usize]) -> String {
                 [rank.to_string(), players[place].name.clone()].into_iter().chain(cells).collect(),
             );
         }
-        table(rows, 2..columns.len() + 2)
+        table(&rows, 2..columns.len() + 2)
     };
     let blocks: Vec<_> = columns.chunks(COLUMNS_PER_BLOCK).map(block).collect();
     format!(
@@ -213,23 +211,11 @@ fn verdict(SprtState { test: Sprt { elo0, elo1 }, llr, verdict }: SprtState) -> 
             format!("H0 accepted: the first bot's lead is {elo0} Elo or less, rather than {elo1}")
         }
         None if llr.abs() >= Sprt::bound() => {
-            "not decided, for want of whole rounds that differ".to_owned()
+            "not decided, since too few complete rounds differ".to_owned()
         }
         None => "not decided; raise `--games` to go on".to_owned(),
     };
     format!("SPRT: {answer} (LLR {llr:.2}, bounds ±{:.2}).", Sprt::bound())
-}
-
-/// As [`output::columns`], with the `numbers` set to the right.
-pub fn table(mut rows: Vec<Vec<String>>, numbers: Range<usize>) -> String {
-    for column in numbers {
-        let widest = rows.iter().map(|row| printable(&row[column]).width()).max().unwrap_or(0);
-        for row in &mut rows {
-            let padding = " ".repeat(widest - printable(&row[column]).width());
-            row[column].insert_str(0, &padding);
-        }
-    }
-    output::columns(&rows)
 }
 
 pub fn percent(share: f64) -> String {

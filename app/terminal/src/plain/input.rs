@@ -1,10 +1,10 @@
 //! Asks questions, and turns typed lines into commands.
 
 use noughts_core::text::printable;
-use noughts_core::{Command, Event, Listener, Notice, Publisher, Tracker};
+use noughts_core::{Command, Error, Event, Listener, Notice, Publisher, Tracker};
 
 use super::{WIDTH, echo, paragraph};
-use crate::lines::{Line, LineReader, write_or_quit};
+use crate::lines::{InputThread, Line, write_or_quit};
 use crate::wording::wrapped;
 
 const COMMANDS: &str = "\
@@ -24,7 +24,7 @@ enum Question {
 }
 
 pub(super) struct Input {
-    reader: LineReader,
+    reader: InputThread,
     game: Tracker,
     endless: bool,
     /// What the next line answers.
@@ -38,7 +38,7 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub(super) fn new(reader: LineReader, endless: bool) -> Self {
+    pub(super) fn new(reader: InputThread, endless: bool) -> Self {
         Self {
             reader,
             game: Tracker::default(),
@@ -167,6 +167,7 @@ impl Listener for Input {
             match line {
                 Line::Text(text) => self.answer(question, text, bus),
                 Line::Refused(why) => bus.command(Command::Unreadable(why)),
+                Line::Failed(why) => bus.command(Command::Abort(Error::bad_input(why))),
                 Line::End if question == Question::Reload => bus.command(Command::Forfeit),
                 Line::End => bus.command(Command::Quit),
             }

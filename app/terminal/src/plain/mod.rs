@@ -13,7 +13,7 @@ use noughts_core::Bus;
 use noughts_core::text::{printable, printable_lines};
 
 use crate::ScriptOutput;
-use crate::lines::{self, Line, LineReader};
+use crate::lines::{self, InputThread, Line};
 use crate::wording::{sentence, wrapped};
 
 pub const WIDTH: usize = 80;
@@ -22,7 +22,7 @@ pub const WIDTH: usize = 80;
 pub fn plug(bus: &mut Bus, endless: bool) -> io::Result<()> {
     bus.plug(renderer::Renderer::default());
     bus.plug(ScriptOutput);
-    bus.plug(input::Input::new(LineReader::new(bus.publisher())?, endless));
+    bus.plug(input::Input::new(InputThread::new(bus.publisher())?, endless));
     Ok(())
 }
 
@@ -35,6 +35,7 @@ pub fn ask(question: &str) -> io::Result<Option<String>> {
         match line {
             Line::Text(text) => return Ok(Some(text)),
             Line::Refused(why) => lines::write(&paragraph(&sentence(&why)))?,
+            Line::Failed(why) => return Err(io::Error::new(io::ErrorKind::InvalidData, why)),
             Line::End => return Ok(None),
         }
     }
@@ -75,6 +76,6 @@ fn echo(line: &Line) -> String {
         Line::End => "\n".to_owned(),
         _ if io::stdin().is_terminal() && io::stdout().is_terminal() => String::new(),
         Line::Text(text) => format!("{}\n", printable(text)),
-        Line::Refused(_) => "\n".to_owned(),
+        Line::Refused(_) | Line::Failed(_) => "\n".to_owned(),
     }
 }

@@ -1,4 +1,4 @@
-//! One picture in the making. All text passes through here, and is made safe to show.
+//! The buffer that one frame is drawn into. All text passes through here, and is made printable.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,8 @@ use noughts_core::text::printable;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use textwrap::{Options, WordSplitter};
+use unicode_width::UnicodeWidthStr;
 
 use super::keys::Action;
 use super::theme::Theme;
@@ -14,7 +15,7 @@ use super::theme::Theme;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Button {
     Action(Action),
-    /// One of a list that is on show.
+    /// One of a list on the screen.
     Item(usize),
     Back,
 }
@@ -64,7 +65,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Writes at the start of a row, and leaves the rest of the row in `row`. Gives the part used.
+    /// Writes at the start of a row, and leaves the rest of the row in `row`. Returns the part used.
     pub(super) fn write(&mut self, row: &mut Rect, text: &str, style: Style) -> Rect {
         let (wanted, room) = (self.width(text), row.intersection(self.buffer.area));
         if room.is_empty() {
@@ -100,27 +101,12 @@ impl<'a> Canvas<'a> {
 
     /// Breaks text into lines, at spaces where it can.
     pub(super) fn wrap(&self, text: &str, width: u16) -> Vec<String> {
-        let (mut lines, width) = (Vec::new(), usize::from(width.max(2)));
-        for paragraph in text.split('\n') {
-            let (mut line, mut used) = (String::new(), 0);
-            for word in self.safe(&paragraph.replace('\t', "  ")).split_inclusive(' ') {
-                if used > 0 && used + word.trim_end().width() > width {
-                    lines.push(std::mem::take(&mut line));
-                    used = 0;
-                }
-                for c in word.chars() {
-                    let size = c.width().unwrap_or(0);
-                    if used + size > width && c != ' ' {
-                        lines.push(std::mem::take(&mut line));
-                        used = 0;
-                    }
-                    line.push(c);
-                    used += size;
-                }
-            }
-            lines.push(line);
+        let options = Options::new(width.max(2).into()).word_splitter(WordSplitter::NoHyphenation);
+        let mut lines = Vec::new();
+        for paragraph in text.replace('\t', "  ").split('\n') {
+            let paragraph = self.safe(paragraph);
+            lines.extend(textwrap::wrap(&paragraph, &options).into_iter().map(Cow::into_owned));
         }
-        lines.iter_mut().for_each(|line| line.truncate(line.trim_end().len()));
         lines
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use noughts_core::encoding::without_mark;
 use noughts_core::text::quoted;
 use noughts_core::{BotObserver, Budget, Error, Result};
 
@@ -92,7 +93,7 @@ impl Conversation {
                 Ok(line) => line,
                 Err(no_reply) => break no_reply,
             };
-            let line = line.trim_start_matches('\u{feff}');
+            let line = without_mark(&line);
             if !line.is_empty() {
                 match hear(line)? {
                     Heard::Answer(answer) => return Ok(answer),

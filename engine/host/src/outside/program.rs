@@ -6,7 +6,6 @@ use std::process::Command;
 
 use noughts_core::text::quoted;
 use noughts_core::{Budget, Error, Result};
-use noughts_platform::process::is_executable;
 use sha2::{Digest, Sha256};
 
 use super::{Outside, Protocol};
@@ -84,18 +83,10 @@ fn missing_command(outside: &Outside, bot: &BotSpec) -> Error {
 /// As a shell finds it: a name with a slash is a path, and any other is looked for along `PATH`.
 fn find(name: &str, folder: Option<&Path>) -> std::result::Result<PathBuf, String> {
     let beside = folder.unwrap_or(Path::new("")).join(name);
-    let found = if name.contains('/') {
-        Some(beside.clone()).filter(|path| is_executable(path))
-    } else {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&folders)
-            .map(|folder| folder.join(name))
-            .find(|path| is_executable(path))
-    };
-    match found {
-        Some(path) => std::path::absolute(path)
-            .map_err(|error| format!("{} cannot be run: {error}", quoted(name))),
-        None if is_executable(&beside) => Err(format!(
+    let path = if name.contains('/') { &beside } else { Path::new(name) };
+    match which::which(path).ok() {
+        Some(path) => Ok(path),
+        None if which::which(Path::new(".").join(&beside)).is_ok() => Err(format!(
             "there is no program {} on the PATH; did you mean `./{name}`?",
             quoted(name)
         )),

@@ -1,7 +1,6 @@
 //! Record files on disk. `noughts_core::record` has their lines.
 
 mod fingerprint;
-mod lines;
 mod reader;
 mod writer;
 

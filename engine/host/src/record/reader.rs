@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use noughts_core::encoding::Encoding;
+use noughts_core::encoding::{self, LineReader};
 use noughts_core::record::{GameRecord, HEADING_START, Heading, Line, Tournament};
 use noughts_core::{Error, Recipe, Result};
 
 use super::MAX_LINE_BYTES;
-use super::lines::{read_line, trim};
 use crate::files::unreadable;
 
-/// A file with this many lines and none of ours is something else.
-const MAX_STRANGE_LINES: u64 = 100;
+/// A file with this many lines and no record among them is not a record file.
+const MAX_UNKNOWN_LINES: u64 = 100;
 
 pub struct RecordedGame {
     /// From 1.
@@ -28,42 +27,39 @@ pub struct RecordedGame {
 pub enum Entry {
     Game(RecordedGame),
     /// A game that was copied without its variant's line. It can be counted, but not replayed.
-    Stray(GameRecord),
+    WithoutVariant(GameRecord),
     Tournament(Box<Tournament>),
 }
 
 /// As an iterator it gives the games, in order. Stop at its first error.
 pub struct RecordReader {
     path: PathBuf,
-    input: BufReader<File>,
-    pub(super) encoding: Encoding,
-    bytes: Vec<u8>,
+    pub(super) input: LineReader<BufReader<File>>,
     line: u64,
     pub(super) recipes: HashMap<String, Arc<Recipe>>,
     latest_recipe: Option<Arc<Recipe>>,
-    /// Whether any line was ours, if only a torn one.
+    /// Whether any line was part of a record, even an incomplete one.
     recognised: bool,
-    strange_lines: u64,
-    /// The first, and how many.
+    unknown_lines: u64,
+    /// The number of the first line that is not valid JSON, and how many there are.
     damaged: Option<(u64, u64)>,
+    /// The number of the first line that is not valid text.
+    misencoded: Option<u64>,
 }
 
 impl RecordReader {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|error| unreadable(path, &error))?;
-        let mut input = BufReader::with_capacity(64 << 10, file);
-        let encoding = Encoding::of(input.fill_buf().map_err(|error| unreadable(path, &error))?);
         Ok(Self {
             path: path.to_owned(),
-            input,
-            encoding,
-            bytes: Vec::new(),
+            input: LineReader::new(BufReader::with_capacity(64 << 10, file), MAX_LINE_BYTES),
             line: 0,
             recipes: HashMap::new(),
             latest_recipe: None,
             recognised: false,
-            strange_lines: 0,
+            unknown_lines: 0,
             damaged: None,
+            misencoded: None,
         })
     }
 
@@ -80,18 +76,20 @@ impl RecordReader {
         Ok(None)
     }
 
-    /// A warning about the lines so far that were passed over because they are not whole.
+    /// A warning about the lines so far that were skipped, or that are not valid text.
     pub fn damage(&self) -> Option<String> {
-        let (first, count) = self.damaged?;
-        let more =
-            if count > 1 { format!(", and {} more like it", count - 1) } else { String::new() };
-        Some(format!(
-            "{}:{first}: passed over a line that is not whole JSON{more}",
-            self.path.display()
-        ))
+        let (path, encoding) = (self.path.display(), self.input.encoding().name());
+        let skipped = self.damaged.map(|(first, count)| {
+            let more = if count > 1 { format!(", and {} more", count - 1) } else { String::new() };
+            format!("{path}:{first}: skipped a line that is not valid JSON{more}")
+        });
+        let misencoded = self.misencoded.map(|line| {
+            format!("{path}:{line}: this is not {encoding} text, so names may be wrong; save the file as UTF-8")
+        });
+        skipped.into_iter().chain(misencoded).reduce(|first, second| first + "\n" + &second)
     }
 
-    /// Reads to the end, quickly, since it does not look into games.
+    /// Reads to the end, quickly, since it does not parse games.
     pub fn tournaments(&mut self) -> Result<Vec<Tournament>> {
         let mut runs = Vec::new();
         while let Some(line) = self.next_line(true)? {
@@ -102,11 +100,10 @@ impl RecordReader {
         Ok(runs)
     }
 
-    fn next_line(&mut self, skimming: bool) -> Result<Option<Line>> {
-        let read = read_line(self.encoding, &mut self.input, &mut self.bytes, MAX_LINE_BYTES);
-        read.map_err(|error| unreadable(&self.path, &error))?;
-        let at_end = self.bytes.is_empty();
-        if !self.recognised && self.strange_lines > if at_end { 0 } else { MAX_STRANGE_LINES } {
+    fn next_line(&mut self, headings_only: bool) -> Result<Option<Line>> {
+        let read = self.input.read().map_err(|error| unreadable(&self.path, &error))?;
+        let at_end = matches!(read, encoding::Line::End);
+        if !self.recognised && self.unknown_lines > if at_end { 0 } else { MAX_UNKNOWN_LINES } {
             let why =
                 "it is not a record file, as `play --record` and `arena --out` write; name another";
             return Err(Error::bad_input(why).at(self.path.display()));
@@ -114,25 +111,26 @@ impl RecordReader {
             return Ok(None);
         }
         self.line += 1;
-        if self.bytes.len() > MAX_LINE_BYTES {
+        let encoding::Line::Text(text) = read else {
             let why =
                 format!("the line is past the limit of {} MiB for a record", MAX_LINE_BYTES >> 20);
             return Err(self.here(Error::bad_input(why)));
-        }
-        let text = self.encoding.decode_lossily(&self.bytes);
+        };
         let text = trim(&text);
-        if text.is_empty() || skimming && self.recognised && !text.contains("\"noughts\"") {
-            return Ok(Some(Line::Unknown));
+        if self.line == 1 {
+            encoding::check_no_zeros(text).map_err(|why| self.here(Error::bad_input(why)))?;
         }
-        if text.contains("}\r") {
-            let why = "its lines end in a carriage return alone; save it with LF or CRLF endings";
-            return Err(self.here(Error::bad_input(why)));
+        if text.is_empty() || headings_only && self.recognised && !text.contains("\"noughts\"") {
+            return Ok(Some(Line::Unknown));
         }
         let line = Line::parse(text).map_err(|error| self.here(error))?;
         self.recognised |= matches!(line, Line::Game(_) | Line::Heading(_))
             || text.starts_with(HEADING_START)
-            || HEADING_START.starts_with(text) && self.line == 1 && !self.bytes.contains(&b'\n');
-        self.strange_lines += 1;
+            || HEADING_START.starts_with(text) && self.line == 1 && !self.input.line_was_complete();
+        self.unknown_lines += 1;
+        if !matches!(line, Line::Damaged) && self.input.is_invalid(text) {
+            self.misencoded.get_or_insert(self.line);
+        }
         match &line {
             Line::Heading(Heading::Variant { id, recipe }) => {
                 let known = self.recipes.entry(id.clone()).or_insert_with(|| recipe.clone().into());
@@ -147,11 +145,11 @@ impl RecordReader {
     fn with_recipe(&self, game: GameRecord) -> Result<Entry> {
         let named = game.variant.as_ref().map(|id| self.recipes.get(id));
         let Some(recipe) = named.unwrap_or(self.latest_recipe.as_ref()).cloned() else {
-            return Ok(Entry::Stray(game));
+            return Ok(Entry::WithoutVariant(game));
         };
         if recipe.seats != game.players.len() {
             let why = format!(
-                "this game has {} players and its variant {}; mend it or remove it",
+                "this game has {} players and its variant {}; fix it or remove it",
                 game.players.len(),
                 recipe.seats
             );
@@ -165,6 +163,11 @@ impl RecordReader {
     }
 }
 
+/// A crash of the machine can leave zeros at the end of a file.
+pub(super) fn trim(line: &str) -> &str {
+    line.trim_matches(|c: char| c.is_whitespace() || c == '\0')
+}
+
 impl Iterator for RecordReader {
     type Item = Result<RecordedGame>;
 
@@ -172,7 +175,7 @@ impl Iterator for RecordReader {
         loop {
             match self.next_entry().transpose()? {
                 Ok(Entry::Game(game)) => return Some(Ok(game)),
-                Ok(Entry::Stray(_)) => {
+                Ok(Entry::WithoutVariant(_)) => {
                     let why = format!(
                         "no line before this game gives its variant; when you copy games, also copy the lines that begin `{HEADING_START}`"
                     );

@@ -1,15 +1,17 @@
 //! Adds to a record file, which another program may be adding to as well.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use noughts_core::encoding::Encoding;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use noughts_core::encoding::without_mark;
 use noughts_core::record::{GameRecord, Heading, Tournament};
 use noughts_core::{Error, Recipe, Result};
 
-use super::lines::trim;
+use super::reader::trim;
 use super::{MAX_LINE_BYTES, RecordReader, fingerprint};
 
 pub struct RecordWriter {
@@ -17,18 +19,18 @@ pub struct RecordWriter {
     file: File,
     /// A pipe or a device is only written.
     regular: bool,
-    encoding: Encoding,
+    encoding: &'static Encoding,
     /// The `id`s of the variants that the file has.
     variants: HashSet<String>,
     /// The variant that was last used, with its `id`.
     current: Option<(Recipe, String)>,
-    /// The length of the file when we last knew it to end in a whole line.
-    sound_length: u64,
+    /// The length of the file when we last knew it to end in a complete line.
+    checked_length: u64,
 }
 
 impl RecordWriter {
-    /// Creates the file, or checks that it is a record file of a version that we know and mends a
-    /// torn last line. A file that is refused stays as it was.
+    /// Creates the file, or checks that it is a record file of a version that we know and removes
+    /// an incomplete last line. A file that is refused stays as it was.
     pub fn open(path: &Path) -> Result<Self> {
         let regular = !path.metadata().is_ok_and(|file| !file.is_file());
         let file = File::options().read(regular).append(true).create(true).open(path);
@@ -36,16 +38,16 @@ impl RecordWriter {
             path: path.to_owned(),
             file: file.map_err(|error| unwritable(path, &error))?,
             regular,
-            encoding: Encoding::Utf8,
+            encoding: UTF_8,
             variants: HashSet::new(),
             current: None,
-            sound_length: 0,
+            checked_length: 0,
         };
         if regular {
             let mut reader = RecordReader::open(path)?;
             // Only the whole file can tell that no newer release has added to it.
             reader.tournaments()?;
-            writer.encoding = reader.encoding;
+            writer.encoding = reader.input.encoding();
             writer.write("")?;
             writer.variants = reader.recipes.into_keys().collect();
         }
@@ -54,19 +56,19 @@ impl RecordWriter {
 
     /// The game is with the operating system when this returns, so it survives `kill -9`.
     pub fn append(&mut self, recipe: &Recipe, game: &mut GameRecord) -> Result<()> {
-        game.variant = Some(self.introduce(recipe)?);
+        game.variant = Some(self.write_variant(recipe)?);
         let line =
             serde_json::to_string(game).map_err(|error| unwritable(&self.path, &error.into()))?;
         self.write(&(line + "\n"))
     }
 
     pub fn begin_tournament(&mut self, recipe: &Recipe, tournament: &Tournament) -> Result<()> {
-        self.introduce(recipe)?;
+        self.write_variant(recipe)?;
         self.write(&(Heading::Arena(tournament.clone()).to_line() + "\n"))
     }
 
-    /// Makes sure that the file has the variant's line, and gives its `id`.
-    fn introduce(&mut self, recipe: &Recipe) -> Result<String> {
+    /// Writes the variant's line unless the file has it, and returns its `id`.
+    fn write_variant(&mut self, recipe: &Recipe) -> Result<String> {
         let id = match &self.current {
             Some((current, id)) if current == recipe => id.clone(),
             _ => self.current.insert((recipe.clone(), fingerprint(recipe))).1.clone(),
@@ -80,30 +82,32 @@ impl RecordWriter {
     }
 
     fn write(&mut self, lines: &str) -> Result<()> {
-        let bytes = self.encoding.encode(lines);
-        if bytes.len() > MAX_LINE_BYTES {
+        let bytes = self.encode(lines);
+        if bytes.len().max(lines.len()) > MAX_LINE_BYTES {
             let why = format!("a line would be past the limit of {} MiB", MAX_LINE_BYTES >> 20);
             return Err(unwritable(&self.path, &io::Error::other(why)));
         }
         // Some network file systems have no locks. One write for each line is then the only guard.
         let _ = self.file.lock();
-        let written = self.mend().and_then(|()| self.file.write_all(&bytes));
+        let written = self.finish_last_line().and_then(|()| self.file.write_all(&bytes));
         let _ = self.file.unlock();
         written.map_err(|error| unwritable(&self.path, &error))?;
-        self.sound_length += bytes.len() as u64;
+        self.checked_length += bytes.len() as u64;
         Ok(())
     }
 
     /// Makes the file end in a newline. Only the start of a line of JSON is ever removed.
-    fn mend(&mut self) -> io::Result<()> {
+    fn finish_last_line(&mut self) -> io::Result<()> {
         let length =
-            if self.regular { self.file.seek(SeekFrom::End(0))? } else { self.sound_length };
-        if length == self.sound_length {
+            if self.regular { self.file.seek(SeekFrom::End(0))? } else { self.checked_length };
+        if length == self.checked_length {
             return Ok(());
         }
         let tail = self.unfinished_line(length)?;
-        let text = self.encoding.decode_lossily(&tail);
-        let is_torn = match trim(&text) {
+        let newline = self.encode("\n");
+        let half_unit = tail.len() % newline.len();
+        let (text, _) = self.encoding.decode_without_bom_handling(&tail[..tail.len() - half_unit]);
+        let is_incomplete = match trim(without_mark(&text)) {
             "" => text.contains('\0'),
             line => {
                 line.starts_with('{')
@@ -111,30 +115,41 @@ impl RecordWriter {
                         .is_err_and(|error| error.is_eof())
             }
         };
-        if is_torn {
+        if is_incomplete {
             self.file.set_len(length - tail.len() as u64)?;
         } else if !tail.is_empty() {
-            self.file.set_len(length - length % self.encoding.newline().len() as u64)?;
-            self.file.write_all(self.encoding.newline())?;
+            self.file.set_len(length - half_unit as u64)?;
+            self.file.write_all(&newline)?;
         }
-        self.sound_length = self.file.seek(SeekFrom::End(0))?;
+        self.checked_length = self.file.seek(SeekFrom::End(0))?;
         Ok(())
+    }
+
+    /// `encoding_rs` reads UTF-16, but does not write it.
+    fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        if self.encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.as_bytes().into()
+        }
     }
 
     /// What follows the last newline.
     fn unfinished_line(&mut self, length: u64) -> io::Result<Vec<u8>> {
-        let (newline, mut reach) = (self.encoding.newline(), 64);
+        let (newline, mut window) = (self.encode("\n"), 64);
         loop {
-            let (start, mut tail) = (length.saturating_sub(reach) & !1, Vec::new());
+            let (start, mut tail) = (length.saturating_sub(window) & !1, Vec::new());
             self.file.seek(SeekFrom::Start(start))?;
             (&self.file).take(length - start).read_to_end(&mut tail)?;
-            match tail.chunks_exact(newline.len()).rposition(|unit| unit == newline) {
+            match tail.chunks_exact(newline.len()).rposition(|unit| *unit == *newline) {
                 Some(unit) => return Ok(tail.split_off((unit + 1) * newline.len())),
                 None if start == 0 => return Ok(tail),
                 None if tail.len() > MAX_LINE_BYTES => {
                     return Err(io::Error::other("its last line is too long"));
                 }
-                None => reach *= 4,
+                None => window *= 4,
             }
         }
     }
