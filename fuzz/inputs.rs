@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use noughts_core::{Command, Match, MatchSetup, Player, NoObserver, Variant};
+use noughts_formats::gomocup::{self, brain};
 use noughts_host::record::{Entry, RecordReader, RecordWriter};
-use noughts_host::{Catalogue, Conditions, PlayerSpec, Stock, brain};
+use noughts_host::{Catalogue, Conditions, PlayerSpec, Stock};
 use noughts_lab::arena::{Roster, Schedule, Standings, Tally};
 
 struct World {
@@ -47,8 +48,8 @@ impl World {
             })
         });
         let plugins = vec![noughts_grid::plugin(), noughts_random::plugin()];
-        let catalogue =
-            Catalogue::new(Stock { files: files.collect(), plugins }, None, &[]).unwrap();
+        let stock = Stock { files: files.collect(), plugins, protocols: vec![gomocup::PROTOCOL] };
+        let catalogue = Catalogue::new(stock, None, &[]).unwrap();
         let build = |name| catalogue.variant(name, &[]).unwrap().build(None).unwrap().into();
         let variants = ["3x3", "4d", "connect4", "gomoku", "wild", "morris"].map(build).into();
         Self { kind: std::env::var("KIND").unwrap(), catalogue, variants }
@@ -97,8 +98,8 @@ impl World {
         let (position, _) = gomoku.after(["h8"]).unwrap();
         while let Some(line) = lines.next() {
             let stones = lines.by_ref().take_while(|&line| line != "DONE").map(String::from);
-            let _ = brain::obey(&mut engine, line, || Some(stones.collect()), &NoObserver);
-            noughts_host::read_engine_line(line, gomoku, &position);
+            let _ = engine.handle(line, || Some(stones.collect()), &NoObserver);
+            gomocup::read_engine_line(line, gomoku, &position);
         }
     }
 

@@ -9,7 +9,8 @@ mod reproduce;
 mod screen;
 mod stock;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -48,7 +49,7 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         };
     }
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     logging::init(cli.verbose);
     noughts_platform::signals::survive_file_size_limit();
     noughts_lua::on_stalled_rules(|message| {
@@ -56,6 +57,16 @@ fn main() -> ExitCode {
         std::process::exit(report(&commands::play::with_game_so_far(Error::rules(message))).into())
     });
     run(cli).unwrap_or_else(|error| report(&error).into())
+}
+
+/// Piskvork gives an engine no arguments, and runs only programs whose names begin with `pbrain-`.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let name = words.first().and_then(|path| Path::new(path).file_name());
+    if name.is_some_and(|name| name.as_encoded_bytes().starts_with(b"pbrain-")) {
+        words.splice(..1, ["noughts", "brain", "best"].map(OsString::from));
+    }
+    words
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {

@@ -18,7 +18,9 @@ pub fn stock() -> Stock {
         noughts_solver::plugin,
         noughts_ultimate::plugin,
     ];
-    let mut stock = Stock { files: Default::default(), plugins: plugins.map(|make| make()).into() };
+    let protocols = vec![noughts_formats::gomocup::PROTOCOL];
+    let mut stock =
+        Stock { files: Default::default(), plugins: plugins.map(|make| make()).into(), protocols };
     FOLDERS.iter().for_each(|(root, folder)| add_files(&mut stock, root, folder));
     stock
 }

@@ -86,8 +86,7 @@ fn nothing_is_left_running_and_an_exit_is_seen_through_open_pipes() {
     let sandbox = Sandbox::new();
     for (rest, status) in [("read -r line; exit 3", 1), (&format!("{CENTRE}sleep 600"), 0)] {
         sandbox.write("bot.sh", format!("sleep 600 &\necho $! > child\n{rest}"));
-        let run =
-            sandbox.run(&format!("think 3x3 {}", mock_player("exec", "sh bot.sh"))).exits(status);
+        let run = sandbox.run("think 3x3 'exec:time=60,loading=5,command=sh bot.sh'").exits(status);
         assert_eq!(run.stderr.contains("exited with status 3"), status == 1);
         let (stat, started) =
             (format!("/proc/{}/stat", sandbox.read("child").trim()), Instant::now());

@@ -135,7 +135,7 @@ fn a_wrong_answer_forfeits_and_is_quoted() {
         (r#"echo '{"command":"move","move":"banana"}'"#, "illegal move `banana`"),
         (r#"echo '{"command":"move","move":4}'"#, "has no string `move`"),
         (r#"echo "{'command': 'move'}""#, "is not JSON"),
-        (r#"echo '{"command":"undo"}'"#, "no command for a bot"),
+        (r#"echo '{"command":"undo"}'"#, "not a command for a bot"),
         (r#"echo '{"command":"resign"}'"#, "it resigned"),
         ("echo 1,1", "a move without its command"),
         (

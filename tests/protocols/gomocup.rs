@@ -125,7 +125,7 @@ fn a_slow_engine_is_reported_as_slow_to_start_or_to_move() {
             .run(&format!("think gomoku 'gomocup:{limits},command=sh engine.sh'"))
     };
     think("sleep 600", "", "loading=0.1").exits(1).complains(&["slow to start", "loading=SECONDS"]);
-    think("echo OK", "echo pass", "time=1,loading=60")
+    think("echo OK", "echo pass", "time=1,loading=5")
         .exits(1)
         .complains(&["no move within its 1 s", "`pass`"]);
 }

@@ -2,8 +2,10 @@
 
 mod brain;
 mod commands;
+mod engines;
 mod exec;
 mod gomocup;
+mod managers;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -12,6 +12,7 @@ use noughts_core::text::{quoted, suggestion};
 use noughts_core::{Error, Result, Script};
 use noughts_sdk::Plugin;
 
+use crate::outside::Protocol;
 use crate::{Home, files, library};
 
 /// What is built into the program.
@@ -20,6 +21,8 @@ pub struct Stock {
     /// The text of each file under `config/` and `scripts/`, by its path.
     pub files: BTreeMap<String, &'static str>,
     pub plugins: Vec<Plugin>,
+    /// The protocols for outside programs, other than `exec`.
+    pub protocols: Vec<Protocol>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +107,7 @@ impl File {
 
 #[derive(Clone)]
 pub struct Catalogue {
-    stock: Stock,
+    pub(crate) stock: Stock,
     home: Option<Home>,
     /// By name in lower case.
     plugins: BTreeMap<String, (Plugin, Origin)>,

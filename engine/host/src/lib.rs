@@ -1,6 +1,5 @@
 //! Reads TOML, finds plugins and scripts, and runs players, in worker processes where it must.
 
-pub mod brain;
 mod catalogue;
 mod document;
 mod files;
@@ -8,7 +7,7 @@ mod home;
 #[allow(unsafe_code)]
 mod library;
 mod options;
-mod outside;
+pub mod outside;
 mod player;
 mod process;
 pub mod record;
@@ -20,8 +19,6 @@ pub use catalogue::{Catalogue, Listing, Origin, Stock};
 pub use files::{read_text, read_text_from};
 pub use home::Home;
 pub use options::describe_kind;
-#[cfg(fuzzing)]
-pub use outside::read_engine_line;
 pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, tell_apart};
 pub use settings::Settings;
 pub use variant::VariantSpec;

@@ -1,7 +1,7 @@
 //! The manager's lines, read ahead so that `END` is seen while a bot thinks.
 
 use std::io::{self, ErrorKind};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -17,6 +17,8 @@ const MAX_LINE_BYTES: usize = 4096;
 /// The protocol allows a second after `END`. A move that comes within most of it is still sent,
 /// so that a list of commands can be piped in.
 const TIME_AFTER_END: Duration = Duration::from_millis(700);
+/// A manager that understands an error sends its next command within this time.
+const TIME_AFTER_ERROR: Duration = Duration::from_secs(1);
 
 pub struct Inbox {
     lines: Mutex<Lines>,
@@ -76,7 +78,19 @@ impl Inbox {
         }
     }
 
-    /// Whether the next command is `END`, and its time has come.
+    /// Waits for the next line, and says whether the manager sent none and kept its pipe open.
+    pub fn stays_silent(&self) -> bool {
+        let mut lines = self.lines();
+        if lines.peeked.is_none() {
+            match lines.unread.recv_timeout(TIME_AFTER_ERROR) {
+                Ok(line) => lines.peeked = Some((line, Instant::now())),
+                Err(error) => return error == RecvTimeoutError::Timeout,
+            }
+        }
+        false
+    }
+
+    /// Whether the next command is `END`, and has waited for [`TIME_AFTER_END`].
     pub fn is_ending(&self) -> bool {
         let mut lines = self.lines();
         if lines.peeked.is_none() {

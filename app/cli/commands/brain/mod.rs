@@ -1,11 +1,12 @@
 mod inbox;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use inbox::Inbox;
-use noughts_core::{Error, Result};
+use noughts_core::Result;
+use noughts_formats::gomocup::brain::Engine;
 use noughts_host::Catalogue;
-use noughts_host::brain::{Engine, obey};
 
 use crate::flags::BotFlags;
 use crate::output;
@@ -31,14 +32,18 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         if inbox::is_end(&line) {
             return Ok(ExitCode::SUCCESS);
         }
-        match obey(&mut engine, &line, || inbox.until_done(), &inbox) {
+        match engine.handle(&line, || inbox.until_done(), &inbox) {
             Ok(None) => {}
             Ok(Some(answer)) => output::print(&answer)?,
             Err(_) if inbox.is_ending() => {}
-            Err(Error { message, .. }) => {
-                let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
+            Err(error) => {
+                let (first, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
                 inbox::tell_manager(rest);
                 output::print(&format!("ERROR {first}"))?;
+                // Some managers ignore `ERROR` here, and wait until the engine moves or exits.
+                if engine.owes_move() && !io::stdin().is_terminal() && inbox.stays_silent() {
+                    return Err(error);
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! One run of a program, under its time limits. Both protocols are built on it.
+//! One run of a program, under its time limits. Every protocol is built on it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,52 +7,60 @@ use noughts_core::encoding::without_mark;
 use noughts_core::text::quoted;
 use noughts_core::{BotObserver, Budget, Error, Result};
 
-use super::Terms;
+use super::ProgramSetup;
 use crate::Timer;
 use crate::process::{NoReply, Process};
 
-/// How long a program has to exit by itself once its game is over.
-const FAREWELL: Duration = Duration::from_millis(150);
-
-/// What a protocol makes of a line.
-pub(super) enum Heard<'a, T> {
+/// What a line from the program means.
+pub enum LineKind<'a, T> {
+    /// The answer to the request.
     Answer(T),
     /// A message for the person watching.
-    Remark(&'a str),
-    /// No part of the protocol. It is shown too, and quoted if no answer follows.
-    Stray,
+    Message(&'a str),
+    /// Not part of the protocol. It is shown too, and quoted if no answer follows.
+    Other,
 }
 
+/// Which time limit applies.
 #[derive(Clone, Copy)]
-pub(super) enum Stage {
-    /// With the seconds that it has taken already.
+pub enum Stage {
+    /// Starting, which has taken this many seconds already.
     Loading(f64),
+    /// Choosing a move.
     Moving,
 }
 
-pub(super) struct Conversation {
-    pub(super) terms: Arc<Terms>,
+/// A running program. When it is dropped, the program gets some time to exit and is then killed.
+pub struct Conversation {
+    /// What it was started with.
+    pub setup: Arc<ProgramSetup>,
     process: Process,
-    /// The last line that it is sent, if its protocol has one.
-    goodbye: Option<&'static str>,
+    exit_command: Option<&'static str>,
+    exit_time: Duration,
     failed: bool,
 }
 
 impl Conversation {
-    pub(super) fn open(terms: &Arc<Terms>, goodbye: Option<&'static str>) -> Result<Self> {
-        let process = terms.program.start().map_err(|error| {
+    /// Starts the program. At the end it is sent `exit_command`, and has `exit_time` to exit.
+    pub fn open(
+        setup: &Arc<ProgramSetup>,
+        exit_command: Option<&'static str>,
+        exit_time: Duration,
+    ) -> Result<Self> {
+        let process = setup.program.start().map_err(|error| {
             Error::bad_input(format!(
                 "the system cannot run its program: {error}; if it is a script, check its `#!` line"
             ))
         })?;
-        Ok(Self { terms: Arc::clone(terms), process, goodbye, failed: false })
+        Ok(Self { setup: Arc::clone(setup), process, exit_command, exit_time, failed: false })
     }
 
-    pub(super) fn send(&mut self, line: &str) {
+    /// Sends a line, and never blocks.
+    pub fn send(&mut self, line: &str) {
         self.process.send(line);
     }
 
-    /// Waits for it to read all that it was sent, as a part of loading. Gives the seconds of
+    /// Waits for it to read all that it was sent, as a part of loading. Returns the seconds of
     /// loading so far, or `None` where the platform cannot tell when it has read.
     pub(super) fn await_reading(
         &mut self,
@@ -62,32 +70,34 @@ impl Conversation {
         let timer = self.timer(Stage::Loading(taken));
         match self.process.await_reading(&timer, Budget::GRACE, observer) {
             Ok(known) => Ok(known.then(|| taken + timer.used().as_secs_f64())),
-            Err(no_reply) => Err(self.blame(no_reply, Stage::Loading(taken), None)),
+            Err(no_reply) => Err(self.failure(no_reply, Stage::Loading(taken), None)),
         }
     }
 
     /// Starts the clock. Do so before the request is sent.
-    pub(super) fn timer(&mut self, stage: Stage) -> Timer {
+    pub fn timer(&mut self, stage: Stage) -> Timer {
         self.timer_with(stage, 0.0)
     }
 
-    pub(super) fn timer_with(&mut self, stage: Stage, extra_seconds: f64) -> Timer {
+    /// As [`Conversation::timer`], with more time.
+    pub fn timer_with(&mut self, stage: Stage, extra_seconds: f64) -> Timer {
         let seconds = match stage {
-            Stage::Loading(taken) => (self.terms.program.loading - taken).max(0.0),
-            Stage::Moving => self.terms.budget.seconds,
+            Stage::Loading(taken) => (self.setup.program.loading - taken).max(0.0),
+            Stage::Moving => self.setup.budget.seconds,
         };
-        self.process.timer(seconds + extra_seconds, self.terms.timing)
+        let timer = self.process.timer(seconds + extra_seconds, self.setup.timing);
+        timer.with_threads(self.setup.budget.threads)
     }
 
-    /// Reads lines until `hear` finds the answer in one.
-    pub(super) fn listen<T>(
+    /// Reads lines until `classify` finds the answer in one.
+    pub fn read_answer<T>(
         &mut self,
         stage: Stage,
         timer: &Timer,
         observer: &dyn BotObserver,
-        hear: impl Fn(&str) -> Result<Heard<T>>,
+        classify: impl Fn(&str) -> Result<LineKind<T>>,
     ) -> Result<T> {
-        let mut stray = None;
+        let mut last_line = None;
         let no_reply = loop {
             let line = match self.process.receive(timer, Budget::GRACE, observer) {
                 Ok(line) => line,
@@ -95,32 +105,33 @@ impl Conversation {
             };
             let line = without_mark(&line);
             if !line.is_empty() {
-                match hear(line)? {
-                    Heard::Answer(answer) => return Ok(answer),
-                    Heard::Remark(text) => self.process.print(text, observer),
-                    Heard::Stray => {
+                match classify(line)? {
+                    LineKind::Answer(answer) => return Ok(answer),
+                    LineKind::Message(text) => self.process.print(text, observer),
+                    LineKind::Other => {
                         self.process.print(line, observer);
-                        stray = Some(line.to_owned());
+                        last_line = Some(line.to_owned());
                     }
                 }
             }
-            // A flood of lines must not keep the deadline from being seen; the slack lets a backlog drain.
+            // Endless output must not hide the deadline. The extra time is for lines already sent.
             if timer.is_past(Budget::GRACE * 2) {
                 break NoReply::Late;
             }
         };
-        Err(self.blame(no_reply, stage, stray))
+        Err(self.failure(no_reply, stage, last_line))
     }
 
-    fn blame(&mut self, no_reply: NoReply, stage: Stage, stray: Option<String>) -> Error {
+    fn failure(&mut self, no_reply: NoReply, stage: Stage, last_line: Option<String>) -> Error {
         self.failed = true;
-        let Terms { program, budget, .. } = &*self.terms;
-        let said = stray.map(|line| format!("; its last line, {}, is no answer", quoted(&line)));
+        let ProgramSetup { program, budget, .. } = &*self.setup;
+        let said =
+            last_line.map(|line| format!("; its last line, {}, is not an answer", quoted(&line)));
         let said = said.as_deref().unwrap_or_default();
         Error::bot(match (no_reply, stage) {
             (NoReply::Cancelled, _) => "its move was no longer wanted".to_owned(),
-            (NoReply::Gone(fate), _) => {
-                let (first, rest) = fate.split_at(fate.find('\n').unwrap_or(fate.len()));
+            (NoReply::Gone(exit), _) => {
+                let (first, rest) = exit.split_at(exit.find('\n').unwrap_or(exit.len()));
                 let when =
                     if matches!(stage, Stage::Loading(_)) { " while it was starting" } else { "" };
                 format!("its process {first}{when}{said}{rest}")
@@ -140,8 +151,8 @@ impl Conversation {
 impl Drop for Conversation {
     fn drop(&mut self) {
         if !self.failed {
-            self.goodbye.inspect(|line| self.process.send(line));
-            self.process.dismiss(FAREWELL);
+            self.exit_command.inspect(|line| self.process.send(line));
+            self.process.dismiss(self.exit_time);
         }
     }
 }

@@ -13,16 +13,22 @@ use noughts_core::{
 use noughts_sdk::{Move, Position, Report};
 use serde_json::{Value, json};
 
-use super::Terms;
-use super::conversation::{Conversation, Heard, Stage};
+use super::{Conversation, LineKind, ProgramSetup, Protocol, Stage};
 
 const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 
-pub(super) struct ExecFactory(pub(super) Arc<Terms>);
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "exec",
+    about: "A program that reads events and writes moves, as lines of JSON.",
+    example_command: "python3 bot.py",
+    bot_factory: |setup| Ok(Arc::new(ExecFactory(Arc::new(setup)))),
+};
+
+struct ExecFactory(Arc<ProgramSetup>);
 
 impl BotFactory for ExecFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
-        let Terms { variant, budget, .. } = &*self.0;
+        let ProgramSetup { variant, budget, .. } = &*self.0;
         let mut table = Table::anonymous(variant, Vec::new());
         table
             .players
@@ -31,20 +37,21 @@ impl BotFactory for ExecFactory {
             .for_each(|(Player { name, .. }, own)| name.clone_from(own));
         let known = Position::start(&variant.game)?;
         let mut bot = ExecBot {
-            talk: Conversation::open(&self.0, None)?,
+            // It may save what it has learnt before it exits.
+            program: Conversation::open(&self.0, None, self.0.loading())?,
             known,
             seed: seating.seed,
             loading: None,
         };
-        let terms = json!({"seat": seating.seat + 1, "time": budget.seconds, "nodes": budget.nodes, "threads": budget.threads});
-        bot.tell(&Event::Started(Arc::new(table)), terms);
-        bot.loading = Some(bot.talk.await_reading(0.0, seating.observer)?.unwrap_or(0.0));
+        let limits = json!({"seat": seating.seat + 1, "time": budget.seconds, "nodes": budget.nodes, "threads": budget.threads});
+        bot.tell(&Event::Started(Arc::new(table)), limits);
+        bot.loading = Some(bot.program.await_reading(0.0, seating.observer)?.unwrap_or(0.0));
         Ok(Box::new(bot))
     }
 }
 
 struct ExecBot {
-    talk: Conversation,
+    program: Conversation,
     /// The game as the program has been told it.
     known: Position,
     seed: u64,
@@ -54,13 +61,14 @@ struct ExecBot {
 
 impl ExecBot {
     fn tell(&mut self, event: &Event, further_fields: Value) {
-        let Some(Value::Object(mut fields)) = json::event(&self.talk.terms.variant, event) else {
+        let Some(Value::Object(mut fields)) = json::event(&self.program.setup.variant, event)
+        else {
             return;
         };
         if let Value::Object(further) = further_fields {
             fields.extend(further);
         }
-        self.talk.send(&Value::from(fields).to_string());
+        self.program.send(&Value::from(fields).to_string());
     }
 
     /// Sends the `undone` and `moved` events that lead to this history.
@@ -81,7 +89,7 @@ impl ExecBot {
         }
         for &mv in &history[shared..] {
             let (seat, parts) = (self.known.turn().unwrap_or_default(), self.known.describe(mv)?);
-            let name = self.talk.terms.variant.notation.name(&parts);
+            let name = self.program.setup.variant.notation.name(&parts);
             self.known.play(mv)?;
             self.tell(
                 &Event::Moved { played: Played { seat, mv, parts, name }, answer: None },
@@ -106,15 +114,15 @@ impl Bot for ExecBot {
         let seed = seeds::for_move(self.seed, position.history().len()) as u32;
         self.tell(&Event::Turn(Arc::new(turn)), json!({"seed": seed}));
         let still_loading = match self.loading.take() {
-            Some(taken) if self.talk.await_reading(taken, observer)?.is_none() => {
-                self.talk.terms.program.loading
+            Some(taken) if self.program.await_reading(taken, observer)?.is_none() => {
+                self.program.setup.program.loading
             }
             _ => 0.0,
         };
-        let timer = self.talk.timer_with(Stage::Moving, still_loading);
-        let variant = Arc::clone(&self.talk.terms.variant);
+        let timer = self.program.timer_with(Stage::Moving, still_loading);
+        let variant = Arc::clone(&self.program.setup.variant);
         let parse = |name: &str| variant.notation.parse(position, name);
-        let (mv, report) = self.talk.listen(Stage::Moving, &timer, observer, |line| {
+        let (mv, report) = self.program.read_answer(Stage::Moving, &timer, observer, |line| {
             if line.starts_with('{') {
                 let (name, report) = read_command(line)?;
                 let illegal = |error: Error| match error.kind {
@@ -123,14 +131,14 @@ impl Bot for ExecBot {
                     }
                     _ => error,
                 };
-                Ok(Heard::Answer((parse(&name).map_err(illegal)?, report)))
+                Ok(LineKind::Answer((parse(&name).map_err(illegal)?, report)))
             } else if line.len() < EXAMPLE.len() && parse(line.trim_matches('"')).is_ok() {
                 Err(Error::bot(format!(
                     "it wrote {}, a move without its command; write a line such as {EXAMPLE}",
                     quoted(line)
                 )))
             } else {
-                Ok(Heard::Stray)
+                Ok(LineKind::Other)
             }
         })?;
         Ok(Answer { mv, report, time: timer.used() })
@@ -171,6 +179,6 @@ fn read_command(line: &str) -> Result<(String, Report)> {
             Ok((text("move")?.to_owned(), report))
         }
         "resign" | "quit" => Err(Error::bot("it resigned")),
-        _ => Err(wrong("is no command for a bot")),
+        _ => Err(wrong("is not a command for a bot")),
     }
 }

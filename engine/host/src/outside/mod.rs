@@ -2,45 +2,38 @@
 
 mod conversation;
 mod exec;
-mod gomocup;
 mod program;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-#[cfg(fuzzing)]
-pub use gomocup::read_engine_line;
-use noughts_core::{BotFactory, Result, Variant};
+pub use conversation::{Conversation, LineKind, Stage};
+use noughts_core::{BotFactory, Budget, Result, Variant};
 use program::Program;
 
-use crate::{BotSpec, Conditions};
+use crate::{BotSpec, Catalogue, Conditions, Timing};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Protocol {
-    /// The events and commands of `--ui json`.
-    Exec,
-    Gomocup,
+/// A way to talk to a program. `exec` is built in, and [`Stock`](crate::Stock) lists any others.
+#[derive(Clone, Copy)]
+pub struct Protocol {
+    /// As in `NAME:command=...`. It is part of a bot's fingerprint, so it must never change.
+    pub name: &'static str,
+    /// One sentence that describes such a bot.
+    pub about: &'static str,
+    /// For the message that asks for a missing command.
+    pub example_command: &'static str,
+    /// Makes the factory, whose bots each open a [`Conversation`].
+    pub bot_factory: fn(ProgramSetup) -> Result<Arc<dyn BotFactory>>,
 }
 
-impl Protocol {
-    pub(crate) const ALL: [Self; 2] = [Self::Exec, Self::Gomocup];
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|protocol| name.trim().eq_ignore_ascii_case(protocol.name()))
+impl Catalogue {
+    pub(crate) fn protocols(&self) -> impl Iterator<Item = &Protocol> {
+        [&exec::PROTOCOL].into_iter().chain(&self.stock.protocols)
     }
 
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Exec => "exec",
-            Self::Gomocup => "gomocup",
-        }
-    }
-
-    pub(crate) fn about(self) -> &'static str {
-        match self {
-            Self::Exec => "A program that reads events and writes moves, as lines of JSON.",
-            Self::Gomocup => "A gomoku engine that speaks the Gomocup protocol.",
-        }
+    pub(crate) fn protocol(&self, name: &str) -> Option<Protocol> {
+        self.protocols().find(|protocol| name.trim().eq_ignore_ascii_case(protocol.name)).copied()
     }
 }
 
@@ -59,19 +52,13 @@ impl Outside {
         variant: &Arc<Variant>,
         conditions: &Conditions,
     ) -> Result<Arc<dyn BotFactory>> {
-        let terms = Terms {
+        let setup = ProgramSetup {
             program: Program::read(self, bot)?,
             variant: Arc::clone(variant),
             budget: bot.budget(conditions),
             timing: conditions.timing,
         };
-        Ok(match self.protocol {
-            Protocol::Exec => Arc::new(exec::ExecFactory(Arc::new(terms))),
-            Protocol::Gomocup => Arc::new(
-                gomocup::GomocupFactory::new(terms)
-                    .map_err(|failure| failure.naming_bot(&bot.name))?,
-            ),
-        })
+        (self.protocol.bot_factory)(setup).map_err(|error| error.naming_bot(&bot.name))
     }
 
     /// Refuses a command that cannot be run, before anything is started.
@@ -81,14 +68,23 @@ impl Outside {
 
     /// For a bot's fingerprint: the protocol, and a digest of each file that the command names.
     pub(crate) fn code(&self, bot: &BotSpec) -> Result<serde_json::Value> {
-        Ok(serde_json::json!([self.protocol.name(), Program::read(self, bot)?.digests()]))
+        Ok(serde_json::json!([self.protocol.name, Program::read(self, bot)?.digests()]))
     }
 }
 
 /// What is the same in all of a program's games.
-struct Terms {
+pub struct ProgramSetup {
+    /// The game that it plays.
+    pub variant: Arc<Variant>,
+    /// What it may use for each move.
+    pub budget: Budget,
     program: Program,
-    variant: Arc<Variant>,
-    budget: noughts_core::Budget,
-    timing: crate::Timing,
+    timing: Timing,
+}
+
+impl ProgramSetup {
+    /// The time that it has to start.
+    pub fn loading(&self) -> Duration {
+        Duration::from_secs_f64(self.program.loading)
+    }
 }

@@ -8,7 +8,7 @@ use noughts_core::text::quoted;
 use noughts_core::{Budget, Error, Result};
 use sha2::{Digest, Sha256};
 
-use super::{Outside, Protocol};
+use super::Outside;
 use crate::process::Process;
 use crate::{BotSpec, Limits};
 
@@ -67,8 +67,7 @@ impl Program {
 }
 
 fn missing_command(outside: &Outside, bot: &BotSpec) -> Error {
-    let name = outside.protocol.name();
-    let example = if outside.protocol == Protocol::Exec { "python3 bot.py" } else { "./pbrain-x" };
+    let (name, example) = (outside.protocol.name, outside.protocol.example_command);
     match bot.origin.path() {
         Some(file) => Error::bad_input(format!(
             "`{name}` needs a command; add `command = \"{example}\"` under `[options]`"

@@ -8,7 +8,7 @@ use super::spec::{BotSpec, Brain};
 use super::text::nonblank;
 use crate::catalogue::{BOT_SCRIPTS, File, unknown_name};
 use crate::document::{self, Field};
-use crate::outside::{Outside, Protocol};
+use crate::outside::Outside;
 use crate::{Catalogue, files};
 
 const FILE_KEYS: [&str; 7] = ["name", "about", "strategy", "time", "nodes", "threads", "options"];
@@ -61,7 +61,7 @@ impl Catalogue {
         } else if files::is_library(Path::new(name)) {
             self.check_trusted(file, "a library")
                 .and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
-        } else if let Some(protocol) = Protocol::named(name) {
+        } else if let Some(protocol) = self.protocol(name) {
             let folder = std::path::absolute(&file.path).ok().map(|path| path.with_file_name(""));
             self.check_trusted(file, "a command")
                 .map(|()| Brain::Outside(Outside { protocol, folder }))

@@ -10,7 +10,7 @@ use super::Limits;
 use super::text::{human, nonblank, split};
 use crate::catalogue::{BOTS, File, unknown_name};
 use crate::document::Field;
-use crate::outside::{Outside, Protocol};
+use crate::outside::Outside;
 use crate::{Catalogue, Listing, Origin, files, options};
 
 pub enum PlayerSpec {
@@ -120,9 +120,9 @@ impl Catalogue {
             ));
         } else if is_bot_file(path) {
             return self.read_bot(&File::at(path));
-        } else if let Some(protocol) = Protocol::named(head) {
+        } else if let Some(protocol) = self.protocol(head) {
             let brain = Brain::Outside(Outside { protocol, folder: None });
-            return Ok(BotSpec::new(protocol.name().to_owned(), Origin::BuiltIn, brain));
+            return Ok(BotSpec::new(protocol.name.to_owned(), Origin::BuiltIn, brain));
         }
         let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
         match (
@@ -169,7 +169,7 @@ impl Catalogue {
                 )
             }
             None if let Some((kind, command)) = head.split_once(':')
-                && Protocol::named(kind).is_some() =>
+                && self.protocol(kind).is_some() =>
             {
                 format!("a program is written as \"{kind}:command={command}\"")
             }
@@ -179,10 +179,11 @@ impl Catalogue {
                 quoted(head)
             ),
             None => {
+                let protocols = self.protocols().map(|protocol| protocol.name);
                 return unknown_name(
                     "player",
                     head,
-                    shelved.chain(self.plugin_names(false)).chain(["human", "exec", "gomocup"]),
+                    shelved.chain(self.plugin_names(false)).chain(["human"]).chain(protocols),
                 );
             }
         })
@@ -202,7 +203,7 @@ impl BotSpec {
     pub(super) fn new(name: String, origin: Origin, brain: Brain) -> Self {
         let about = match &brain {
             Brain::Strategy { plugin, .. } => plugin.manifest().about.clone(),
-            Brain::Outside(outside) => outside.protocol.about().to_owned(),
+            Brain::Outside(outside) => outside.protocol.about.to_owned(),
             Brain::Script { script, .. } => {
                 let comment = script.text.lines().next().filter(|line| line.starts_with("--"));
                 comment.unwrap_or_default().trim_start_matches('-').trim().to_owned()

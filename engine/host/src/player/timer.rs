@@ -21,11 +21,13 @@ pub struct Timer {
     started: Instant,
     /// The process that is charged, and its CPU time at the start.
     charged: Option<(u32, Duration)>,
+    /// CPU time is divided by this.
+    threads: u32,
 }
 
 impl Timer {
     pub fn wall(seconds: f64) -> Self {
-        Self { seconds, started: Instant::now(), charged: None }
+        Self { seconds, started: Instant::now(), charged: None, threads: 1 }
     }
 
     pub(crate) fn of_process(process: u32, seconds: f64, timing: Timing) -> Self {
@@ -37,11 +39,16 @@ impl Timer {
         Self { charged, ..Self::wall(seconds) }
     }
 
+    /// For a process that was told to use this many threads, each of which gets the whole time.
+    pub(crate) fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1) as u32, ..self }
+    }
+
     pub fn used(&self) -> Duration {
         let cpu = self
             .charged
             .and_then(|(process, before)| Some(cpu_time(process)?.saturating_sub(before)));
-        cpu.unwrap_or_else(|| self.started.elapsed())
+        cpu.map_or_else(|| self.started.elapsed(), |time| time / self.threads)
     }
 
     /// In seconds; negative once the time has passed.

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use noughts_core::text::{listed, quoted};
 use noughts_core::{Error, Result};
-
-use crate::{Conditions, Limits};
+use noughts_host::{Conditions, Limits};
 
 const KEYS: [&str; 7] =
     ["timeout_turn", "timeout_match", "time_left", "max_memory", "rule", "max_node", "thread_num"];
@@ -21,15 +20,15 @@ const OWN_MEMORY: i64 = 16 << 20;
 const LEAST_MEMORY: i64 = 20 << 20;
 
 #[derive(Default)]
-pub(super) struct Demands {
-    /// A value that is no number stays as text, to be refused at the next request for a move.
+pub(super) struct Info {
+    /// A value that is not a number stays as text, to be refused at the next request for a move.
     values: BTreeMap<&'static str, std::result::Result<i64, String>>,
     /// Since the game began or `time_left` last came.
     spent: Duration,
 }
 
-impl Demands {
-    pub(super) fn note(&mut self, key: &str, value: &str) {
+impl Info {
+    pub(super) fn set(&mut self, key: &str, value: &str) {
         let Some(key) = KEYS.into_iter().find(|known| key.eq_ignore_ascii_case(known)) else {
             return;
         };
@@ -41,7 +40,7 @@ impl Demands {
         self.values.insert(key, number.ok_or_else(|| value.to_owned()));
     }
 
-    /// The clock of a game that has been played does not carry over.
+    /// The clock of a game that has been played is not kept for the next.
     pub(super) fn new_game(&mut self) {
         if !std::mem::take(&mut self.spent).is_zero() {
             self.values.remove("time_left");

@@ -7,14 +7,14 @@ use noughts_core::{
     Bot, BotObserver, Budget, Error, OptionValue, Recipe, Result, RulesSource, Seating, Style,
     Variant, check_legal, seeds,
 };
+use noughts_host::{BotSpec, Catalogue, Conditions};
 use noughts_sdk::{MAX_CELLS, Move, Seat};
 
 use super::board::{Board, Owner};
-use super::demands::Demands;
-use crate::{BotSpec, Catalogue, Conditions};
+use super::info::Info;
 
 pub struct Engine<'a> {
-    pub(super) demands: Demands,
+    pub(super) info: Info,
     catalogue: &'a Catalogue,
     spec: BotSpec,
     conditions: Conditions,
@@ -24,11 +24,14 @@ pub struct Engine<'a> {
     board: Option<Board>,
     /// For the board's size, and whether exactly five win.
     variant: Option<(Arc<Variant>, bool)>,
-    seated: Option<Seated>,
+    loaded: Option<LoadedBot>,
+    /// The lines up to `DONE` belong to a command that was answered with `UNKNOWN`.
+    pub(super) in_unknown_block: bool,
+    pub(super) owes_move: bool,
 }
 
-/// A bot plays on for as long as its game only grows and its budget stays the same.
-struct Seated {
+/// A bot is kept for as long as its game only grows and its budget stays the same.
+struct LoadedBot {
     bot: Box<dyn Bot>,
     budget: Budget,
     seat: Seat,
@@ -38,7 +41,7 @@ struct Seated {
 impl<'a> Engine<'a> {
     pub fn new(catalogue: &'a Catalogue, spec: BotSpec, conditions: Conditions, seed: u64) -> Self {
         Self {
-            demands: Demands::default(),
+            info: Info::default(),
             catalogue,
             spec,
             conditions,
@@ -46,8 +49,15 @@ impl<'a> Engine<'a> {
             games: 0,
             board: None,
             variant: None,
-            seated: None,
+            loaded: None,
+            in_unknown_block: false,
+            owes_move: false,
         }
+    }
+
+    /// Whether the last command was a valid request for a move, and got an error instead.
+    pub fn owes_move(&self) -> bool {
+        self.owes_move
     }
 
     pub(super) fn name(&self) -> &str {
@@ -75,7 +85,7 @@ impl<'a> Engine<'a> {
             )));
         }
         let variant = self.variant([width, height], false)?;
-        let conditions = self.demands.conditions(self.conditions).unwrap_or(self.conditions);
+        let conditions = self.info.conditions(self.conditions).unwrap_or(self.conditions);
         self.begin(&variant, 0, &conditions, observer)?;
         self.board = Some(Board::new([width, height]));
         Ok(())
@@ -86,36 +96,38 @@ impl<'a> Engine<'a> {
         self.board().map(|board| *board = Board::new(board.size))
     }
 
-    /// Makes the bot's move, and gives it as `x,y`.
+    /// Makes the bot's move, and returns it as `x,y`.
     pub(super) fn answer(&mut self, observer: &dyn BotObserver) -> Result<String> {
         let started = Instant::now();
         let size = self.board()?.size;
-        let variant = self.variant(size, self.demands.is_exact()?)?;
-        let conditions = self.demands.conditions(self.conditions)?;
+        self.owes_move = true;
+        let variant = self.variant(size, self.info.is_exact()?)?;
+        let conditions = self.info.conditions(self.conditions)?;
         let position = self.board()?.position(&variant.game)?;
         let (seat, budget) = (position.turn().unwrap_or_default(), self.spec.budget(&conditions));
-        let fits = |seated: &Seated| {
-            (seated.seat, seated.budget) == (seat, budget)
-                && position.history().starts_with(&seated.history)
+        let fits = |loaded: &LoadedBot| {
+            (loaded.seat, loaded.budget) == (seat, budget)
+                && position.history().starts_with(&loaded.history)
         };
-        let mut bot = match self.seated.take().filter(fits) {
-            Some(seated) => seated.bot,
+        let mut bot = match self.loaded.take().filter(fits) {
+            Some(loaded) => loaded.bot,
             None => self.begin(&variant, seat, &conditions, observer)?,
         };
-        let blame = |failure: Error| failure.naming_bot(self.name());
-        let mv = bot.choose(&position, observer).map_err(blame)?.mv;
-        check_legal(&position, mv, &variant.notation, &mut Vec::new()).map_err(blame)?;
-        self.seated =
-            Some(Seated { bot, budget, seat, history: [position.history(), &[mv]].concat() });
-        self.demands.spend(started.elapsed());
+        let named = |error: Error| error.naming_bot(self.name());
+        let mv = bot.choose(&position, observer).map_err(named)?.mv;
+        check_legal(&position, mv, &variant.notation, &mut Vec::new()).map_err(named)?;
+        self.loaded =
+            Some(LoadedBot { bot, budget, seat, history: [position.history(), &[mv]].concat() });
+        self.info.spend(started.elapsed());
+        self.owes_move = false;
         let board = self.board()?;
         let [x, y] = board.coords(mv);
         board.place([x, y], Owner::Engine).map(|()| format!("{x},{y}"))
     }
 
     fn end_game(&mut self) {
-        self.games += u64::from(self.seated.take().is_some());
-        self.demands.new_game();
+        self.games += u64::from(self.loaded.take().is_some());
+        self.info.new_game();
     }
 
     fn begin(
@@ -133,7 +145,7 @@ impl<'a> Engine<'a> {
         factory.begin(&seating).map_err(|failure| failure.naming_bot(self.name()))
     }
 
-    /// Made from no file, since a user's own `gomoku.toml` may be another game.
+    /// Not read from a file, since a user's own `gomoku.toml` may be another game.
     fn variant(&mut self, size: [usize; 2], exact: bool) -> Result<Arc<Variant>> {
         if let Some((variant, _)) = self.variant.as_ref().filter(|&&(_, built)| built == exact) {
             return Ok(Arc::clone(variant));
@@ -156,7 +168,7 @@ impl<'a> Engine<'a> {
             max_moves: None,
             options: options.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
         })?);
-        (self.variant, self.seated) = (Some((Arc::clone(&variant), exact)), None);
+        (self.variant, self.loaded) = (Some((Arc::clone(&variant), exact)), None);
         Ok(variant)
     }
 }

@@ -94,7 +94,7 @@ impl Board {
         let mut along_lines = by_seat.clone();
         along_lines.iter_mut().for_each(|stones| stones.sort_unstable());
         for order in [by_seat, along_lines] {
-            if let Some(position) = in_turns(game, order)? {
+            if let Some(position) = play_in_turns(game, order)? {
                 return Ok(position);
             }
         }
@@ -110,8 +110,8 @@ impl Board {
     }
 }
 
-/// A stone that would end the game waits, since where exactly five win it may be part of a six.
-fn in_turns(game: &Game, mut by_seat: [Vec<Move>; 2]) -> Result<Option<Position>> {
+/// A stone that would end the game is played later: where exactly five win, it may be part of a six.
+fn play_in_turns(game: &Game, mut by_seat: [Vec<Move>; 2]) -> Result<Option<Position>> {
     let mut position = Position::start(game)?;
     'turns: while let Some(stones) =
         position.turn().map(|seat| &mut by_seat[seat]).filter(|stones| !stones.is_empty())

@@ -1,32 +1,43 @@
 //! The manager's side of the Gomocup protocol: an outside gomoku engine as a bot.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use noughts_core::text::quoted;
 use noughts_core::{
     Answer, Bot, BotFactory, BotObserver, Error, ErrorKind, Result, Seating, Variant,
 };
+use noughts_host::outside::{Conversation, LineKind, ProgramSetup, Protocol, Stage};
 use noughts_sdk::{Move, Position, Positional, Report};
 
-use super::Terms;
-use super::conversation::{Conversation, Heard, Stage};
+use super::starts_with_number;
+
+/// Lets `gomocup:command=...` name a player.
+pub const PROTOCOL: Protocol = Protocol {
+    name: "gomocup",
+    about: "A gomoku engine that speaks the Gomocup protocol.",
+    example_command: "./pbrain-x",
+    bot_factory: |setup| Ok(Arc::new(GomocupFactory::new(setup)?)),
+};
 
 /// What managers send as `time_left` when a match has no clock.
 const NO_CLOCK: i32 = i32::MAX;
+/// What the protocol allows after `END`.
+const EXIT_TIME: Duration = Duration::from_secs(1);
 
-pub(super) struct GomocupFactory {
-    terms: Arc<Terms>,
+struct GomocupFactory {
+    setup: Arc<ProgramSetup>,
     exact: bool,
-    /// The start that showed whether it accepts the board, and what it said then. The first game takes it.
-    first: Mutex<Option<(Result<Conversation>, Transcript)>>,
+    /// The engine that was started to check the board, and its output. The first game uses it.
+    first: Mutex<Option<(Result<Engine>, Transcript)>>,
 }
 
 impl GomocupFactory {
     /// A refusal is known here, before any play.
-    pub(super) fn new(terms: Terms) -> Result<Self> {
+    fn new(setup: ProgramSetup) -> Result<Self> {
         let factory = Self {
-            exact: is_exact(&terms.variant)?,
-            terms: Arc::new(terms),
+            exact: is_exact(&setup.variant)?,
+            setup: Arc::new(setup),
             first: Mutex::default(),
         };
         let transcript = Transcript::default();
@@ -37,21 +48,26 @@ impl GomocupFactory {
     }
 
     /// `ABOUT` is never sent, since some engines never answer it.
-    fn start(&self, observer: &dyn BotObserver) -> Result<Conversation> {
-        let mut talk = Conversation::open(&self.terms, Some("END\r"))?;
-        let request = match self.terms.variant.game.shape().board() {
+    fn start(&self, observer: &dyn BotObserver) -> Result<Engine> {
+        let mut program = Conversation::open(&self.setup, Some("END\r"), EXIT_TIME)?;
+        let request = match self.setup.variant.game.shape().board() {
             (columns, rows) if columns == rows => format!("START {columns}"),
             (columns, rows) => format!("RECTSTART {columns},{rows}"),
         };
-        let timer = talk.timer(Stage::Loading(0.0));
-        say(&mut talk, &request);
-        talk.listen(Stage::Loading(0.0), &timer, observer, |line| match Reply::of(line) {
-            Reply::Ok => Ok(Heard::Answer(())),
-            Reply::Remark(text) => Ok(Heard::Remark(text)),
-            Reply::Refusal => Err(Error::bad_input(format!("it refused `{request}`: {line}"))),
-            Reply::Other => Ok(Heard::Stray),
+        let timer = program.timer(Stage::Loading(0.0));
+        send(&mut program, &request);
+        program.read_answer(Stage::Loading(0.0), &timer, observer, |line| {
+            match Reply::of(line) {
+                Reply::Ok => Ok(LineKind::Answer(())),
+                Reply::Message(text) => Ok(LineKind::Message(text)),
+                Reply::Error | Reply::Unknown => {
+                    Err(Error::bad_input(format!("it refused `{request}`: {line}")))
+                }
+                Reply::Suggest(_) | Reply::Other => Ok(LineKind::Other),
+            }
         })?;
-        let budget = self.terms.budget;
+        let loading_left = self.setup.loading().saturating_sub(timer.used());
+        let budget = self.setup.budget;
         let limits = [
             ("timeout_turn", Some(((budget.seconds * 1000.0) as u64).min(NO_CLOCK as u64))),
             ("timeout_match", Some(0)),
@@ -61,16 +77,16 @@ impl GomocupFactory {
             ("max_node", budget.nodes),
         ];
         for (key, value) in limits {
-            value.inspect(|value| say(&mut talk, &format!("INFO {key} {value}")));
+            value.inspect(|value| send(&mut program, &format!("INFO {key} {value}")));
         }
-        Ok(talk)
+        Ok(Engine { program, known: Vec::new(), loading_left })
     }
 }
 
 impl BotFactory for GomocupFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let talk = match first {
+        let engine = match first {
             Some((started, Transcript(lines))) => {
                 let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
                 lines.iter().for_each(|line| seating.observer.print(line));
@@ -78,7 +94,7 @@ impl BotFactory for GomocupFactory {
             }
             None => self.start(seating.observer)?,
         };
-        Ok(Box::new(Engine { talk, known: Vec::new() }))
+        Ok(Box::new(engine))
     }
 }
 
@@ -99,14 +115,17 @@ fn is_exact(variant: &Variant) -> Result<bool> {
     }
 }
 
-fn say(talk: &mut Conversation, line: &str) {
-    talk.send(&format!("{line}\r"));
+fn send(program: &mut Conversation, line: &str) {
+    program.send(&format!("{line}\r"));
 }
 
 enum Reply<'a> {
     Ok,
-    Remark(&'a str),
-    Refusal,
+    Message(&'a str),
+    /// A move that the engine has not yet made on its own board.
+    Suggest(&'a str),
+    Error,
+    Unknown,
     Other,
 }
 
@@ -116,32 +135,39 @@ impl<'a> Reply<'a> {
             line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         match word.to_ascii_uppercase().as_str() {
             "OK" => Self::Ok,
-            "MESSAGE" | "DEBUG" => Self::Remark(rest.trim()),
-            "ERROR" | "UNKNOWN" => Self::Refusal,
+            "MESSAGE" | "DEBUG" => Self::Message(rest.trim()),
+            "SUGGEST" => Self::Suggest(rest.trim()),
+            "ERROR" => Self::Error,
+            "UNKNOWN" => Self::Unknown,
             _ => Self::Other,
         }
     }
 }
 
 struct Engine {
-    talk: Conversation,
+    program: Conversation,
     /// The stones on the engine's own board, in order. Under `positional/1` a move is its cell.
     known: Vec<Move>,
+    /// Added to the time for the first move, since some engines load their tables only then.
+    loading_left: Duration,
 }
 
 impl Engine {
+    fn cell(&self, mv: Move) -> String {
+        let columns = self.program.setup.variant.game.shape().board().0 as Move;
+        format!("{},{}", mv % columns, mv / columns)
+    }
+
     fn request(&self, history: &[Move]) -> Vec<String> {
-        let columns = self.talk.terms.variant.game.shape().board().0 as Move;
-        let cell = |mv: Move| format!("{},{}", mv % columns, mv / columns);
         match history.strip_prefix(self.known.as_slice()) {
             Some([]) if history.is_empty() => vec!["BEGIN".to_owned()],
-            Some(&[mv]) => vec![format!("TURN {}", cell(mv))],
+            Some(&[mv]) => vec![format!("TURN {}", self.cell(mv))],
             _ => {
                 let owner = |ply: usize| 1 + (history.len() - ply) % 2;
                 let stones = history
                     .iter()
                     .enumerate()
-                    .map(|(ply, &mv)| format!("{},{}", cell(mv), owner(ply)));
+                    .map(|(ply, &mv)| format!("{},{}", self.cell(mv), owner(ply)));
                 std::iter::once("BOARD".to_owned())
                     .chain(stones)
                     .chain(["DONE".to_owned()])
@@ -154,23 +180,39 @@ impl Engine {
 impl Bot for Engine {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let timer = self.talk.timer(Stage::Moving);
-        say(&mut self.talk, &format!("INFO time_left {NO_CLOCK}"));
+        let loading = std::mem::take(&mut self.loading_left);
+        let timer = self.program.timer_with(Stage::Moving, loading.as_secs_f64());
+        send(&mut self.program, &format!("INFO time_left {NO_CLOCK}"));
         for line in self.request(position.history()) {
-            say(&mut self.talk, &line);
+            send(&mut self.program, &line);
         }
-        let variant = Arc::clone(&self.talk.terms.variant);
-        let mv =
-            self.talk.listen(Stage::Moving, &timer, observer, |line| match Reply::of(line) {
-                Reply::Remark(text) => Ok(Heard::Remark(text)),
-                Reply::Refusal => Err(Error::bot(format!("it refused to move: {line}"))),
-                _ if line.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
-                    read_move(line, &variant, position).map(Heard::Answer)
+        let (setup, mut may_suggest) = (Arc::clone(&self.program.setup), true);
+        let mv = loop {
+            let read = |line: &str| read_move(line, &setup.variant, position);
+            let reply = self.program.read_answer(Stage::Moving, &timer, observer, |line| {
+                Ok(match Reply::of(line) {
+                    Reply::Message(text) => LineKind::Message(text),
+                    Reply::Error => return Err(Error::bot(format!("it refused to move: {line}"))),
+                    Reply::Suggest(cell) if may_suggest => LineKind::Answer((read(cell)?, false)),
+                    _ if starts_with_number(line) => LineKind::Answer((read(line)?, true)),
+                    // This includes `UNKNOWN`, with which some engines answer `INFO`.
+                    _ => LineKind::Other,
+                })
+            });
+            match reply? {
+                (mv, true) => break mv,
+                (suggested, false) => {
+                    let request = format!("PLAY {}", self.cell(suggested));
+                    send(&mut self.program, &request);
+                    may_suggest = false;
                 }
-                Reply::Ok | Reply::Other => Ok(Heard::Stray),
-            })?;
+            }
+        };
         self.known = [position.history(), &[mv]].concat();
-        Ok(Answer { mv, report: Report::default(), time: timer.used() })
+        // What the first move takes past its budget counts as loading.
+        let most = Duration::from_secs_f64(setup.budget.seconds);
+        let time = if loading.is_zero() { timer.used() } else { timer.used().min(most) };
+        Ok(Answer { mv, report: Report::default(), time })
     }
 }
 
@@ -200,7 +242,7 @@ fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move>
     Ok(mv)
 }
 
-/// Keeps what an engine prints before anyone watches it.
+/// Keeps what an engine prints before its first game.
 #[derive(Default)]
 struct Transcript(Mutex<Vec<String>>);
 

@@ -1,0 +1,3 @@
+//! Other programs' formats and protocols.
+
+pub mod gomocup;
