@@ -1,48 +1,41 @@
-//! `cargo bench --bench lua`. Each figure is the quickest of many short runs.
+//! `cargo bench --bench lua`. Each figure is the fastest of many short runs.
 
+mod safe_api;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../engine/lua/tests/api/support.rs"]
 mod support;
 
 use noughts_platform::thread::cpu_seconds;
-use noughts_sdk::{Game, Options, Report, Rng};
+use noughts_sdk::{Game, Options, Rng};
 use support::*;
 
-/// Seconds of CPU time for one run.
-fn quickest(mut run: impl FnMut()) -> f64 {
-    let time = |_| {
+/// Seconds of CPU time for one run of each. They take turns, so that all have the same conditions.
+fn fastest<const N: usize>(runs: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for index in (0..N).cycle().take(50 * N) {
         let began = cpu_seconds();
-        run();
-        cpu_seconds() - began
-    };
-    (0..30).map(time).fold(f64::INFINITY, f64::min)
-}
-
-/// The two take turns, so that both meet the same conditions.
-fn searches(paths: [&str; 2]) -> [(f64, Report); 2] {
-    let (position, watch) = (empty_3x3(), Watch::ample());
-    let mut bots = paths.map(|path| thinker(&file(path), position.game()).unwrap());
-    let mut best = [(f64::INFINITY, Report::default()); 2];
-    for side in (0..2).cycle().take(200) {
-        let began = cpu_seconds();
-        bots[side].choose(&position, &watch.search(1, None)).unwrap();
-        best[side] = (best[side].0.min(cpu_seconds() - began), *watch.report.lock().unwrap());
+        runs[index]();
+        best[index] = best[index].min(cpu_seconds() - began);
     }
     best
 }
 
-fn playouts(name: &str, game: &Game, count: u32) {
-    let mut position = after(game, "");
-    let seconds = quickest(|| {
-        let mut rng = Rng(1);
-        (0..count).for_each(|_| assert!(position.playout(&mut rng, || true).unwrap().is_some()));
-    });
-    println!("playouts a second, {name}: {:.0}", f64::from(count) / seconds);
-}
-
-fn main() {
-    let [(ours, report), (plain, plain_report)] =
-        searches(["scripts/bots/alpha-beta.lua", "benches/lua/plain_table.lua"]);
+fn searches() {
+    let (position, watches) = (&empty_3x3(), [Watch::ample(), Watch::ample()]);
+    let [on_api, on_table] =
+        ["scripts/bots/alpha-beta.lua", "benches/lua/plain_table.lua"].map(file);
+    let search = |text, watch| {
+        let mut bot = thinker(text, position.game()).unwrap();
+        move || _ = bot.choose(position, &Watch::search(watch, 1, None)).unwrap()
+    };
+    let [ours, plain, safe, no_hook, hook] = fastest([
+        &mut search(&on_api, &watches[0]),
+        &mut search(&on_table, &watches[1]),
+        &mut safe_api::search(&on_api, position, false),
+        &mut safe_api::search(&on_table, position, false),
+        &mut safe_api::search(&on_table, position, true),
+    ]);
+    let [report, plain_report] = watches.map(|watch| watch.report.into_inner().unwrap());
     assert_eq!(Some(report.nodes as f64), plain_report.score, "the searches differ");
     println!(
         "alpha-beta at 3x3, {} nodes: {:.2} ms on the API, {:.2} ms on a plain table, ratio {:.2} (target 1.5)",
@@ -51,14 +44,29 @@ fn main() {
         plain * 1e3,
         ours / plain
     );
+    println!("with mlua's safe API in place of ours: {:.2} times as long", safe / ours);
+    println!("on a plain table, with a permanent hook: {:.2} times as long", hook / no_hook);
+}
+
+fn playouts(name: &str, game: &Game, count: u32) {
+    let mut position = after(game, "");
+    let [seconds] = fastest([&mut || {
+        let mut rng = Rng(1);
+        (0..count).for_each(|_| assert!(position.playout(&mut rng, || true).unwrap().is_some()));
+    }]);
+    println!("playouts a second, {name}: {:.0}", f64::from(count) / seconds);
+}
+
+fn main() {
+    searches();
 
     let (native, trivial) = (grid(&size(&[3, 3])), bot_with("return game:moves()[1]"));
     let env = env(&native);
-    let load = || {
+    let mut load = || {
         let plugin = noughts_lua::bot(&script("bot.lua", &trivial), env.clone()).unwrap();
         plugin.create_thinker(&native, &Options::default()).unwrap();
     };
-    println!("loading a bot for a new game: {:.0} us", quickest(load) * 1e6);
+    println!("loading a bot for a new game: {:.0} us", fastest([&mut load])[0] * 1e6);
 
     let scripted = |path: &str| rules(&file(path), &Options::default()).unwrap();
     playouts("3x3 native", &native, 20_000);

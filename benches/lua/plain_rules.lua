@@ -1,4 +1,4 @@
--- Ordinary 3x3, to set beside the native `grid`.
+-- Ordinary 3x3, to compare with the native `grid`.
 
 ---@type Rules
 return {

@@ -18,7 +18,7 @@ fn with_rules(code: &str) -> Sandbox {
 }
 
 #[test]
-fn the_game_so_far_outlives_its_rules() {
+fn the_game_is_saved_when_its_rules_fail() {
     for (code, expected) in [
         ("error('oops')", "faulty.lua:3: oops"),
         ("while true do end", "faulty.lua:3: `play` was still running"),
@@ -38,7 +38,7 @@ fn the_game_so_far_outlives_its_rules() {
 }
 
 #[test]
-fn rules_that_fail_under_a_bot_are_not_its_forfeit() {
+fn rules_that_fail_when_a_bot_calls_them_do_not_make_it_forfeit() {
     for code in
         ["error('oops')", "while true do end", "string.match(string.rep('x', 3000), 'x*x*x*x*x*y')"]
     {

@@ -134,7 +134,7 @@ fn a_script_requires_from_its_own_folder_only() {
 }
 
 #[test]
-fn nothing_carries_from_one_game_or_bot_to_another() {
+fn nothing_is_kept_from_one_game_or_bot_to_another() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "marker.lua",

@@ -85,7 +85,7 @@ fn saving_reloads_a_bot_unless_it_has_a_syntax_error() {
 }
 
 #[test]
-fn against_a_person_a_broken_bot_can_be_mended() {
+fn against_a_person_a_broken_bot_can_be_fixed() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.lua", bot_with("error('oops')"));
     let mut game = Live::start(&sandbox, "play 3x3 -p human -p mine.lua");
@@ -97,7 +97,7 @@ fn against_a_person_a_broken_bot_can_be_mended() {
 }
 
 #[test]
-fn after_an_undo_the_script_is_loaded_afresh() {
+fn after_an_undo_the_script_is_loaded_again() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "mine.lua",
@@ -112,7 +112,7 @@ fn after_an_undo_the_script_is_loaded_afresh() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn no_worker_outlives_a_parent_that_is_killed() {
+fn workers_exit_when_their_parent_is_killed() {
     let sandbox = Sandbox::new();
     sandbox.write("stuck.lua", bot_with("print('thinking') string.rep('', 1 << 60)"));
     let game = Live::start(&sandbox, "think 3x3 stuck.lua --time 600");

@@ -62,7 +62,7 @@ impl Board<'_> {
 
     /// The cell that a method's arguments give: by its number, or by its coordinates.
     #[inline]
-    pub fn cell_given<H: Host>(&self, call: &Call<H>) -> Result<Cell, String> {
+    pub fn cell_argument<H: Host>(&self, call: &Call<H>) -> Result<Cell, String> {
         if call.count() <= 2 {
             return self.cell(call.arg(2));
         }
@@ -71,7 +71,7 @@ impl Board<'_> {
                 (2..=call.count()).map(|place| call.arg(place).to_string()).collect();
             let size: Vec<_> = self.shape.sizes().iter().map(usize::to_string).collect();
             format!(
-                "{} is off the {} board; coordinates count from 1",
+                "{} is outside the {} board; coordinates count from 1",
                 given.join(","),
                 size.join("x")
             )
@@ -148,7 +148,7 @@ fn lines<H: HasBoard>(call: &Call<H>) -> Answer {
 }
 
 fn lines_through<H: HasBoard>(call: &Call<H>) -> Answer {
-    let cell = H::board(call)?.cell_given(call)?;
+    let cell = H::board(call)?.cell_argument(call)?;
     let lines = H::lines(call)?.into_iter();
     call.give(List(
         lines.flat_map(|lines| {

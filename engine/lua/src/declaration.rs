@@ -1,23 +1,27 @@
 //! Reading the table that a script returns.
 
+use mlua::{Function, RegistryKey};
 use noughts_core::text;
 use noughts_sdk::{self as sdk, OptionSpec, Options};
 
-use crate::vm::{Answer, List, Push, Record, Ref, Table, Top, Value};
+use crate::vm::{self, Answer, Call, Frame, Host, Table, Value};
 
-const MOST_OPTIONS: usize = 256;
+const MAX_OPTIONS: usize = 256;
 
 /// One of a script's functions.
-#[derive(Clone)]
 pub struct Callback {
-    pub function: Ref,
-    /// Where to point when what it returns is wrong.
-    pub origin: Option<(String, usize)>,
+    pub function: RegistryKey,
+    /// The place to report when it returns a wrong value.
+    pub origin: Option<Frame>,
 }
 
 pub fn callback(name: &str, value: Value) -> Result<Callback, String> {
     match value {
-        Value::Function(slot) => Ok(Callback { function: slot.keep(), origin: slot.origin() }),
+        Value::Function(slot) => {
+            let function: Function = slot.get()?;
+            let origin = Frame::start_of(&function);
+            Ok(Callback { function: vm::store(slot.lua, function)?, origin })
+        }
         other => Err(format!("`{name}` must be a function, not {other}")),
     }
 }
@@ -79,8 +83,8 @@ pub fn unknown_field(what: &str, key: Value, known: &[&str]) -> String {
 pub fn options(value: Value) -> Result<Vec<OptionSpec>, String> {
     let mut specs = Vec::new();
     table("`options`", value, "{ depth = 4 }")?.each_pair(|name, declared| {
-        if specs.len() == MOST_OPTIONS {
-            return Err(format!("a script can have at most {MOST_OPTIONS} options"));
+        if specs.len() == MAX_OPTIONS {
+            return Err(format!("a script can have at most {MAX_OPTIONS} options"));
         }
         let name = string("the name of an option", name)?;
         if name.is_empty()
@@ -149,22 +153,17 @@ fn default_of(what: &str, value: Value) -> Result<sdk::Value, String> {
     })
 }
 
-impl Push for &Options {
-    fn push(self, top: Top) {
-        Record(|fields| {
-            for (name, value) in self.iter() {
-                match value {
-                    sdk::Value::Bool(flag) => fields.set(name, *flag),
-                    sdk::Value::Integer(integer) => fields.set(name, *integer),
-                    sdk::Value::Number(number) => fields.set(name, *number),
-                    sdk::Value::Text(text) => fields.set(name, text.as_str()),
-                    sdk::Value::Integers(list) => fields.set(name, List(list.iter().copied())),
-                    sdk::Value::Cells(list) => {
-                        fields.set(name, List(list.iter().map(String::as_str)))
-                    }
-                }
-            }
-        })
-        .push(top);
-    }
+/// Pushes the options' values, as a table.
+pub fn push_options<H: Host>(call: &Call<H>, options: &Options) -> Answer {
+    let table = call.lua().create_table().map_err(vm::message)?;
+    let filled = options.iter().try_for_each(|(name, value)| match value {
+        sdk::Value::Bool(flag) => table.set(name, *flag),
+        sdk::Value::Integer(integer) => table.set(name, *integer),
+        sdk::Value::Number(number) => table.set(name, *number),
+        sdk::Value::Text(text) => table.set(name, text.as_str()),
+        sdk::Value::Integers(list) => table.set(name, list.clone()),
+        sdk::Value::Cells(list) => table.set(name, list.clone()),
+    });
+    filled.map_err(vm::message)?;
+    call.push_value(table)
 }

@@ -1,18 +1,18 @@
-//! Turns a crash into a message that teaches. Its first line stands alone.
+//! Turns a script's error into a message with advice. The first line makes sense without the rest.
 
 use std::fmt::Write;
 
 use noughts_core::text;
 
-use crate::sandbox::{Sources, withheld};
-use crate::vm::{Crash, Frame};
+use crate::sandbox::{Sources, why_missing};
+use crate::vm::{Frame, ScriptError};
 
-const MOST_FRAMES: usize = 8;
+const MAX_FRAMES: usize = 8;
 const LONGEST_SOURCE_LINE: usize = 160;
 
-pub fn explain(sources: &Sources, crash: &Crash) -> String {
-    let (named, message) = without_place(sources, &crash.message);
-    let place = named.as_ref().or(crash.frames.first());
+pub fn explain(sources: &Sources, error: &ScriptError) -> String {
+    let (named, message) = without_place(sources, &error.message);
+    let place = named.as_ref().or(error.frames.first());
     let source = place.and_then(|place| source_line(sources, place));
     let mut out = match place {
         Some(Frame { file, line, .. }) => format!("{file}:{line}: {message}"),
@@ -25,14 +25,14 @@ pub fn explain(sources: &Sources, crash: &Crash) -> String {
         let source: String = source.chars().take(LONGEST_SOURCE_LINE).collect();
         let _ = write!(out, "\n{:>5} | {source}", place.line);
     }
-    if crash.frames.len() > 1 {
+    if error.frames.len() > 1 {
         out.push_str("\ntraceback:");
-        let mut runs = crash.frames.chunk_by(|a, b| a == b);
-        for run in runs.by_ref().take(MOST_FRAMES) {
+        let mut runs = error.frames.chunk_by(|a, b| a == b);
+        for run in runs.by_ref().take(MAX_FRAMES) {
             let Frame { file, line, function } = &run[0];
             let function =
                 function.as_ref().map(|name| format!(" in `{name}`")).unwrap_or_default();
-            let again = if run.len() > 1 { ", again and again" } else { "" };
+            let again = if run.len() > 1 { " (repeated)" } else { "" };
             let _ = write!(out, "\n  {file}:{line}{function}{again}");
         }
         if runs.next().is_some() {
@@ -42,13 +42,13 @@ pub fn explain(sources: &Sources, crash: &Crash) -> String {
     text::printable_lines(&out).into_owned()
 }
 
-/// Takes off the `FILE:LINE: ` that Lua puts first, and gives the innermost that is the user's.
+/// Removes each `FILE:LINE: ` that Lua puts first, and returns the innermost one in the user's files.
 fn without_place<'a>(sources: &Sources, mut message: &'a str) -> (Option<Frame>, &'a str) {
     let mut place = None;
     while let Some((head, rest)) = message.split_once(": ")
         && let Some((short, line)) = head.rsplit_once(':')
     {
-        // Lua cuts the start off a long name, and our own stripped code has neither name nor line.
+        // Lua removes the start of a long name. Our own code has no name and no line.
         let is_named = |file: &String| match short.strip_prefix("...") {
             Some(end) => file.ends_with(end),
             None => file == short,
@@ -68,10 +68,10 @@ fn source_line<'a>(sources: &'a Sources, place: &Frame) -> Option<&'a str> {
     text.lines().nth(place.line.checked_sub(1)?).map(str::trim_end)
 }
 
-/// What a beginner probably meant, for errors in Lua's own words.
+/// What a beginner probably meant, for Lua's own error messages.
 fn hint(message: &str, source: &str) -> Option<String> {
     let named = |kind: &str| message.split_once(&format!("({kind} '"))?.1.split('\'').next();
-    if let Some(why) = named("global").and_then(withheld) {
+    if let Some(why) = named("global").and_then(why_missing) {
         return Some(why.to_owned());
     }
     if let Some(field) = named("field") {
@@ -79,7 +79,7 @@ fn hint(message: &str, source: &str) -> Option<String> {
             return Some(
                 match field {
                     "time" => {
-                        "`math.random` is already seeded, and `game:time_left()` tells the time"
+                        "`math.random` is already seeded, and `game:time_left()` gives the time that is left"
                     }
                     _ => "of `os`, a bot gets only `os.clock`",
                 }
@@ -95,15 +95,15 @@ fn hint(message: &str, source: &str) -> Option<String> {
         }
     }
     let hint = if message.contains("C stack overflow") {
-        "the code, or its calls through libraries, are nested past the limit of 200 levels"
+        "the code, or its calls through libraries, are nested more than 200 levels deep"
     } else if message.contains("stack overflow") {
         "a function calls itself without end"
     } else if message.contains("for iterator") {
-        "walk a list with `ipairs`, as in `for _, move in ipairs(game:moves()) do`"
+        "loop over a list with `ipairs`, as in `for _, move in ipairs(game:moves()) do`"
     } else if message.contains("index a function value") {
-        "a method needs its brackets, as in `game:moves()`"
+        "a method needs parentheses, as in `game:moves()`"
     } else if message.contains("index a boolean value (upvalue") {
-        "if that is a module, it must end in `return` and its table"
+        "if that is a module, it must end by returning its table"
     } else if message.starts_with("illegal move") && source.contains(":play(") {
         "to try several moves, follow each `game:play` with `game:undo`"
     } else if message.contains("near '!'") {
@@ -113,7 +113,7 @@ fn hint(message: &str, source: &str) -> Option<String> {
     } else if message.contains("'then' expected near '='") {
         "compare with `==`"
     } else if message.contains("function arguments expected") {
-        "a method needs its brackets, as in `game:moves()`"
+        "a method needs parentheses, as in `game:moves()`"
     } else {
         return None;
     };

@@ -1,6 +1,6 @@
 //! Lua rules and Lua bots, behind the same interface as native ones.
 //!
-//! Nothing here reads a file: a script arrives as text, with the modules that it may `require`.
+//! Nothing here reads a file: a script is passed in as text, with the modules that it may `require`.
 
 mod board;
 mod bot;
@@ -8,7 +8,6 @@ mod declaration;
 mod explain;
 mod rules;
 mod sandbox;
-#[allow(unsafe_code)]
 mod vm;
 
 pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot};

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 pub mod crash;
+mod deprecated;
 pub mod library;
 pub mod pipes;
 pub mod process;

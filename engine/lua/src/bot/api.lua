@@ -1,4 +1,4 @@
--- The Lua half of what a bot gets: the larger library, and the behaviour of games and moves.
+-- The part of a bot's API that is written in Lua: more libraries, and the metatables of games and moves.
 local sandbox, native, methods = ...
 
 local env, guard_options = sandbox(native, methods)
@@ -7,11 +7,19 @@ env.coroutine, env.pcall, env.rawset, env.xpcall = coroutine, pcall, rawset, xpc
 env.os = { clock = native.clock }
 math.random, math.randomseed = native.random, native.randomseed
 
-for _, name in ipairs({ "create", "wrap" }) do
-  local make = coroutine[name]
-  coroutine[name] = function(body)
-    return native.watch_coroutine(make(body))
-  end
+local create, wrap = coroutine.create, coroutine.wrap
+
+function coroutine.create(body)
+  local thread = create(body)
+  native.watch_coroutine(thread)
+  return thread
+end
+
+function coroutine.wrap(body)
+  local resume = wrap(body)
+  local _, thread = debug.getupvalue(resume, 1)
+  native.watch_coroutine(thread)
+  return resume
 end
 
 function env.collectgarbage(what)
@@ -24,7 +32,7 @@ function env.collectgarbage(what)
 end
 
 -- A board's lines never change, and heuristics ask for them at every node.
-local find_lines, find_lines_through, cell_given = methods.lines, methods.lines_through, native.lines_through
+local find_lines, find_lines_through, cell_argument = methods.lines, methods.lines_through, native.lines_through
 local lines, lines_through = nil, {}
 
 function methods.lines(game)
@@ -39,7 +47,7 @@ function methods.lines_through(game, cell, ...)
   if known then
     return known
   end
-  cell = cell_given(game, cell, ...)
+  cell = cell_argument(game, cell, ...)
   lines_through[cell] = lines_through[cell] or find_lines_through(game, cell)
   return lines_through[cell]
 end
@@ -47,7 +55,7 @@ end
 setmetatable(methods, {
   __index = function(_, name)
     if type(name) ~= "string" then
-      error("a game is not a list; `game:mark(cell)` tells what is in a cell", 0)
+      error("a game is not a list; `game:mark(cell)` gives the mark in a cell", 0)
     end
     error("a game has no method `" .. name .. "`; " .. native.suggest(name, methods), 0)
   end,
@@ -87,7 +95,7 @@ local move = {
   __mod = not_a_number,
 }
 
--- A table's contents are more use to a reader than its identity.
+-- A table's contents are more useful to a reader than its serial number.
 local function inspect(value, depth)
   if type(value) == "string" then
     return string.format("%q", value)

@@ -1,4 +1,4 @@
-//! What a bot has left to spend, and what it says of its search.
+//! The time and nodes that a bot has left, and its reports on its search.
 
 use noughts_core::Budget;
 use noughts_sdk::Report;

@@ -6,11 +6,11 @@ use noughts_sdk::{Move, Position, Result, View};
 
 use super::host::BotHost;
 use crate::board;
-use crate::vm::{Call, Charge};
+use crate::vm::{Call, Reservation};
 
 pub(super) struct GameCopy {
     pub position: Position,
-    /// The legal moves at each depth, end to end, so that checking a move never asks the rules
+    /// The legal moves at each depth, one list after another, so that checking a move never asks the rules
     /// twice. The current position's are missing until they are needed.
     legal: Vec<Move>,
     /// Where the current position's moves begin, and those of the ones before it.
@@ -20,7 +20,7 @@ pub(super) struct GameCopy {
     /// Bytes that the copy had when it was made, and that each move adds.
     fixed_size: usize,
     step_size: usize,
-    charge: Charge,
+    reservation: Reservation,
 }
 
 impl GameCopy {
@@ -32,10 +32,10 @@ impl GameCopy {
     fn new(call: &Call<BotHost>, position: &Position) -> Self {
         let (game, played) = (position.game(), position.history().len());
         let step_size = game.state_size() + 64;
-        let trail = if game.repeats() { 4096 + played * step_size } else { played * 4 };
-        let fixed_size = trail + game.max_moves() * 4 + game.shape().cells() * 40;
-        let mut charge = call.charge();
-        charge.raise_to(fixed_size);
+        let history_size = if game.repeats() { 4096 + played * step_size } else { played * 4 };
+        let fixed_size = history_size + game.max_moves() * 4 + game.shape().cells() * 40;
+        let mut reservation = call.reservation();
+        reservation.grow_to(fixed_size);
         let (legal, earlier_starts, position) = (Vec::new(), Vec::new(), position.clone());
         Self {
             position,
@@ -45,7 +45,7 @@ impl GameCopy {
             view: None,
             fixed_size,
             step_size,
-            charge,
+            reservation,
         }
     }
 
@@ -62,7 +62,7 @@ impl GameCopy {
         copy.legal.clone_from(&self.legal);
         copy.earlier_starts.clone_from(&self.earlier_starts);
         copy.start = self.start;
-        copy.account();
+        copy.reserve_memory();
         copy
     }
 
@@ -86,7 +86,7 @@ impl GameCopy {
         }
     }
 
-    /// Says whether the move was legal.
+    /// Returns whether the move was legal.
     #[inline]
     pub fn play(&mut self, mv: Move) -> Result<bool> {
         if !self.legal()?.contains(&mv) {
@@ -95,7 +95,7 @@ impl GameCopy {
         self.position.play(mv)?;
         self.earlier_starts.push(std::mem::replace(&mut self.start, self.legal.len()));
         self.view = None;
-        self.account();
+        self.reserve_memory();
         Ok(true)
     }
 
@@ -108,8 +108,8 @@ impl GameCopy {
     }
 
     #[inline]
-    fn account(&mut self) {
-        self.charge
-            .raise_to(self.fixed_size + self.legal.len() * 4 + self.depth() * self.step_size);
+    fn reserve_memory(&mut self) {
+        self.reservation
+            .grow_to(self.fixed_size + self.legal.len() * 4 + self.depth() * self.step_size);
     }
 }

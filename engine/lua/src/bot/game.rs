@@ -8,7 +8,7 @@ use super::copy::GameCopy;
 use super::host::BotHost;
 use super::{budget, helpers, moves, threats};
 use crate::board::HasBoard;
-use crate::vm::{Answer, List, Native, Nil, Opaque, Ordinal};
+use crate::vm::{Answer, List, LuaMove, Native, Nil, Ordinal};
 
 pub(super) type Call<'a> = crate::vm::Call<'a, BotHost>;
 
@@ -38,18 +38,18 @@ pub(super) static METHODS: &[Native<BotHost>] = &[
     Native("winning_moves", threats::winning_moves),
 ];
 
-pub(super) fn move_list(moves: &[Move]) -> List<impl Iterator<Item = Opaque>> {
-    List(moves.iter().copied().map(Opaque))
+pub(super) fn move_list(moves: &[Move]) -> List<impl Iterator<Item = LuaMove>> {
+    List(moves.iter().copied().map(LuaMove))
 }
 
 fn legal_moves(call: &Call) -> Answer {
-    call.give(move_list(call.host().ruled(GameCopy::of(call)?.legal())?))
+    call.give(move_list(call.host().check_rules(GameCopy::of(call)?.legal())?))
 }
 
 fn play(call: &Call) -> Answer {
     let (host, mut game) = (call.host(), GameCopy::of(call)?);
     let mv = moves::given(call, 2)?;
-    if !host.ruled(game.play(mv))? {
+    if !host.check_rules(game.play(mv))? {
         return Err(format!("`game:play` was given {}", illegal(host, &game.position, mv)?));
     }
     host.nodes.set(host.nodes.get() + 1);
@@ -59,9 +59,9 @@ fn play(call: &Call) -> Answer {
 /// "the illegal move NAME: why".
 #[cold]
 pub(super) fn illegal(host: &BotHost, position: &Position, mv: Move) -> Result<String, String> {
-    let (notation, parts) = (&host.env.notation, host.ruled(position.describe(mv))?);
+    let (notation, parts) = (&host.env.notation, host.check_rules(position.describe(mv))?);
     let why = match position.turn() {
-        Some(_) => host.ruled(notation.why_illegal(position, &parts))?,
+        Some(_) => host.check_rules(notation.why_illegal(position, &parts))?,
         None => "the game is over".to_owned(),
     };
     Ok(format!("the illegal move {}: {why}", notation.name(&parts)))
@@ -70,7 +70,7 @@ pub(super) fn illegal(host: &BotHost, position: &Position, mv: Move) -> Result<S
 fn undo(call: &Call) -> Answer {
     let undone = GameCopy::of(call)?.undo();
     undone.map(drop).ok_or_else(|| {
-        "one `game:undo()` too many: it takes back only what this script played on this turn".into()
+        "`game:undo()` has no move to undo: it undoes only the moves that this script played on this turn".into()
     })
 }
 
@@ -78,10 +78,10 @@ fn score(call: &Call) -> Answer {
     let outcome = GameCopy::of(call)?.position.outcome();
     let seat = call.arg(2);
     if seat.is_nil() {
-        return Err("`game:score(seat)` needs a seat; `game:turn()` is nil at the end, so keep it from before the move".into());
+        return Err("`game:score(seat)` needs a seat; `game:turn()` is nil at the end, so save its value before the move".into());
     }
     let seat = BotHost::board(call)?.seat(seat)?;
-    let outcome = outcome.ok_or("there is no score before the end; ask `game:over()` first")?;
+    let outcome = outcome.ok_or("there is no score before the end; check `game:over()` first")?;
     call.give(i64::from(outcome.winners.score(seat)))
 }
 
@@ -95,13 +95,13 @@ fn parse(call: &Call) -> Answer {
     let text =
         given.text().ok_or_else(|| format!("`game:parse` takes a move's name, not {given}"))?;
     match host.env.notation.parse(&game.position, &text) {
-        Ok(mv) => call.give(Opaque(mv)),
-        Err(error) if error.kind == noughts_core::ErrorKind::Rules => {
-            host.ruled(Err(noughts_sdk::Fault::new(noughts_sdk::FaultKind::Rules, error.message)))
-        }
+        Ok(mv) => call.give(LuaMove(mv)),
+        Err(error) if error.kind == noughts_core::ErrorKind::Rules => host.check_rules(Err(
+            noughts_sdk::Fault::new(noughts_sdk::FaultKind::Rules, error.message),
+        )),
         Err(noughts_core::Error { message: why, .. }) => {
             let name = noughts_core::text::quoted(&text);
-            host.last_refusal.replace(Some(format!("`game:parse` found {name} illegal: {why}")));
+            host.last_nil_reason.replace(Some(format!("`game:parse` found {name} illegal: {why}")));
             call.push(Nil);
             call.give(why.as_str())
         }
@@ -109,21 +109,21 @@ fn parse(call: &Call) -> Answer {
 }
 
 fn move_at(call: &Call) -> Answer {
-    let cell = BotHost::board(call)?.cell_given(call)?;
+    let cell = BotHost::board(call)?.cell_argument(call)?;
     let (host, mut game) = (call.host(), GameCopy::of(call)?);
-    for &mv in host.ruled(game.legal())? {
-        if host.ruled(host.position()?.describe(mv))?.to == Some(cell) {
-            return call.give(Opaque(mv));
+    for &mv in host.check_rules(game.legal())? {
+        if host.check_rules(host.position()?.describe(mv))?.to == Some(cell) {
+            return call.give(LuaMove(mv));
         }
     }
     let name = host.env.notation.cell_name(cell);
-    host.last_refusal.replace(Some(format!("`game:move_at` found no legal move to {name}")));
+    host.last_nil_reason.replace(Some(format!("`game:move_at` found no legal move to {name}")));
     call.give(Nil)
 }
 
 fn cell_view(call: &Call) -> Result<CellView, String> {
-    let cell = BotHost::board(call)?.cell_given(call)?;
-    Ok(call.host().ruled(GameCopy::of(call)?.view())?.cells[cell])
+    let cell = BotHost::board(call)?.cell_argument(call)?;
+    Ok(call.host().check_rules(GameCopy::of(call)?.view())?.cells[cell])
 }
 
 fn mark(call: &Call) -> Answer {
@@ -162,6 +162,6 @@ pub(super) fn show(call: &Call) -> Answer {
     };
     let row = |cells: &[CellView]| cells.iter().map(symbol).collect::<Vec<_>>().join(" ");
     let board = |cells: &[CellView]| cells.chunks(columns).map(row).collect::<Vec<_>>().join("\n");
-    let cells = &call.host().ruled(game.view())?.cells;
+    let cells = &call.host().check_rules(game.view())?.cells;
     call.give(cells.chunks(columns * rows).map(board).collect::<Vec<_>>().join("\n\n").as_str())
 }

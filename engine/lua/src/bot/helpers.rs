@@ -1,4 +1,4 @@
-//! Native help for a script: playouts, and the built-in bots. `--no-helpers` takes it away.
+//! Native code that a script may use: playouts and the built-in bots. `--no-helpers` turns it off.
 
 use std::collections::btree_map::Entry;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,10 +11,10 @@ use super::copy::GameCopy;
 use super::game::Call;
 use super::host::BotHost;
 use crate::board::HasBoard;
-use crate::vm::{Answer, Opaque};
+use crate::vm::{Answer, LuaMove};
 
 /// Each may hold a search table, outside the script's own memory.
-const MOST_KEPT: usize = 4;
+const MAX_HELPERS: usize = 4;
 
 fn helpers<'a>(call: &Call<'a>) -> Result<&'a Helpers, String> {
     let refused = || format!("`game:{}` is not allowed under `--no-helpers`", call.name);
@@ -36,9 +36,11 @@ pub(super) fn playouts(call: &Call) -> Answer {
     let seat = seat.map_err(|why| format!("`game:playouts` takes a count and a seat: {why}"))?;
     let mut game = GameCopy::of(call)?;
     let (mut rng, mut total, mut played) = (host.rng.borrow_mut(), 0, 0);
-    let go_on = || !host.time_is_up(call.search());
-    while played < wanted && (played % 16 != 15 || go_on()) {
-        let Some(winners) = host.ruled(game.position.playout(&mut rng, go_on))? else { break };
+    let has_time = || !host.time_is_up(call.search());
+    while played < wanted && (played % 16 != 15 || has_time()) {
+        let Some(winners) = host.check_rules(game.position.playout(&mut rng, has_time))? else {
+            break;
+        };
         total += i64::from(winners.score(seat));
         played += 1;
     }
@@ -46,17 +48,17 @@ pub(super) fn playouts(call: &Call) -> Answer {
     call.give(played)
 }
 
-/// A part of the script's own time.
-struct Share<'a> {
-    whole: &'a dyn Supervisor,
-    /// Seconds of the whole that are not the helper's.
-    held_back: f64,
+/// Gives a built-in bot a part of the script's own time.
+struct HelperSupervisor<'a> {
+    script: &'a dyn Supervisor,
+    /// Seconds of the script's time that the built-in bot may not use.
+    unavailable: f64,
     nodes: AtomicU64,
 }
 
-impl Supervisor for Share<'_> {
+impl Supervisor for HelperSupervisor<'_> {
     fn time_left(&self) -> f64 {
-        (self.whole.time_left() - self.held_back).max(0.0)
+        (self.script.time_left() - self.unavailable).max(0.0)
     }
 
     fn report(&self, report: Report) {
@@ -73,11 +75,13 @@ pub(super) fn ask(call: &Call) -> Answer {
     let search = call.search().ok_or("`game:ask` works only inside `choose`")?;
     game.position.turn().ok_or("`game:ask` has no move to give: the game is over")?;
     let failed = |fault: noughts_sdk::Fault| match fault.kind() {
-        FaultKind::Rules => host.ruled::<String>(Err(fault)).unwrap_or_else(|message| message),
+        FaultKind::Rules => {
+            host.check_rules::<String>(Err(fault)).unwrap_or_else(|message| message)
+        }
         _ => format!("asking {} failed: {fault}", text::quoted(&player)),
     };
     let mut kept = host.helpers.borrow_mut();
-    if kept.len() == MOST_KEPT && !kept.contains_key(&*player) {
+    if kept.len() == MAX_HELPERS && !kept.contains_key(&*player) {
         kept.pop_first();
     }
     let helper = match kept.entry(player.to_string()) {
@@ -85,13 +89,14 @@ pub(super) fn ask(call: &Call) -> Answer {
         Entry::Vacant(new) => new.insert(make(&player, game.position.game()).map_err(failed)?),
     };
     let left = search.time_left().min(f64::MAX);
-    let held_back = helper.seconds.map_or(0.0, |seconds| (left - seconds).max(0.0));
-    let share = Share { whole: search.supervisor, held_back, nodes: AtomicU64::new(0) };
+    let unavailable = helper.seconds.map_or(0.0, |seconds| (left - seconds).max(0.0));
+    let supervisor =
+        HelperSupervisor { script: search.supervisor, unavailable, nodes: AtomicU64::new(0) };
     let nodes = [helper.nodes, host.nodes_left(Some(search))].into_iter().flatten().min();
     let seed = host.rng.borrow_mut().next_u64();
     let part =
-        Search { seed, nodes: nodes.map(|nodes| nodes.max(1)), supervisor: &share, ..*search };
+        Search { seed, nodes: nodes.map(|nodes| nodes.max(1)), supervisor: &supervisor, ..*search };
     let mv = helper.thinker.choose(&game.position, &part).map_err(failed)?;
-    host.nodes.set(host.nodes.get() + share.nodes.into_inner());
-    call.give(Opaque(mv))
+    host.nodes.set(host.nodes.get() + supervisor.nodes.into_inner());
+    call.give(LuaMove(mv))
 }

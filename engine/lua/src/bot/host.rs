@@ -11,34 +11,34 @@ use super::copy::GameCopy;
 use super::{BotEnv, Helper};
 use crate::board::{self, Board, HasBoard};
 use crate::sandbox::{Sandboxed, Sources};
-use crate::vm::{Call, Crash, Host, Pulse};
+use crate::vm::{Call, Host, Progress, ScriptError};
 
-/// A worker is killed when its grace is over. Stopping just short of that gives the line that was
-/// running time to get out.
-const LAST_WORDS: f64 = 0.02;
+/// A worker is killed when it is late by [`Budget::GRACE`]. The script is stopped this many seconds
+/// earlier, so that there is time to report the line that was running.
+const REPORT_TIME: f64 = 0.02;
 
 pub(super) struct BotHost {
     pub sources: Sources,
     pub env: BotEnv,
-    /// How long past its time the script may run.
+    /// How many seconds after its time limit the script may run.
     pub grace: f64,
     /// The start of the game, once the game is known.
     pub start: OnceCell<Position>,
     pub wrap: Cell<bool>,
     pub rng: RefCell<Rng>,
-    /// This turn's.
+    /// For this turn.
     pub report: Cell<Report>,
     pub nodes: Cell<u64>,
     /// The built-in bots that the script has asked, by their PLAYER text.
     pub helpers: RefCell<BTreeMap<String, Helper>>,
     /// Why the last `game:parse` or `game:move_at` of this turn gave nil.
-    pub last_refusal: RefCell<Option<String>>,
-    /// Kept here, and not in Lua's error, so that a script can neither catch nor forge it.
+    pub last_nil_reason: RefCell<Option<String>>,
+    /// Kept here, and not in Lua's error, so that a script can neither catch it nor fake it.
     rules_fault: RefCell<Option<Fault>>,
     /// CPU time at which the search's time was first seen to be up.
     ran_out_at: Cell<Option<f64>>,
     /// When `time_is_up` last read the search's clock.
-    last_reading: Cell<Option<(Instant, bool)>>,
+    last_clock_check: Cell<Option<(Instant, bool)>>,
 }
 
 impl BotHost {
@@ -47,20 +47,20 @@ impl BotHost {
             sources,
             rng: RefCell::new(Rng(env.seed)),
             env,
-            grace: Budget::GRACE.as_secs_f64() - LAST_WORDS,
+            grace: Budget::GRACE.as_secs_f64() - REPORT_TIME,
             start: OnceCell::new(),
             wrap: Cell::new(false),
             report: Cell::default(),
             nodes: Cell::new(0),
             helpers: RefCell::default(),
-            last_refusal: RefCell::default(),
+            last_nil_reason: RefCell::default(),
             rules_fault: RefCell::default(),
             ran_out_at: Cell::new(None),
-            last_reading: Cell::new(None),
+            last_clock_check: Cell::new(None),
         }
     }
 
-    pub fn seat_at(&self, position: Position) -> &Position {
+    pub fn set_start(&self, position: Position) -> &Position {
         self.wrap.set(position.game().positional().is_some_and(|rule| rule.wrap));
         self.start.get_or_init(|| position)
     }
@@ -69,29 +69,29 @@ impl BotHost {
         self.rng.replace(Rng(seed));
         self.report.take();
         self.nodes.set(0);
-        self.last_refusal.take();
+        self.last_nil_reason.take();
         self.ran_out_at.set(None);
-        self.last_reading.set(None);
+        self.last_clock_check.set(None);
     }
 
     pub fn position(&self) -> Result<&Position, String> {
         self.start.get().ok_or_else(|| "there is no game yet".to_owned())
     }
 
-    /// Passes on what the rules gave, and keeps their fault for [`BotHost::conclude`].
+    /// Passes on a result from the rules, and keeps any error for [`BotHost::finish`].
     #[inline]
-    pub fn ruled<T>(&self, result: noughts_sdk::Result<T>) -> Result<T, String> {
+    pub fn check_rules<T>(&self, result: noughts_sdk::Result<T>) -> Result<T, String> {
         result.map_err(|fault| {
             self.rules_fault.borrow_mut().get_or_insert(fault);
             "the rules failed".to_owned()
         })
     }
 
-    /// A fault in the rules comes before whatever the script made of it.
-    pub fn conclude<T>(&self, result: Result<T, Crash>) -> noughts_sdk::Result<T> {
+    /// An error in the rules replaces the script's result.
+    pub fn finish<T>(&self, result: Result<T, ScriptError>) -> noughts_sdk::Result<T> {
         match self.rules_fault.take() {
             Some(fault) => Err(fault),
-            None => result.map_err(|crash| self.sources.fault(&crash)),
+            None => result.map_err(|error| self.sources.fault(&error)),
         }
     }
 
@@ -99,14 +99,14 @@ impl BotHost {
         Some(search?.nodes?.saturating_sub(self.nodes.get()))
     }
 
-    /// Cheap enough for every node: the search's clock may be a system call.
+    /// Fast enough for every node. It rarely reads the search's clock, which may need a system call.
     pub fn time_is_up(&self, search: Option<&Search>) -> bool {
         let now = Instant::now();
-        match self.last_reading.get() {
+        match self.last_clock_check.get() {
             Some((then, up)) if up || now - then < Duration::from_micros(200) => up,
             _ => {
                 let up = search.is_some_and(|search| search.time_left() <= 0.0);
-                self.last_reading.set(Some((now, up)));
+                self.last_clock_check.set(Some((now, up)));
                 up
             }
         }
@@ -116,13 +116,13 @@ impl BotHost {
 impl Host for BotHost {
     type Object = RefCell<GameCopy>;
 
-    fn overdue(&self, pulse: &Pulse) -> Option<String> {
+    fn reason_to_stop(&self, progress: &Progress) -> Option<String> {
         if self.rules_fault.borrow().is_some() {
             return Some("the rules failed".to_owned());
         }
-        let Some(search) = pulse.search else {
+        let Some(search) = progress.search else {
             let allowed = Budget::LOADING.as_secs_f64();
-            return (pulse.spent > allowed - 2.0 * LAST_WORDS)
+            return (progress.spent > allowed - 2.0 * REPORT_TIME)
                 .then(|| format!("it ran out of time: loading may take {allowed} s"));
         };
         let left = search.time_left();
@@ -130,10 +130,10 @@ impl Host for BotHost {
             return None;
         }
         // A supervisor's clock may stop at zero.
-        let since = self.ran_out_at.get().unwrap_or(pulse.spent);
+        let since = self.ran_out_at.get().unwrap_or(progress.spent);
         self.ran_out_at.set(Some(since));
-        ((pulse.spent - since).max(-left) > self.grace).then(|| {
-            "it ran out of time on this line; stop thinking once `game:out_of_budget()`".to_owned()
+        ((progress.spent - since).max(-left) > self.grace).then(|| {
+            "it ran out of time on this line; stop searching when `game:out_of_budget()` is true".to_owned()
         })
     }
 }
@@ -160,6 +160,6 @@ impl HasBoard for BotHost {
     }
 
     fn lines<'a>(call: &Call<'a, Self>) -> Result<Option<&'a Lines>, String> {
-        call.host().ruled(call.host().position()?.game().lines())
+        call.host().check_rules(call.host().position()?.game().lines())
     }
 }

@@ -1,5 +1,6 @@
-//! The Rust half of `api.lua`.
+//! The Rust functions that `api.lua` calls.
 
+use mlua::{LightUserData, RegistryKey};
 use noughts_sdk::Rng;
 
 use super::game::{self, Call};
@@ -7,7 +8,7 @@ use super::host::BotHost;
 use super::moves;
 use crate::board::{self, HasBoard};
 use crate::sandbox;
-use crate::vm::{Answer, Crash, Native, Ordinal, Prelude, Ref, Value, Vm};
+use crate::vm::{Answer, Native, Ordinal, Prelude, ScriptError, Vm};
 
 const MEMORY: usize = 256 << 20;
 
@@ -16,8 +17,8 @@ static API: Prelude = Prelude::new(include_str!("api.lua"));
 static PRIVATE: &[Native<BotHost>] = &[
     Native("clock", |call| call.give(noughts_platform::thread::cpu_seconds())),
     Native("kilobytes", |call| call.give(call.memory() as f64 / 1024.0)),
-    // It only finds the cell, and has the method's name so that its errors do.
-    Native("lines_through", |call| call.give(Ordinal(BotHost::board(call)?.cell_given(call)?))),
+    // This only finds the cell. It has the method's name, because errors show that name.
+    Native("lines_through", |call| call.give(Ordinal(BotHost::board(call)?.cell_argument(call)?))),
     Native("move_before", moves::before),
     Native("move_field", moves::field),
     Native("random", random),
@@ -30,16 +31,17 @@ static PRIVATE: &[Native<BotHost>] = &[
 /// An interpreter with a bot's API, and no script yet.
 pub(super) struct Interpreter {
     pub vm: Vm<BotHost>,
-    pub guard_options: Ref,
-    pub evaluate: Ref,
+    pub guard_options: RegistryKey,
+    pub evaluate: RegistryKey,
 }
 
 impl Interpreter {
-    pub fn new(host: BotHost) -> Result<Self, Crash> {
-        let (vm, methods) = (Vm::new(host, MEMORY), [board::methods(), game::METHODS]);
-        let [guard_options, evaluate] = sandbox::install(&vm, &API, PRIVATE, methods, |api| {
-            api.set_object_metatable(api.expect_table(2));
-            api.set_move_metatable(api.expect_table(3));
+    pub fn new(host: BotHost) -> Result<Self, ScriptError> {
+        let (vm, methods) = (Vm::new(host, MEMORY)?, [board::methods(), game::METHODS]);
+        let (guard_options, evaluate) = sandbox::install(&vm, &API, PRIVATE, methods, |api| {
+            api.set_object_metatable(api.get(2)?)?;
+            api.lua().set_type_metatable::<LightUserData>(api.get(3)?);
+            Ok((api.store(4)?, api.store(5)?))
         })?;
         Ok(Self { vm, guard_options, evaluate })
     }
@@ -66,7 +68,7 @@ fn random(call: &Call) -> Answer {
     call.give(low.wrapping_add(offset as i64))
 }
 
-/// With no seed, Lua's own would take one from the clock.
+/// With no seed, Lua's own function would take one from the clock, so this does nothing.
 fn randomseed(call: &Call) -> Answer {
     if let Some(seed) = call.arg(1).number() {
         call.host().rng.replace(Rng(seed.to_bits()));
@@ -75,7 +77,6 @@ fn randomseed(call: &Call) -> Answer {
 }
 
 fn watch_coroutine(call: &Call) -> Answer {
-    let (Value::Function(made) | Value::Other(made)) = call.arg(1) else { return Ok(()) };
-    call.watch_coroutine(made);
-    call.give(made)
+    call.watch_coroutine(&call.get(1)?);
+    Ok(())
 }

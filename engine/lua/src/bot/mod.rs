@@ -25,6 +25,7 @@ use crate::sandbox::Sources;
 /// What a bot's script gets from the program around it.
 #[derive(Clone)]
 pub struct BotEnv {
+    /// How moves are named.
     pub notation: Notation,
     /// For `math.random` while the script loads. Each move has a seed of its own.
     pub seed: u64,
@@ -34,40 +35,46 @@ pub struct BotEnv {
     pub print: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
+/// Ready-made code that a script may use.
 #[derive(Clone)]
 pub struct Helpers {
     /// The stock modules, by the name that `require` takes.
     pub library: Arc<BTreeMap<String, String>>,
+    /// For `game:ask`.
     pub bot: HelperFactory,
 }
 
 /// Makes a built-in bot from its PLAYER text, such as `mcts:nodes=500`.
 pub type HelperFactory = Arc<dyn Fn(&str, &Game) -> Result<Helper> + Send + Sync>;
 
-/// A built-in bot, with the budget that its text asks for. The script's own budget caps that.
+/// A built-in bot, with the budget that its text asks for. It never gets more than the script has left.
 pub struct Helper {
+    /// The bot itself.
     pub thinker: Thinker,
+    /// Its limit on nodes for a move.
     pub nodes: Option<u64>,
+    /// Its limit on time for a move.
     pub seconds: Option<f64>,
 }
 
 thread_local! {
-    /// A plugin goes between threads and an interpreter cannot. So the one that ran the script for
-    /// its manifest waits here for the plugin's first thinker.
-    static WAITING: RefCell<Option<Loaded>> = const { RefCell::new(None) };
+    /// A plugin can move between threads, and an interpreter cannot. So the interpreter that ran
+    /// the script to read its manifest is kept here for the plugin's first thinker.
+    static FIRST_LOADED: RefCell<Option<Loaded>> = const { RefCell::new(None) };
 }
 
-/// Runs a bot's top level. The first thinker that this thread creates goes on from there, and any
-/// other loads the script afresh.
+/// Runs a bot's top level. The first thinker that this thread creates uses that interpreter, and any
+/// other loads the script again.
 pub fn bot(script: &Script, env: BotEnv) -> Result<Plugin> {
     let sources = sources(script.clone(), &env);
     let loaded = Loaded::new(&sources, &env)?;
     let options = loaded.options().to_vec();
     let manifest = Manifest { options, ..Manifest::new(sources.stem(), sources.about()) };
-    WAITING.set(Some(loaded));
+    FIRST_LOADED.set(Some(loaded));
     Ok(Plugin::strategy(manifest, move |setup| {
-        let waiting = WAITING.with_borrow_mut(|slot| slot.take_if(|loaded| loaded.is_of(&sources)));
-        waiting.map_or_else(|| Loaded::new(&sources, &env), Ok)?.seat(setup)
+        let first =
+            FIRST_LOADED.with_borrow_mut(|slot| slot.take_if(|loaded| loaded.is_from(&sources)));
+        first.map_or_else(|| Loaded::new(&sources, &env), Ok)?.start(setup)
     }))
 }
 

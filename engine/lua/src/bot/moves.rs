@@ -21,11 +21,13 @@ pub(super) fn given(call: &Call, place: usize) -> Result<Move, String> {
 pub(super) fn not_a_move(host: &BotHost, value: Value) -> String {
     let advice = match value {
         Value::Nil => host
-            .last_refusal
+            .last_nil_reason
             .take()
             .or_else(|| sandbox::misspelt_assignment(&host.sources))
-            .unwrap_or_else(|| "take one from `game:moves()`, whose items count from 1".to_owned()),
-        Value::Text(_) => "`game:parse(text)` gives the move of a name".to_owned(),
+            .unwrap_or_else(|| {
+                "choose one from `game:moves()`, whose items count from 1".to_owned()
+            }),
+        Value::Text(_) => "`game:parse(text)` gives the move with that name".to_owned(),
         Value::Integer(_) | Value::Number(_) => {
             return format!(
                 "the number {value}, not a move; use `game:moves()[n]`, or `game:move_at(cell)`"
@@ -34,13 +36,13 @@ pub(super) fn not_a_move(host: &BotHost, value: Value) -> String {
         Value::Table(_) => {
             "pick one item of `game:moves()`, or use `game:move_at(column, row)`".to_owned()
         }
-        _ => "take one from `game:moves()`".to_owned(),
+        _ => "choose one from `game:moves()`".to_owned(),
     };
     format!("{value}, not a move; {advice}")
 }
 
 pub(super) fn name(host: &BotHost, mv: Move) -> Result<String, String> {
-    Ok(host.env.notation.name(&host.ruled(host.position()?.describe(mv))?))
+    Ok(host.env.notation.name(&host.check_rules(host.position()?.describe(mv))?))
 }
 
 pub(super) fn show(call: &Call) -> Answer {
@@ -56,7 +58,7 @@ pub(super) fn before(call: &Call) -> Answer {
 
 pub(super) fn field(call: &Call) -> Answer {
     let position = call.host().position()?;
-    let parts = call.host().ruled(position.describe(given(call, 1)?))?;
+    let parts = call.host().check_rules(position.describe(given(call, 1)?))?;
     match call.arg(2) {
         Value::Text(b"to") => call.give(parts.to.map(Ordinal)),
         Value::Text(b"from") => call.give(parts.from.map(Ordinal)),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mlua::RegistryKey;
 use noughts_core::text;
 use noughts_sdk::{
     Fault, Move, OptionSpec, Position, Report, Result, Search, Strategy, StrategySetup,
@@ -14,17 +15,17 @@ use super::library::Interpreter;
 use super::{BotEnv, moves};
 use crate::declaration::{self, Callback};
 use crate::sandbox::Sources;
-use crate::vm::{Ref, Value, Vm};
+use crate::vm::{Value, Vm};
 
-const SHAPE: &str = "`return { choose = function(game) ... end }`";
-/// The host takes these for itself, for every bot.
+const EXAMPLE: &str = "`return { choose = function(game) ... end }`";
+/// Every bot has these, and the host handles them.
 const RESERVED_OPTIONS: [&str; 4] = ["name", "time", "nodes", "threads"];
 
 /// A script whose top level has run.
 pub(super) struct Loaded {
     vm: Vm<BotHost>,
     declared: Declared,
-    guard_options: Ref,
+    guard_options: RegistryKey,
 }
 
 struct Declared {
@@ -36,7 +37,7 @@ struct Declared {
 
 pub(super) struct Player {
     loaded: Loaded,
-    options: Ref,
+    options: RegistryKey,
 }
 
 impl Loaded {
@@ -47,27 +48,27 @@ impl Loaded {
             let declared = vm.call(|call| sources.push_script(call), |top| declared(top.arg(1)))?;
             Ok(Self { vm, declared, guard_options })
         };
-        load().map_err(|crash| sources.fault(&crash))
+        load().map_err(|error| sources.fault(&error))
     }
 
     pub fn options(&self) -> &[OptionSpec] {
         &self.declared.options
     }
 
-    pub fn is_of(&self, sources: &Sources) -> bool {
+    pub fn is_from(&self, sources: &Sources) -> bool {
         Arc::ptr_eq(&self.vm.host().sources.script, &sources.script)
     }
 
-    /// Lets the script refuse the game, and then get ready for it.
-    pub fn seat(self, setup: &StrategySetup) -> Result<Player> {
-        let keep = |call: &Call| {
-            call.push(self.guard_options);
-            call.give(&setup.options)
+    /// Lets the script refuse the game, or prepare for it.
+    pub fn start(self, setup: &StrategySetup) -> Result<Player> {
+        let guard = |call: &Call| {
+            call.push(&self.guard_options);
+            declaration::push_options(call, &setup.options)
         };
-        let options = self.vm.call(keep, |kept| Ok(kept.keep(1)));
-        let player = Player { options: self.vm.host().conclude(options)?, loaded: self };
+        let options = self.vm.call(guard, |guarded| guarded.store(1));
+        let player = Player { options: self.vm.host().finish(options)?, loaded: self };
         let Loaded { vm, declared, .. } = &player.loaded;
-        let start = vm.host().seat_at(Position::start(&setup.game)?);
+        let start = vm.host().set_start(Position::start(&setup.game)?);
         if let Some(refuse) = &declared.refuse {
             let reason = player.call(refuse, start, |results| match results.arg(1) {
                 Value::Nil | Value::Bool(false) => Ok(None),
@@ -87,8 +88,8 @@ impl Loaded {
 fn declared(returned: Value) -> std::result::Result<Declared, String> {
     let table = match returned {
         Value::Table(table) => table,
-        Value::Nil => return Err(format!("the script returns nothing; end it with {SHAPE}")),
-        other => return Err(format!("the script returns {other}; end it with {SHAPE}")),
+        Value::Nil => return Err(format!("the script returns nothing; end it with {EXAMPLE}")),
+        other => return Err(format!("the script returns {other}; end it with {EXAMPLE}")),
     };
     let (mut choose, mut refuse, mut start, mut options) = (None, None, None, Vec::new());
     let mut others = Vec::new();
@@ -105,7 +106,7 @@ fn declared(returned: Value) -> std::result::Result<Declared, String> {
     })?;
     if let Some(option) = options.iter().find(|option| RESERVED_OPTIONS.contains(&&*option.name)) {
         return Err(format!(
-            "every bot already has the option `{}`; call yours something else",
+            "every bot already has the option `{}`; give yours another name",
             option.name
         ));
     }
@@ -115,9 +116,9 @@ fn declared(returned: Value) -> std::result::Result<Declared, String> {
                 format!("the script's table has {}; did you mean `choose`?", text::quoted(near))
             }
             None if others.iter().any(|key| key == "outcome") => {
-                "the script holds rules, and has no `choose`; name it in a variant's file".into()
+                "the script defines rules, and has no `choose`; use it as `rules` in a variant's file".into()
             }
-            None => format!("the script's table has no `choose`; a bot ends with {SHAPE}"),
+            None => format!("the script's table has no `choose`; a bot ends with {EXAMPLE}"),
         }
     })?;
     Ok(Declared { choose, refuse, start, options })
@@ -132,13 +133,13 @@ impl Player {
         read: impl FnOnce(&Call) -> std::result::Result<T, String>,
     ) -> Result<T> {
         let prepare = |call: &Call| {
-            call.push(callback.function);
+            call.push(&callback.function);
             GameCopy::push(call, position);
-            call.give(self.options)
+            call.give(&self.options)
         };
         let vm = &self.loaded.vm;
         vm.host()
-            .conclude(vm.call(prepare, read).map_err(|crash| crash.or_at(callback.origin.as_ref())))
+            .finish(vm.call(prepare, read).map_err(|error| error.or_at(callback.origin.as_ref())))
     }
 }
 
@@ -148,17 +149,17 @@ impl Strategy for Player {
         let host = vm.host();
         host.begin_turn(search.seed);
         let read = |results: &Call| match results.arg(1) {
-            Value::Move(mv) if host.ruled(position.moves())?.contains(&mv) => Ok(mv),
+            Value::Move(mv) if host.check_rules(position.moves())?.contains(&mv) => Ok(mv),
             Value::Move(mv) => {
                 Err(format!("`choose` returned {}", game::illegal(host, position, mv)?))
             }
             _ if results.count() == 0 => {
-                Err("`choose` returned no move; every way through it must end in `return move`"
+                Err("`choose` returned no move; every path through it must end with `return move`"
                     .into())
             }
             other => Err(format!("`choose` returned {}", moves::not_a_move(host, other))),
         };
-        let mv = vm.during(search, || self.call(&declared.choose, position, read))?;
+        let mv = vm.with_search(search, || self.call(&declared.choose, position, read))?;
         search.report(Report { best: Some(mv), nodes: host.nodes.get(), ..host.report.get() });
         Ok(mv)
     }

@@ -18,7 +18,7 @@ pub(super) fn winning_moves(call: &Call) -> Answer {
         (seat, Some(rule)) => completions(position, seat, rule),
         (seat, None) => wins_next_turn(position, seat, || !host.time_is_up(call.search())),
     };
-    call.give(move_list(&host.ruled(wins)?))
+    call.give(move_list(&host.check_rules(wins)?))
 }
 
 fn wins_of_mover(position: &mut Position, seat: Seat) -> Result<Vec<Move>> {

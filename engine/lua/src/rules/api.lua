@@ -1,12 +1,12 @@
--- The Lua half of what rules get: the `state`, and the watch on everything outside it.
+-- The part of the rules' API that is written in Lua: the `state`, and the check that nothing else changes.
 local sandbox, native, methods = ...
 
 local env, guard_options, guard, modules = sandbox(native, methods)
 
-local function no_chance()
-  error("games have no chance, so rules cannot use `math.random`", 0)
+local function refuse_random()
+  error("rules cannot use `math.random`, because games of chance are not supported", 0)
 end
-math.random, math.randomseed = no_chance, no_chance
+math.random, math.randomseed = refuse_random, refuse_random
 
 -- The state holds nothing itself: every read and write goes to the position's bytes.
 setmetatable(methods, { __index = native.get_variable })
@@ -33,6 +33,7 @@ end
 
 -- All that the script's functions can reach, as it was when the script had loaded.
 local tables, upvalues, seen, size = {}, {}, { [state] = true }, 0
+local get_upvalue = debug.getupvalue
 local ADVICE = "; rules may change only `state`, so declare it under `variables`"
 
 local function path(name, key)
@@ -61,8 +62,8 @@ local function remember(value, name, key)
     return
   end
   for place = 1, 255 do
-    local held, variable = native.upvalue(value, place)
-    -- Our own functions are stripped of their names, and those in C have none.
+    local variable, held = get_upvalue(value, place)
+    -- The upvalues of our own functions and of C functions have no names.
     if not (variable and variable:find("^[%a_]")) then
       break
     end
@@ -76,9 +77,11 @@ local function differ(a, b)
   return not rawequal(a, b) and (a == a or b == b)
 end
 
+-- Raises an error if anything outside the state has changed since loading.
 local function audit()
   for _, each in ipairs(upvalues) do
-    if differ(native.upvalue(each.owner, each.place), each.held) then
+    local _, held = get_upvalue(each.owner, each.place)
+    if differ(held, each.held) then
       error("the local `" .. each.name .. "` keeps state outside the position" .. ADVICE, 0)
     end
   end
@@ -96,9 +99,9 @@ local function audit()
   end
 end
 
----Ends loading, and says how many values an audit compares.
+---Ends loading, and returns how many values an audit compares.
 ---@param lists table<string, integer> the length of each list among the variables
-local function seal(lists, ...)
+local function finish_loading(lists, ...)
   for name, length in next, lists do
     add_list(name, length)
   end
@@ -124,4 +127,4 @@ local function set_up(setup, options, seats)
   return setup(guard_options(options), seats)
 end
 
-return env, state, set_up, seal, audit
+return env, state, set_up, finish_loading, audit

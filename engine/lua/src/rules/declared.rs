@@ -7,7 +7,7 @@ use noughts_sdk::{MAX_CELLS, MAX_MOVES, MAX_SEATS, OptionSpec};
 use crate::declaration::{self, Callback, callback, flag, list, string};
 use crate::vm::{Answer, Table, Value};
 
-/// The first three say what can be set up, so `setup` cannot give them.
+/// The first three are needed before `setup` runs, so it cannot return them.
 const FIELDS: [&str; 22] = [
     "players",
     "options",
@@ -32,11 +32,11 @@ const FIELDS: [&str; 22] = [
     "status",
     "closed",
 ];
-const MOST_INTEGERS: usize = 65_536;
+const MAX_INTEGERS: usize = 65_536;
 
 /// The plain data, which every thread's interpreter must agree on. Cells count from 0.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Facts {
+pub(super) struct Settings {
     pub summary: Option<String>,
     pub size: Option<Vec<usize>>,
     pub marks: Option<Vec<String>>,
@@ -63,7 +63,7 @@ pub(super) enum Initial {
 pub(super) struct Declared {
     pub players: Option<RangeInclusive<usize>>,
     pub options: Vec<OptionSpec>,
-    pub facts: Facts,
+    pub settings: Settings,
     pub setup: Option<Callback>,
     pub start: Option<Callback>,
     pub moves: Option<Callback>,
@@ -84,7 +84,7 @@ impl Declared {
     }
 
     fn set(&mut self, name: &str, value: Value) -> Answer {
-        let (facts, what) = (&mut self.facts, &format!("`{name}`"));
+        let (settings, what) = (&mut self.settings, &format!("`{name}`"));
         let count = |value: Value, what: &str, most| Ok(value.ordinal(what, most)? + 1);
         let cells = |value: Value| {
             list(what, value, "{ 1, 2, 3 }", |cell| cell.ordinal("a cell", MAX_CELLS))
@@ -92,24 +92,24 @@ impl Declared {
         match name {
             "players" => self.players = Some(players(value)?),
             "options" => self.options = declaration::options(value)?,
-            "summary" => facts.summary = Some(string(what, value)?),
+            "summary" => settings.summary = Some(string(what, value)?),
             "size" => {
                 let axis = |axis: Value| count(axis, "the length of an axis", MAX_CELLS);
-                facts.size = Some(list(what, value, "{ 3, 3 }", axis)?);
+                settings.size = Some(list(what, value, "{ 3, 3 }", axis)?);
             }
-            "marks" => facts.marks = Some(list(what, value, r#"{ "X", "O" }"#, mark)?),
+            "marks" => settings.marks = Some(list(what, value, r#"{ "X", "O" }"#, mark)?),
             "words" => {
-                facts.words = list(what, value, r#"{ "pass" }"#, |word| string("a word", word))?
+                settings.words = list(what, value, r#"{ "pass" }"#, |word| string("a word", word))?
             }
-            "line" => facts.line = Some(count(value, what, MAX_CELLS)?),
-            "wrap" => facts.wrap = flag(name, value)?,
-            "within_boards" => facts.within_boards = flag(name, value)?,
-            "lines" => facts.lines = Some(list(what, value, "{ { 1, 2, 3 } }", cells)?),
-            "blocked" => facts.blocked = cells(value)?,
-            "gravity" => facts.gravity = flag(name, value)?,
-            "variables" => facts.variables = variables(value)?,
-            "repeats" => facts.repeats = Some(flag(name, value)?),
-            "most_legal_moves" => facts.most_legal_moves = Some(count(value, what, MAX_MOVES)?),
+            "line" => settings.line = Some(count(value, what, MAX_CELLS)?),
+            "wrap" => settings.wrap = flag(name, value)?,
+            "within_boards" => settings.within_boards = flag(name, value)?,
+            "lines" => settings.lines = Some(list(what, value, "{ { 1, 2, 3 } }", cells)?),
+            "blocked" => settings.blocked = cells(value)?,
+            "gravity" => settings.gravity = flag(name, value)?,
+            "variables" => settings.variables = variables(value)?,
+            "repeats" => settings.repeats = Some(flag(name, value)?),
+            "most_legal_moves" => settings.most_legal_moves = Some(count(value, what, MAX_MOVES)?),
             "setup" => self.setup = Some(callback(name, value)?),
             "start" => self.start = Some(callback(name, value)?),
             "moves" => self.moves = Some(callback(name, value)?),
@@ -153,11 +153,11 @@ fn variables(value: Value) -> Result<Vec<(String, Initial)>, String> {
     declaration::table("`variables`", value, example)?.each_pair(|name, value| {
         let name = string("the name of a variable", name)?;
         if super::state::method_names().any(|method| method == name) {
-            return Err(format!("`state:{name}` is a method; call the variable something else"));
+            return Err(format!("`state:{name}` is a method; give the variable another name"));
         }
         total += if let Value::Table(items) = value { items.length().max(1) } else { 1 };
-        if total > MOST_INTEGERS {
-            return Err(format!("`variables` can hold at most {MOST_INTEGERS} numbers"));
+        if total > MAX_INTEGERS {
+            return Err(format!("`variables` can hold at most {MAX_INTEGERS} numbers"));
         }
         let initial = match value {
             Value::Table(items) if items.length() == 0 => {

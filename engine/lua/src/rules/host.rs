@@ -9,19 +9,18 @@ use noughts_sdk::Lines;
 use super::spec::Spec;
 use crate::board::{self, Board, HasBoard};
 use crate::sandbox::{Sandboxed, Sources};
-use crate::vm::{Call, Host, Pulse, Value};
+use crate::vm::{Call, Host, Progress, Value};
 
-/// Seconds for one call.
-const PATIENCE: f64 = 1.0;
-/// Less than a bot's grace, so that rules which hang under a script are not taken for its fault.
-const PATIENCE_UNDER_A_BOT: f64 = 0.2;
-const MOST_PRINTS: usize = 1000;
+const CALL_SECONDS: f64 = 1.0;
+/// Less than the time that a bot may be late, so that it is not blamed when rules that it calls hang.
+const CALL_SECONDS_FROM_BOT: f64 = 0.2;
+const MAX_PRINTS: usize = 1000;
 
 pub(super) struct RulesHost {
     pub sources: Sources,
     /// Set once the script has loaded.
     pub spec: OnceCell<Arc<Spec>>,
-    /// The position that `state` stands for.
+    /// The position that `state` reads and writes.
     pub bytes: RefCell<Vec<u8>>,
     /// The script's function that is running.
     pub running: Cell<&'static str>,
@@ -54,15 +53,18 @@ impl RulesHost {
 impl Host for RulesHost {
     type Object = ();
 
-    fn overdue(&self, pulse: &Pulse) -> Option<String> {
+    fn reason_to_stop(&self, progress: &Progress) -> Option<String> {
         let (what, allowed) = match self.running.get() {
             "" => ("loading".to_owned(), Budget::LOADING.as_secs_f64()),
-            name => {
-                (format!("`{name}`"), if pulse.nested { PATIENCE_UNDER_A_BOT } else { PATIENCE })
-            }
+            name => (
+                format!("`{name}`"),
+                if progress.nested { CALL_SECONDS_FROM_BOT } else { CALL_SECONDS },
+            ),
         };
-        (pulse.spent > allowed).then(|| {
-            format!("{what} was still running on this line after {allowed} s; is a loop endless?")
+        (progress.spent > allowed).then(|| {
+            format!(
+                "{what} was still running on this line after {allowed} s; check for an endless loop"
+            )
         })
     }
 
@@ -77,10 +79,10 @@ impl Sandboxed for RulesHost {
         &self.sources
     }
 
-    /// Rules run millions of times in a search, so their output goes to the log, and not for ever.
+    /// Rules run millions of times in a search, so their output goes to the log, and only the first lines.
     fn print(call: &Call<Self>, line: &str) {
         let host = call.host();
-        if host.prints.replace(host.prints.get().saturating_add(1)) < MOST_PRINTS {
+        if host.prints.replace(host.prints.get().saturating_add(1)) < MAX_PRINTS {
             tracing::info!("{}: {}", host.sources.script.name, noughts_core::text::printable(line));
         }
     }
@@ -92,8 +94,8 @@ impl HasBoard for RulesHost {
         let Value::Table(_) = call.arg(1) else {
             return Err(board::missing_colon("state", call.name));
         };
-        let Spec { info, facts, .. } = call.host().spec()?;
-        Ok(Board { shape: &info.shape, seats: info.seats, wrap: facts.wrap })
+        let Spec { info, settings, .. } = call.host().spec()?;
+        Ok(Board { shape: &info.shape, seats: info.seats, wrap: settings.wrap })
     }
 
     fn lines<'a>(call: &Call<'a, Self>) -> Result<Option<&'a Lines>, String> {

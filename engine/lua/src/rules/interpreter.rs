@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use mlua::RegistryKey;
 use noughts_sdk::{Fault, Move, MoveSink, Result, Seat, Seats, Standing, State, View};
 
 use super::host::RulesHost;
@@ -11,27 +12,27 @@ use super::moves::Parts;
 use super::spec::Spec;
 use super::state::Call;
 use crate::declaration::{self, Callback};
-use crate::vm::{Crash, Record, Ref, Value, Vm};
+use crate::vm::{Record, ScriptError, Value, Vm};
 
-/// An audit compares everything outside the state with how it was. Each call earns the comparison
-/// of one value, and this head start has the first few hundred calls all audited.
-const AUDIT_HEAD_START: usize = 40_000;
+/// An audit compares everything outside the state with how it was. It runs when there is one credit
+/// for each value to compare, and each call adds one. This is enough for the first few hundred calls.
+const FIRST_AUDIT_CREDIT: usize = 40_000;
 
 pub(super) struct Interpreter {
     vm: Vm<RulesHost>,
     pub spec: Arc<Spec>,
-    state: Ref,
+    state: RegistryKey,
     start: Option<Callback>,
     moves: Callback,
     play: Callback,
     outcome: Callback,
     status: Option<Callback>,
     closed: Option<Callback>,
-    audit: Ref,
+    audit: RegistryKey,
     audit_cost: usize,
     audit_credit: Cell<usize>,
     /// After a fault, the next game gets a new interpreter.
-    pub spoilt: Cell<bool>,
+    pub failed: Cell<bool>,
 }
 
 struct Ending {
@@ -40,8 +41,8 @@ struct Ending {
 }
 
 impl Interpreter {
-    pub fn new(loading: Loading, spec: Arc<Spec>) -> std::result::Result<Self, Crash> {
-        let Loading { vm, declared, state, seal, audit, tables, .. } = loading;
+    pub fn new(loading: Loading, spec: Arc<Spec>) -> std::result::Result<Self, ScriptError> {
+        let Loading { vm, declared, state, finish_loading, audit, tables, .. } = loading;
         let required = |callback: Option<Callback>, signature: &str| {
             callback.ok_or_else(|| format!("the rules need a function `{signature}`"))
         };
@@ -50,12 +51,12 @@ impl Interpreter {
         let outcome = required(declared.outcome, "outcome(state, move)")?;
         vm.host().spec.get_or_init(|| spec.clone());
         let prepare = |call: &Call| {
-            call.push(seal);
+            call.push(&finish_loading);
             let lists = spec.variables.iter().filter(|variable| variable.is_list);
             call.push(Record(|fields| {
                 lists.for_each(|list| fields.set(&list.name, list.slots.len()))
             }));
-            tables.into_iter().try_for_each(|table| call.give(table))
+            tables.iter().try_for_each(|table| call.give(table))
         };
         let audit_cost =
             vm.call(prepare, |size| Ok(size.arg(1).integer().unwrap_or(0) as usize))?;
@@ -71,15 +72,15 @@ impl Interpreter {
             closed: declared.closed,
             audit,
             audit_cost,
-            audit_credit: Cell::new(AUDIT_HEAD_START.max(4 * audit_cost)),
-            spoilt: Cell::new(false),
+            audit_credit: Cell::new(FIRST_AUDIT_CREDIT.max(4 * audit_cost)),
+            failed: Cell::new(false),
         })
     }
 
     pub fn start(&self, state: &mut State) -> Result<()> {
         self.spec.write_start(state);
         if let Some(start) = &self.start {
-            self.look_at(state);
+            self.set_position(state);
             self.call("start", start, None, |_| Ok(()))?;
             state.copy_from_slice(&self.vm.host().bytes.borrow());
         }
@@ -88,15 +89,15 @@ impl Interpreter {
 
     pub fn moves(&self, state: &State, sink: &mut MoveSink) -> Result<()> {
         let room = self.spec.info.max_moves;
-        self.look_at(state);
+        self.set_position(state);
         self.call("moves", &self.moves, None, |returned| {
             let moves = declaration::table("what `moves` returns", returned, "state:free_cells()")?;
             match moves.length() {
                 0 => Err("`moves` gave no legal move in a game that is not over; make `outcome` end it".into()),
                 count if count > room => Err(format!(
-                    "`moves` gave {count} moves, and there is room for {room}; declare `most_legal_moves`"
+                    "`moves` gave {count} moves, and the limit is {room}; raise it with `most_legal_moves`"
                 )),
-                _ => moves.each_item(|item| self.spec.move_given(item).map(|mv| sink.push(mv))),
+                _ => moves.each_item(|item| self.spec.read_move(item).map(|mv| sink.push(mv))),
             }
         })
     }
@@ -104,7 +105,7 @@ impl Interpreter {
     pub fn play(&self, state: &mut State, mv: Move) -> Result<()> {
         let (spec, bytes) = (&self.spec, &self.vm.host().bytes);
         let (parts, mover, seats) = (self.parts(mv)?, spec.turn(state), spec.info.seats);
-        self.look_at(state);
+        self.set_position(state);
         let next = self.call("play", &self.play, Some((parts, mover)), |returned| {
             if !spec.info.repeats && spec.mark_count(&bytes.borrow()) <= spec.mark_count(state) {
                 return Err(
@@ -128,7 +129,7 @@ impl Interpreter {
         for (index, cell) in view.cells.iter_mut().enumerate() {
             (cell.mark, cell.blocked) = (spec.mark(state, index), spec.blocked[index]);
         }
-        self.look_at(state);
+        self.set_position(state);
         if let Some(closed) = &self.closed {
             let cells = self
                 .call("closed", closed, None, |cells| self.cells("what `closed` returns", cells))?;
@@ -149,7 +150,7 @@ impl Interpreter {
     }
 
     pub fn parts(&self, mv: Move) -> Result<Parts> {
-        self.spec.parts(mv).ok_or_else(|| Fault::failed(format!("{mv} is no move of this game")))
+        self.spec.parts(mv).ok_or_else(|| Fault::failed(format!("{mv} is not a move of this game")))
     }
 
     fn ending(&self, parts: Parts, mover: Seat) -> Result<Option<Ending>> {
@@ -198,7 +199,7 @@ impl Interpreter {
     }
 
     #[inline]
-    fn look_at(&self, state: &State) {
+    fn set_position(&self, state: &State) {
         state[..].clone_into(&mut self.vm.host().bytes.borrow_mut());
     }
 
@@ -212,27 +213,27 @@ impl Interpreter {
         read: impl FnOnce(Value) -> std::result::Result<T, String>,
     ) -> Result<T> {
         let prepare = |call: &Call| {
-            call.push(callback.function);
-            call.push(self.state);
+            call.push(&callback.function);
+            call.push(&self.state);
             made.map_or(Ok(()), |(parts, mover)| call.give(self.spec.move_table(parts, mover)))
         };
         self.vm.host().running.set(name);
         let result = self.vm.call(prepare, |returned| read(returned.arg(1)));
-        let result = result.map_err(|crash| crash.or_at(callback.origin.as_ref()));
-        result.and_then(|value| self.audit_if_due().map(|()| value)).map_err(|crash| {
-            self.spoilt.set(true);
-            self.vm.host().sources.fault(&crash)
+        let result = result.map_err(|error| error.or_at(callback.origin.as_ref()));
+        result.and_then(|value| self.audit_if_due().map(|()| value)).map_err(|error| {
+            self.failed.set(true);
+            self.vm.host().sources.fault(&error)
         })
     }
 
     #[inline]
-    fn audit_if_due(&self) -> std::result::Result<(), Crash> {
+    fn audit_if_due(&self) -> std::result::Result<(), ScriptError> {
         let credit = self.audit_credit.get() + 1;
         self.audit_credit.set(credit.checked_sub(self.audit_cost).unwrap_or(credit));
         if credit < self.audit_cost {
             return Ok(());
         }
         self.vm.host().running.set("");
-        self.vm.call(|call| call.give(self.audit), |_| Ok(()))
+        self.vm.call(|call| call.give(&self.audit), |_| Ok(()))
     }
 }

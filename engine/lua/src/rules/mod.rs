@@ -23,14 +23,14 @@ use noughts_sdk::{
 use spec::Spec;
 
 use crate::sandbox::Sources;
-use crate::vm::Crash;
+use crate::vm::ScriptError;
 
 /// Runs a rules script's top level, for its options and seats. `library` has the stock modules, by
 /// the name that `require` takes.
 pub fn rules(script: &Script, library: &BTreeMap<String, String>) -> Result<Plugin> {
     let sources =
         Sources { script: Arc::new(script.clone()), library: Some(Arc::new(library.clone())) };
-    let declared = Loading::top_level(&sources).map_err(|crash| sources.fault(&crash))?.declared;
+    let declared = Loading::top_level(&sources).map_err(|error| sources.fault(&error))?.declared;
     let manifest = Manifest {
         options: declared.options,
         seats: declared.players.unwrap_or(2..=2),
@@ -40,71 +40,72 @@ pub fn rules(script: &Script, library: &BTreeMap<String, String>) -> Result<Plug
 }
 
 /// All that a thread needs to load an interpreter of its own for a game.
-struct Recipe {
+struct Definition {
     sources: Sources,
     options: Options,
     spec: Arc<Spec>,
 }
 
 thread_local! {
-    /// Thousands of games a second open a context, and a script keeps nothing between its calls.
-    /// So they share their thread's interpreter, for as long as their game exists.
-    static INTERPRETERS: RefCell<Vec<(Weak<Recipe>, Rc<Interpreter>)>> = const { RefCell::new(Vec::new()) };
+    /// Thousands of games can start in a second, and a script keeps nothing between its calls.
+    /// So the games of one thread share an interpreter, for as long as their definition exists.
+    static INTERPRETERS: RefCell<Vec<(Weak<Definition>, Rc<Interpreter>)>> = const { RefCell::new(Vec::new()) };
 }
 
-fn create(sources: &Sources, setup: &Setup) -> Result<Blueprint<Scripted>> {
-    let fault = |crash: Crash| sources.fault(&crash);
+fn create(sources: &Sources, setup: &Setup) -> Result<Blueprint<LuaRules>> {
+    let fault = |error: ScriptError| sources.fault(&error);
     let mut loading = Loading::top_level(sources).map_err(fault)?;
     if let Some(reason) = loading.set_up(&setup.options, setup.seats).map_err(fault)? {
         return Err(Fault::refused(noughts_core::text::printable(&reason)));
     }
-    let spec = Spec::new(loading.declared.facts.clone(), setup.seats, sources.about());
+    let spec = Spec::new(loading.declared.settings.clone(), setup.seats, sources.about());
     let spec = Arc::new(spec.map_err(|why| fault(why.into()))?);
     let first = Rc::new(Interpreter::new(loading, spec.clone()).map_err(fault)?);
-    let recipe = Arc::new(Recipe {
+    let definition = Arc::new(Definition {
         sources: sources.clone(),
         options: setup.options.clone(),
         spec: spec.clone(),
     });
-    share(&recipe, first);
-    Ok(Blueprint::per_thread(spec.info.clone(), move || open(&recipe))
+    share(&definition, first);
+    Ok(Blueprint::per_thread(spec.info.clone(), move || open(&definition))
         .with_lines(move || spec.lines.clone()))
 }
 
-fn share(recipe: &Arc<Recipe>, interpreter: Rc<Interpreter>) {
+fn share(definition: &Arc<Definition>, interpreter: Rc<Interpreter>) {
     INTERPRETERS.with_borrow_mut(|shared| {
-        shared
-            .retain(|(recipe, interpreter)| recipe.strong_count() > 0 && !interpreter.spoilt.get());
-        shared.push((Arc::downgrade(recipe), interpreter));
+        shared.retain(|(definition, interpreter)| {
+            definition.strong_count() > 0 && !interpreter.failed.get()
+        });
+        shared.push((Arc::downgrade(definition), interpreter));
     });
 }
 
-fn open(recipe: &Arc<Recipe>) -> Result<Scripted> {
-    let usable = |(known, interpreter): &(Weak<Recipe>, Rc<Interpreter>)| {
-        (known.as_ptr() == Arc::as_ptr(recipe) && !interpreter.spoilt.get())
+fn open(definition: &Arc<Definition>) -> Result<LuaRules> {
+    let usable = |(known, interpreter): &(Weak<Definition>, Rc<Interpreter>)| {
+        (known.as_ptr() == Arc::as_ptr(definition) && !interpreter.failed.get())
             .then(|| interpreter.clone())
     };
     if let Some(interpreter) = INTERPRETERS.with_borrow(|shared| shared.iter().find_map(usable)) {
-        return Ok(Scripted(interpreter));
+        return Ok(LuaRules(interpreter));
     }
     let load = || {
-        let mut loading = Loading::top_level(&recipe.sources)?;
-        loading.set_up(&recipe.options, recipe.spec.info.seats)?;
-        if loading.declared.facts != recipe.spec.facts {
-            return Err("the script declared another game when it was loaded again"
+        let mut loading = Loading::top_level(&definition.sources)?;
+        loading.set_up(&definition.options, definition.spec.info.seats)?;
+        if loading.declared.settings != definition.spec.settings {
+            return Err("the script declared a different game when it was loaded again"
                 .to_owned()
                 .into());
         }
-        Interpreter::new(loading, recipe.spec.clone())
+        Interpreter::new(loading, definition.spec.clone())
     };
-    let interpreter = Rc::new(load().map_err(|crash| recipe.sources.fault(&crash))?);
-    share(recipe, interpreter.clone());
-    Ok(Scripted(interpreter))
+    let interpreter = Rc::new(load().map_err(|error| definition.sources.fault(&error))?);
+    share(definition, interpreter.clone());
+    Ok(LuaRules(interpreter))
 }
 
-struct Scripted(Rc<Interpreter>);
+struct LuaRules(Rc<Interpreter>);
 
-impl Rules for Scripted {
+impl Rules for LuaRules {
     fn start(&mut self, state: &mut State) -> Result<()> {
         self.0.start(state)
     }
@@ -131,7 +132,7 @@ impl Rules for Scripted {
             from,
             to,
             mark,
-            word: word.map(|word| self.0.spec.facts.words[word].clone()),
+            word: word.map(|word| self.0.spec.settings.words[word].clone()),
         })
     }
 }

@@ -20,17 +20,18 @@ impl Spec {
     /// How many values each part can have, counting its absence, from the least significant.
     fn radixes(&self) -> [u64; 4] {
         let cells = self.info.shape.cells();
-        [cells, self.info.marks.len(), self.facts.words.len(), cells].map(|count| count as u64 + 1)
+        [cells, self.info.marks.len(), self.settings.words.len(), cells]
+            .map(|count| count as u64 + 1)
     }
 
     /// A cell, a word, or a table of parts.
     #[inline]
-    pub fn move_given(&self, value: Value) -> Result<Move, String> {
+    pub fn read_move(&self, value: Value) -> Result<Move, String> {
         let cell = |value: Value| value.ordinal("a move's cell", self.info.shape.cells());
         let mut parts = Parts::default();
         match value {
             Value::Integer(_) | Value::Number(_) => parts.to = Some(cell(value)?),
-            Value::Text(_) => parts.word = Some(self.word_given(value)?),
+            Value::Text(_) => parts.word = Some(self.read_word(value)?),
             Value::Table(table) => {
                 declaration::fields(
                     "a move",
@@ -39,9 +40,9 @@ impl Spec {
                     |name, value| {
                         match name {
                             "to" => parts.to = Some(cell(value)?),
-                            "mark" => parts.mark = Some(self.mark_given(value)?),
+                            "mark" => parts.mark = Some(self.read_mark(value)?),
                             "from" => parts.from = Some(cell(value)?),
-                            _ => parts.word = Some(self.word_given(value)?),
+                            _ => parts.word = Some(self.read_word(value)?),
                         }
                         Ok(())
                     },
@@ -54,7 +55,7 @@ impl Spec {
             }
         }
         if parts.to.is_none() && (parts.word.is_none() || parts.mark.or(parts.from).is_some()) {
-            return Err("a move needs a cell to go `to`, unless it is a word alone".into());
+            return Err("a move needs a `to` cell, unless it is only a word".into());
         }
         let digits = [parts.to, parts.mark, parts.word, parts.from].into_iter().zip(self.radixes());
         let number = digits.rev().fold(0u64, |number, (part, radix)| {
@@ -65,9 +66,9 @@ impl Spec {
         })
     }
 
-    fn word_given(&self, value: Value) -> Result<usize, String> {
+    fn read_word(&self, value: Value) -> Result<usize, String> {
         let word = declaration::string("a move's word", value)?;
-        self.facts.words.iter().position(|known| *known == word).ok_or_else(|| {
+        self.settings.words.iter().position(|known| *known == word).ok_or_else(|| {
             format!(
                 "the word {} is not declared; add it to `words = {{ ... }}`",
                 text::quoted(&word)
@@ -75,7 +76,7 @@ impl Spec {
         })
     }
 
-    /// `None` for a number that is no move of this game.
+    /// `None` for a number that is not a move of this game.
     #[inline]
     pub fn parts(&self, mv: Move) -> Option<Parts> {
         let mut rest = u64::from(mv);
@@ -94,7 +95,7 @@ impl Spec {
             parts.to.inspect(|&to| fields.set("to", Ordinal(to)));
             parts.from.inspect(|&from| fields.set("from", Ordinal(from)));
             parts.mark.inspect(|&mark| fields.set("mark", self.info.marks[mark].as_str()));
-            parts.word.inspect(|&word| fields.set("word", self.facts.words[word].as_str()));
+            parts.word.inspect(|&word| fields.set("word", self.settings.words[word].as_str()));
         })
     }
 }

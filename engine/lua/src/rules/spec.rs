@@ -5,7 +5,7 @@ use std::ops::Range;
 use noughts_core::text;
 use noughts_sdk::{Cell, Info, Lines, MAX_MOVES, Mark, Seat, Seats, Shape, Standing};
 
-use super::declared::{Facts, Initial};
+use super::declared::{Initial, Settings};
 use crate::vm::Value;
 
 // The key is the winners, the turn, the variables and the cells. After it come the last move,
@@ -16,7 +16,7 @@ const VARIABLES: usize = 10;
 const OVER: u8 = u8::MAX;
 
 pub(super) struct Spec {
-    pub facts: Facts,
+    pub settings: Settings,
     pub info: Info,
     pub lines: Option<Lines>,
     /// By cell.
@@ -32,16 +32,16 @@ pub(super) struct Variable {
 }
 
 impl Spec {
-    pub fn new(facts: Facts, seats: usize, about: &str) -> Result<Self, String> {
+    pub fn new(settings: Settings, seats: usize, about: &str) -> Result<Self, String> {
         let size =
-            facts.size.as_ref().ok_or("the rules need a `size`, such as `size = { 3, 3 }`")?;
+            settings.size.as_ref().ok_or("the rules need a `size`, such as `size = { 3, 3 }`")?;
         let shape = Shape::new(size).map_err(|fault| fault.to_string())?;
-        let listed = facts.lines.iter().flatten().flatten().chain(&facts.blocked);
+        let listed = settings.lines.iter().flatten().flatten().chain(&settings.blocked);
         if let Some(cell) = listed.max().filter(|&&cell| cell >= shape.cells()) {
             return Err(format!("there is no cell {}: the board has {}", cell + 1, shape.cells()));
         }
         let mut blocked = vec![false; shape.cells()];
-        facts.blocked.iter().for_each(|&cell| blocked[cell] = true);
+        settings.blocked.iter().for_each(|&cell| blocked[cell] = true);
         let mut slots = 0;
         let place = |(name, initial): &(String, Initial)| {
             let first = slots;
@@ -52,30 +52,30 @@ impl Spec {
                 slots: first..slots,
             }
         };
-        let variables = facts.variables.iter().map(place).collect();
+        let variables = settings.variables.iter().map(place).collect();
         let cells_at = VARIABLES + 4 * slots;
         let key_size = cells_at + 2 * shape.cells();
         let mut info =
-            Info::new(shape, seats, key_size + 6, facts.summary.as_deref().unwrap_or(about));
-        if let Some(marks) = &facts.marks {
+            Info::new(shape, seats, key_size + 6, settings.summary.as_deref().unwrap_or(about));
+        if let Some(marks) = &settings.marks {
             (info.marks, info.seats_own_marks) = (marks.clone(), false);
         }
-        let choices = info.marks.len() + facts.words.len() + 1;
+        let choices = info.marks.len() + settings.words.len() + 1;
         info.max_moves =
-            facts.most_legal_moves.unwrap_or((shape.cells() * choices).clamp(1024, MAX_MOVES));
+            settings.most_legal_moves.unwrap_or((shape.cells() * choices).clamp(1024, MAX_MOVES));
         (info.key_size, info.marks_fall, info.repeats) =
-            (key_size, facts.gravity, facts.repeats != Some(false));
-        let lines = lines(&facts, &shape, &blocked)?;
-        Ok(Self { facts, info, lines, blocked, variables, cells_at })
+            (key_size, settings.gravity, settings.repeats != Some(false));
+        let lines = lines(&settings, &shape, &blocked)?;
+        Ok(Self { settings, info, lines, blocked, variables, cells_at })
     }
 
     pub fn write_start(&self, state: &mut [u8]) {
-        let values = self.facts.variables.iter().flat_map(|(_, initial)| initial.values());
+        let values = self.settings.variables.iter().flat_map(|(_, initial)| initial.values());
         values.enumerate().for_each(|(slot, &value)| self.set_integer(state, slot, value));
     }
 
     /// A mark as it is written or, where each seat has its own, a seat.
-    pub fn mark_given(&self, value: Value) -> Result<Mark, String> {
+    pub fn read_mark(&self, value: Value) -> Result<Mark, String> {
         let marks = &self.info.marks;
         let found = match (value, value.integer()) {
             (Value::Text(text), _) => marks.iter().position(|mark| mark.as_bytes() == text),
@@ -170,8 +170,8 @@ fn write<const N: usize>(state: &mut [u8], at: usize, bytes: [u8; N]) {
     state[at..at + N].copy_from_slice(&bytes);
 }
 
-fn lines(facts: &Facts, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>, String> {
-    let length = match (facts.line, &facts.lines) {
+fn lines(settings: &Settings, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>, String> {
+    let length = match (settings.line, &settings.lines) {
         (Some(_), Some(_)) => return Err("give `line` or `lines`, not both".into()),
         (None, Some(listed)) if listed.iter().any(Vec::is_empty) => {
             return Err("each of `lines` needs at least one cell".into());
@@ -181,18 +181,19 @@ fn lines(facts: &Facts, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>
         }
         (Some(length), None) => length,
     };
-    let straight = Lines::straight(shape, length, facts.wrap)
+    let straight = Lines::straight(shape, length, settings.wrap)
         .ok_or_else(|| format!("this board has too many lines of {length}; make it smaller"))?;
     let (columns, rows) = shape.board();
     let board_of = |cell: u32| cell as Cell / (columns * rows);
     let counts = |line: &&[u32]| {
-        let strays = |&cell: &u32| facts.within_boards && board_of(cell) != board_of(line[0]);
-        !line.iter().any(|cell| blocked[*cell as Cell] || strays(cell))
+        let leaves_board =
+            |&cell: &u32| settings.within_boards && board_of(cell) != board_of(line[0]);
+        !line.iter().any(|cell| blocked[*cell as Cell] || leaves_board(cell))
     };
     let lines: Lines =
         straight.iter().filter(counts).map(|line| line.iter().map(|&cell| cell as Cell)).collect();
     match lines.is_empty() {
-        true => Err(format!("a `line` of {length} fits nowhere on this board")),
+        true => Err(format!("a `line` of {length} does not fit on this board")),
         false => Ok(Some(lines)),
     }
 }

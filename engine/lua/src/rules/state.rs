@@ -31,7 +31,6 @@ pub(super) static PRIVATE: &[Native<RulesHost>] = &[
     Native("get_variable", get_variable),
     Native("set_item", set_item),
     Native("set_variable", set_variable),
-    Native("upvalue", upvalue),
 ];
 
 pub(super) fn method_names<'a>() -> impl Iterator<Item = &'a str> {
@@ -41,7 +40,7 @@ pub(super) fn method_names<'a>() -> impl Iterator<Item = &'a str> {
 fn writable<'a>(call: &Call<'a>) -> Result<RefMut<'a, Vec<u8>>, String> {
     match call.host().running.get() {
         "start" | "play" => Ok(call.host().bytes.borrow_mut()),
-        other => Err(format!("`{other}` may only look at the state; change it in `play`")),
+        other => Err(format!("`{other}` may only read the state; change it in `play`")),
     }
 }
 
@@ -51,7 +50,7 @@ fn turn(call: &Call) -> Answer {
 }
 
 fn content<'a>(call: &Call<'a>) -> Result<(&'a Spec, Cell, Option<Mark>), String> {
-    let (cell, spec) = (RulesHost::board(call)?.cell_given(call)?, call.host().spec()?);
+    let (cell, spec) = (RulesHost::board(call)?.cell_argument(call)?, call.host().spec()?);
     Ok((spec, cell, spec.mark(&call.host().bytes.borrow(), cell)))
 }
 
@@ -77,7 +76,7 @@ fn each_free_cell<'a>(call: &Call<'a>) -> Result<impl Iterator<Item = Cell> + us
 }
 
 fn free_cells(call: &Call) -> Answer {
-    // Knowing the length spares Lua from growing the list.
+    // Knowing the length means that Lua never has to grow the list.
     call.give(List(each_free_cell(call)?.map(Ordinal).collect::<Vec<_>>()))
 }
 
@@ -89,10 +88,10 @@ fn place(call: &Call) -> Answer {
         Value::Nil if spec.info.marks.len() == 1 => 0,
         Value::Nil => {
             return Err(
-                "these marks belong to no seat, so say which: `state:place(cell, mark)`".into()
+                "these marks belong to no seat, so say which one to place: `state:place(cell, mark)`".into()
             );
         }
-        mark => spec.mark_given(mark)?,
+        mark => spec.read_mark(mark)?,
     };
     if spec.blocked[cell] {
         return Err(format!("cell {} is blocked, so it cannot hold a mark", cell + 1));
@@ -107,7 +106,7 @@ fn remove(call: &Call) -> Answer {
     Ok(())
 }
 
-/// The cells of every line, through a cell or anywhere, whose marks are all alike.
+/// The cells of every line, through a cell or anywhere, whose marks are all the same.
 fn find_line(call: &Call) -> Answer {
     let (board, spec, bytes) =
         (RulesHost::board(call)?, call.host().spec()?, call.host().bytes.borrow());
@@ -123,7 +122,7 @@ fn find_line(call: &Call) -> Answer {
     if call.count() == 1 {
         lines.iter().for_each(try_line);
     } else {
-        let through = lines.through(board.cell_given(call)?);
+        let through = lines.through(board.cell_argument(call)?);
         through.iter().for_each(|&line| try_line(lines.get(line as usize)));
     }
     found.sort_unstable();
@@ -175,13 +174,13 @@ fn set_variable(call: &Call) -> Answer {
     Ok(())
 }
 
-/// Past either end it is nil, as in any list, which is how `ipairs` stops.
+/// Outside the list it gives nil, as any list does. `ipairs` needs that to stop.
 fn get_item(call: &Call) -> Answer {
     let (spec, place) = (call.host().spec()?, call.arg(2));
     let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
     let place = place
         .integer()
-        .ok_or_else(|| format!("a place in `{name}` is a whole number, not {place}"))?;
+        .ok_or_else(|| format!("an index in `{name}` is a whole number, not {place}"))?;
     let slot =
         usize::try_from(place.saturating_sub(1)).ok().and_then(|index| slots.clone().nth(index));
     call.give(slot.map(|slot| i64::from(spec.integer(&call.host().bytes.borrow(), slot))))
@@ -190,15 +189,8 @@ fn get_item(call: &Call) -> Answer {
 fn set_item(call: &Call) -> Answer {
     let spec = call.host().spec()?;
     let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
-    let index = call.arg(2).ordinal("a place in it", slots.len());
+    let index = call.arg(2).ordinal("an index in it", slots.len());
     let index = index.map_err(|why| format!("the list `{name}` has a fixed length: {why}"))?;
     spec.set_integer(&mut writable(call)?, slots.start + index, integer(name, call.arg(3))?);
-    Ok(())
-}
-
-fn upvalue(call: &Call) -> Answer {
-    if let (Value::Function(function), Some(place)) = (call.arg(1), call.arg(2).integer()) {
-        call.push_upvalue(function, place as usize);
-    }
     Ok(())
 }

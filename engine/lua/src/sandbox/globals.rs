@@ -1,4 +1,4 @@
-//! Tells a misspelt global from one that is nil on purpose.
+//! Decides whether a global is misspelt or is nil on purpose.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,15 @@ use noughts_core::text;
 use super::Sources;
 
 /// Why a name from standard Lua is missing.
-pub fn withheld(name: &str) -> Option<&'static str> {
+pub fn why_missing(name: &str) -> Option<&'static str> {
     Some(match name {
         "io" | "dofile" | "loadfile" | "package" => {
             "scripts cannot use files; `print` shows text, and `require` loads a module"
         }
         "debug" | "load" | "loadstring" | "getfenv" | "setfenv" | "module" | "warn" | "arg"
-        | "jit" | "ffi" => "scripts do not get this part of Lua",
+        | "jit" | "ffi" => "scripts cannot use this part of Lua",
         "os" | "coroutine" | "pcall" | "xpcall" | "collectgarbage" | "rawset" => {
-            "rules do not get this part of Lua"
+            "rules cannot use this part of Lua"
         }
         "unpack" => "in Lua 5.4 it is `table.unpack`",
         "bit" | "bit32" => "Lua 5.4 has the operators `&`, `|`, `~`, `<<` and `>>`",
@@ -24,10 +24,10 @@ pub fn withheld(name: &str) -> Option<&'static str> {
 }
 
 /// Reading a global that has no value is an error, unless the script gives it one somewhere, as in
-/// `count = (count or 0) + 1`, or is only looking for a part of Lua.
+/// `count = (count or 0) + 1`, or only tests whether a part of Lua exists.
 pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> Result<(), String> {
     let code = code_of(sources);
-    if withheld(name).is_some() || places(&code, name).next().is_none() {
+    if why_missing(name).is_some() || places(&code, name).next().is_none() {
         return Ok(());
     }
     let is_local = locals(&code).any(|local| local == name);
@@ -39,7 +39,8 @@ pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> 
         locals(&code).chain(globals.iter().map(String::as_str)).chain(["true", "false", "nil"]);
     let advice = match text::nearest(name, known).first() {
         _ if is_local => {
-            ": a local of that name is seen only after its `local`, inside its own block".to_owned()
+            ": a local of that name is visible only after its `local`, inside its own block"
+                .to_owned()
         }
         Some(near) => format!("; did you mean `{near}`?"),
         None => "; check its spelling, or give it a value first".to_owned(),
@@ -47,7 +48,7 @@ pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> 
     Err(format!("{} is not defined{advice}", text::quoted(name)))
 }
 
-/// A global that is set, never read, and nearly the name of a local. That is no error in itself,
+/// Finds a global that is set, is never read, and has nearly the name of a local. That is not an error,
 /// but may explain a nil.
 pub fn misspelt_assignment(sources: &Sources) -> Option<String> {
     let code = code_of(sources);
@@ -70,7 +71,7 @@ fn code_of(sources: &Sources) -> Vec<&str> {
     sources.files().flat_map(|(_, text)| tokens(text)).collect()
 }
 
-/// Where a name stands for a variable, and not for a field.
+/// Where a name is a variable, and not a field.
 fn places(code: &[&str], name: &str) -> impl Iterator<Item = usize> {
     (0..code.len()).filter(move |&at| code[at] == name && !matches!(code[..at], [.., "." | ":"]))
 }

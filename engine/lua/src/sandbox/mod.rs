@@ -6,12 +6,13 @@ mod natives;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use globals::{misspelt_assignment, withheld};
+pub use globals::{misspelt_assignment, why_missing};
+use mlua::{Function, Lua};
 use noughts_core::{Script, text};
-use noughts_sdk::{Fault, Result};
+use noughts_sdk::Fault;
 
 use crate::explain::explain;
-use crate::vm::{Answer, Call, Crash, Host, Native, Prelude, Pulse, Record, Ref, Vm};
+use crate::vm::{self, Answer, Call, Host, Native, Prelude, Record, ScriptError, Vm};
 
 static SANDBOX: Prelude = Prelude::new(include_str!("sandbox.lua"));
 
@@ -33,7 +34,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// The script's name without its folder and ending.
+    /// The script's name without its folder and extension.
     pub fn stem(&self) -> &str {
         let file = self.folder().rsplit(['/', '\\']).next();
         file.filter(|file| !file.is_empty()).unwrap_or("script")
@@ -67,7 +68,7 @@ impl Sources {
 
     /// Pushes the script's top level, as a function.
     pub fn push_script<H: Host>(&self, call: &Call<H>) -> Answer {
-        push_file(call, &self.script.name, &self.script.text)
+        call.push_value(compile_file(call.lua(), &self.script.name, &self.script.text)?)
     }
 
     fn push_module<H: Host>(&self, call: &Call<H>, name: &str) -> Answer {
@@ -75,16 +76,16 @@ impl Sources {
         let within = dotted.strip_prefix(self.stem()).and_then(|rest| rest.strip_prefix('.'));
         let found = own.get_key_value(&dotted).or_else(|| own.get_key_value(within?));
         if let Some((module, text)) = found {
-            return push_file(call, &self.module_file(module), text);
+            return call.push_value(compile_file(call.lua(), &self.module_file(module), text)?);
         }
         let (name, folder) = (text::quoted(name), self.folder());
         let Some(library) = &self.library else {
             return Err(format!(
-                "there is no module {name} in the folder `{folder}/`, and `--no-helpers` leaves out the stock library"
+                "there is no module {name} in the folder `{folder}/`, and `--no-helpers` turns off the stock library"
             ));
         };
         if let Some(text) = library.get(&dotted) {
-            return call.push_chunk(&format!("={dotted}"), text);
+            return call.push_value(vm::compile(call.lua(), &format!("={dotted}"), text)?);
         }
         let near = text::nearest(&dotted, own.keys().chain(library.keys()).map(String::as_str));
         let hint = near.first().map(|near| format!("; did you mean `{near}`?"));
@@ -96,63 +97,50 @@ impl Sources {
         ))
     }
 
-    pub fn fault(&self, crash: &Crash) -> Fault {
-        Fault::failed(explain(self, crash))
+    pub fn fault(&self, error: &ScriptError) -> Fault {
+        Fault::failed(explain(self, error))
     }
 }
 
-fn push_file<H: Host>(call: &Call<H>, file: &str, text: &str) -> Answer {
+fn compile_file(lua: &Lua, file: &str, text: &str) -> Result<Function, String> {
     let text = text.trim_start_matches('\u{feff}');
     if text.starts_with('\x1b') {
         return Err(format!("{file}:1: this is compiled bytecode; a script must be Lua source"));
     }
     match text.starts_with("#!") {
-        true => call.push_chunk(&format!("@{file}"), &format!("--{text}")),
-        false => call.push_chunk(&format!("@{file}"), text),
+        true => vm::compile(lua, &format!("@{file}"), &format!("--{text}")),
+        false => vm::compile(lua, &format!("@{file}"), text),
     }
 }
 
-/// Runs `api` with the sandbox's builder, the private natives and the methods that scripts call.
-/// Its first result becomes the script's globals, `inspect` sees them all, and the last few are kept.
-pub fn install<H: Sandboxed, const KEPT: usize>(
+/// Runs `api`. Its arguments are `sandbox.lua`, the functions for our own Lua, and the methods for
+/// scripts. Its first result becomes the script's globals, and `read` gets all of its results.
+pub fn install<H: Sandboxed, T>(
     vm: &Vm<H>,
     api: &Prelude,
     private: &'static [Native<H>],
     methods: [&'static [Native<H>]; 2],
-    inspect: impl FnOnce(&Call<H>),
-) -> std::result::Result<[Ref; KEPT], Crash> {
-    let push_all = |call: &Call<H>, lists: [&'static [Native<H>]; 2]| {
-        let natives = lists.into_iter().flatten();
-        call.push(Record(|fields| natives.for_each(|native| fields.set(native.0, native))));
-    };
+    read: impl FnOnce(&Call<H>) -> Result<T, String>,
+) -> Result<T, ScriptError> {
     let prepare = |call: &Call<H>| {
-        call.push(api);
-        call.push(&SANDBOX);
-        push_all(call, [natives::all(), private]);
-        push_all(call, methods);
-        Ok(())
+        call.push_value(api.load(call.lua())?)?;
+        call.push_value(SANDBOX.load(call.lua())?)?;
+        [[natives::all(), private], methods].into_iter().try_for_each(|lists| {
+            let natives = lists.into_iter().flatten();
+            call.give(Record(|fields| natives.for_each(|native| fields.set(native.0, native))))
+        })
     };
     vm.call(prepare, |results| {
-        results.set_globals(results.expect_table(1));
-        inspect(results);
-        Ok(std::array::from_fn(|index| results.keep(results.count() - KEPT + 1 + index)))
+        results.lua().set_globals(results.get(1)?).map_err(vm::message)?;
+        read(results)
     })
 }
 
 /// Compiles a script and its own modules, and runs none of them.
-pub fn check_syntax(script: &Script) -> Result<()> {
-    struct Compiler;
-    impl Host for Compiler {
-        type Object = ();
-
-        fn overdue(&self, _: &Pulse) -> Option<String> {
-            None
-        }
-    }
+pub fn check_syntax(script: &Script) -> noughts_sdk::Result<()> {
     let sources = Sources { script: Arc::new(script.clone()), library: None };
-    let compile = |call: &Call<Compiler>| {
-        call.push_chunk("=nothing", "")?;
-        sources.files().try_for_each(|(file, text)| push_file(call, &file, text))
-    };
-    Vm::new(Compiler, usize::MAX).call(compile, |_| Ok(())).map_err(|crash| sources.fault(&crash))
+    let compiled = vm::compiler().and_then(|lua| {
+        sources.files().try_for_each(|(file, text)| compile_file(&lua, &file, text).map(drop))
+    });
+    compiled.map_err(|message| sources.fault(&message.into()))
 }

@@ -1,4 +1,4 @@
-//! The Rust half of `sandbox.lua`.
+//! The Rust functions that `sandbox.lua` calls.
 
 use noughts_core::text;
 
@@ -15,7 +15,7 @@ pub(super) fn all<H: Sandboxed>() -> &'static [Native<H>] {
             Native("compile_module", compile_module),
             Native("first_key", first_key),
             Native("formats_address", formats_address),
-            Native("identity", identity),
+            Native("identity", |call| call.give(call.identity(call.arg(1)))),
             Native("is_plain_list", is_plain_list),
             Native("keys_after", keys_after),
             Native("print", print),
@@ -53,16 +53,14 @@ fn compile_module<H: Sandboxed>(call: &Call<H>) -> Answer {
 }
 
 fn first_key<H: Sandboxed>(call: &Call<H>) -> Answer {
-    call.push_first_key(table(call, 1)?);
-    Ok(())
+    call.push_first_key(table(call, 1)?)
 }
 
 fn keys_after<H: Sandboxed>(call: &Call<H>) -> Answer {
-    call.push_keys_after(table(call, 1)?, call.arg(2));
-    Ok(())
+    call.push_keys_after(table(call, 1)?, call.arg(2))
 }
 
-/// Whether Lua's own `next` already walks it in order.
+/// Whether Lua's own `next` already gives its keys in order.
 fn is_plain_list<H: Sandboxed>(call: &Call<H>) -> Answer {
     let mut last = i64::MIN;
     let rising = table(call, 1)?.each_pair(|key, _| match key {
@@ -83,15 +81,6 @@ fn formats_address<H: Sandboxed>(call: &Call<H>) -> Answer {
     call.give(false)
 }
 
-fn identity<H: Sandboxed>(call: &Call<H>) -> Answer {
-    match call.arg(1) {
-        Value::Table(Table(slot)) | Value::Function(slot) | Value::Other(slot) => {
-            call.give(slot.identity() as i64)
-        }
-        _ => Ok(()),
-    }
-}
-
 fn print<H: Sandboxed>(call: &Call<H>) -> Answer {
     if let Value::Text(line) = call.arg(1) {
         let start = String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]);
@@ -100,7 +89,7 @@ fn print<H: Sandboxed>(call: &Call<H>) -> Answer {
     Ok(())
 }
 
-/// What to do about a name that is not a key of the table.
+/// Advice for a name that is not a key of the table.
 fn suggest<H: Sandboxed>(call: &Call<H>) -> Answer {
     let (name, known) = (call.arg(1).text().unwrap_or_default(), names_in(table(call, 2)?)?);
     call.give(text::suggestion(&name, known.iter().map(String::as_str)).as_str())

@@ -1,4 +1,4 @@
--- Builds the globals that every script sees, from a list of what is allowed. Whatever would
+-- Builds the globals that every script sees, from a list of what is allowed. Anything that would
 -- depend on an address or the clock is replaced, so that a seed always gives the same game.
 local native, methods = ...
 
@@ -27,12 +27,12 @@ string.dump = nil
 
 local function expect_table(name, value)
   if type(value) ~= "table" then
-    local hint = type(value) == "function" and "; is a call's `()` missing?" or ""
+    local hint = type(value) == "function" and "; did you forget `()` after a function's name?" or ""
     error("`" .. name .. "` needs a table, but got " .. type(value) .. hint, 0)
   end
 end
 
--- A finalizer would run when the collector pleases, and where no time limit can reach it.
+-- A finalizer could run at any time, and the time limit cannot stop it.
 function env.setmetatable(t, metatable)
   if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then
     error("scripts cannot have finalizers (`__gc`)", 0)
@@ -62,27 +62,27 @@ function env.pairs(t)
   end, t, nil
 end
 
--- The keys still to come in each table that `next` is part of the way through.
-local walks = setmetatable({}, { __mode = "k" })
+-- The remaining keys of each table that `next` has begun and not finished.
+local iterations = setmetatable({}, { __mode = "k" })
 
 function env.next(t, key)
   expect_table("next", t)
   if key == nil then
-    walks[t] = nil
+    iterations[t] = nil
     key = native.first_key(t)
   else
-    local walk = walks[t]
-    if not (walk and rawequal(walk.keys[walk.place], key)) then
-      walk = { keys = keys_after(t, key), place = 0 }
-      walks[t] = walk
+    local iteration = iterations[t]
+    if not (iteration and rawequal(iteration.keys[iteration.place], key)) then
+      iteration = { keys = keys_after(t, key), place = 0 }
+      iterations[t] = iteration
     end
     repeat
-      walk.place = walk.place + 1
-      key = walk.keys[walk.place]
+      iteration.place = iteration.place + 1
+      key = iteration.keys[iteration.place]
     until key == nil or rawget(t, key) ~= nil
   end
   if key == nil then
-    walks[t] = nil
+    iterations[t] = nil
     return nil
   end
   return key, rawget(t, key)
@@ -132,7 +132,7 @@ local function ascending(a, b)
   return a < b
 end
 
--- Past 100 items, Lua's own sort may take its pivots from the clock. This is a merge sort.
+-- With more than 100 items, Lua's own sort may use the clock to choose pivots. So this is a merge sort.
 function table.sort(list, before)
   expect_table("table.sort", list)
   local count = #list
@@ -184,13 +184,13 @@ local guard = {
   end,
 }
 
--- Every option has a default, so one that is missing is a slip.
+-- Every option has a default, so a missing one is a mistake.
 local function guard_options(options)
   return setmetatable(options, {
     __metatable = false,
     __index = function(_, name)
       if rawget(methods, name) then
-        error("`" .. name .. "` was looked for in the options; define your function with a dot, not a colon", 0)
+        error("the options have no `" .. name .. "`; define your function with a dot, not a colon", 0)
       end
       error("no option `" .. show(name) .. "` is declared under `options`; " .. native.suggest(name, options), 0)
     end,

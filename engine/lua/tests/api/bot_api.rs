@@ -45,7 +45,7 @@ fn a_copy_is_its_own_game_and_keys_follow_positions() {
     assert_eq!(printed(&empty_3x3(), body), "true\tfalse\t9\t44\nX . .\n. O .\n. . X");
 }
 
-/// The other seat's wins, against what it can in fact do after each move of the mover's.
+/// The other seat's wins, compared with what it can really do after each of the mover's moves.
 #[test]
 fn winning_moves_agree_with_the_rules() {
     let check = "
@@ -147,7 +147,7 @@ fn a_bot_can_refuse_a_game() {
 }
 
 #[test]
-fn a_fault_of_the_rules_can_be_neither_caught_nor_forged() {
+fn a_fault_of_the_rules_can_be_neither_caught_nor_faked() {
     let broken =
         file("scripts/rules/wild.lua").replace("state:place(move.to, move.mark)", "error('oops')");
     let position = after(&rules(&broken, &Options::default()).unwrap(), "");
@@ -155,6 +155,6 @@ fn a_fault_of_the_rules_can_be_neither_caught_nor_forged() {
     let fault = choice(&catching, &position, 1, 1).unwrap_err();
     assert_eq!(fault.kind(), FaultKind::Rules);
     assert_has(fault.message(), &["rules.lua:", "oops"]);
-    let forging = bot_with("error('the rules failed', 0)");
-    assert_eq!(choice(&forging, &position, 1, 1).unwrap_err().kind(), FaultKind::Failed);
+    let faking = bot_with("error('the rules failed', 0)");
+    assert_eq!(choice(&faking, &position, 1, 1).unwrap_err().kind(), FaultKind::Failed);
 }

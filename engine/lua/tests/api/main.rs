@@ -1,6 +1,7 @@
 //! The two Lua APIs, through the plugin interface.
 
 mod bot_api;
+mod limits;
 mod mistakes;
 mod rules_api;
 mod sandbox;

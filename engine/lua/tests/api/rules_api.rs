@@ -50,10 +50,10 @@ fn broken_rules_are_explained() {
         ("moves = function() return { 10 } end", "from 1 to 9, not 10"),
         ("moves = function() return { { cell = 1 } } end", "a move has no field `cell`"),
         ("moves = function() return { 'pass' } end", "add it to `words"),
-        ("moves = function(state) state:place(1) end", "`moves` may only look"),
+        ("moves = function(state) state:place(1) end", "`moves` may only read"),
         ("moves = function(state) return state.free_cells() end", "`state:free_cells()`"),
         ("moves = function(state) return state:free_cell() end", "did you mean `free_cells`?"),
-        ("moves = function() return { math.random(9) } end", "games have no chance"),
+        ("moves = function() return { math.random(9) } end", "games of chance"),
         ("moves = function() while true do end end", "rules.lua:6: `moves` was still running"),
         ("moves = function() return { ('x'):rep(1 << 28) } end", "64 MB"),
         ("play = function(state) state:place(1, 'Z') end", "not the text `Z`"),
@@ -68,10 +68,10 @@ fn broken_rules_are_explained() {
         ("outcome = function() return 1 end", "`{ winner = move.seat }`"),
         ("outcome = function() return { winner = 1, draw = true } end", "exactly one"),
         ("outcom = print", "did you mean `outcome`?"),
-        ("line = 4", "fits nowhere"),
+        ("line = 4", "does not fit"),
         ("size = { 1000, 1000 }", "past the limit"),
         ("blocked = { 10 }", "no cell 10"),
-        ("status = function() return pcall(print) end", "rules do not get"),
+        ("status = function() return pcall(print) end", "rules cannot use"),
     ] {
         assert_has(play_out(&variant("", fields)).unwrap_err().message(), &[expected]);
     }
@@ -125,7 +125,7 @@ fn each_thread_plays_the_same_game() {
 }
 
 #[test]
-fn rules_that_hang_under_a_bot_are_not_its_fault() {
+fn rules_that_hang_when_a_bot_calls_them_are_not_its_fault() {
     let game = rules(&variant("", "play = function() while true do end end"), &Options::default())
         .unwrap();
     let fault =

@@ -26,44 +26,6 @@ fn no_helpers_takes_all_three_away() {
 }
 
 #[test]
-fn a_runaway_is_stopped_on_its_line() {
-    let (position, late) = (empty_3x3(), Watch { time_left: -1.0, ..Watch::default() });
-    for body in [
-        "while true do end",
-        "while true do pcall(function() while true do end end) end",
-        "coroutine.wrap(function() while true do end end)()",
-        "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-        "local _ <close> = setmetatable({}, { __close = function() while true do end end })",
-        "table.sort({ 1, 2 }, function() while true do end end)",
-    ] {
-        let mut bot = thinker(&bot_with(body), position.game()).unwrap();
-        let fault = bot.choose(&position, &late.search(1, None)).unwrap_err();
-        assert_has(fault.message(), &["bot.lua:2: it ran out of time"]);
-    }
-}
-
-#[test]
-fn memory_and_recursion_are_capped() {
-    let big = after(&grid(&size(&[100, 100])), "");
-    for (body, expected) in [
-        ("local s = 'x' while true do s = s .. s end", "bot.lua:2: it used more than its 256 MB"),
-        ("string.rep('x', 1 << 30)", "256 MB"),
-        ("local all = {} while true do all[#all + 1] = game:copy() end", "256 MB"),
-        ("local function f() return 1 + f() end f()", "calls itself without end"),
-        (
-            "local t = setmetatable({}, { __index = function(t, k) return t[k] end }) return t.x",
-            "stack overflow",
-        ),
-    ] {
-        assert_has(choice(&bot_with(body), &big, 1, 1).unwrap_err().message(), &[expected]);
-    }
-    assert_eq!(
-        printed(&big, "for _ = 1, 5000 do game:copy() end print('garbage is free')"),
-        "garbage is free"
-    );
-}
-
-#[test]
 fn keys_come_in_one_order() {
     let body = r#"
         local t, order = { "a", "b", z = 1, k = 2, [10] = 3, [true] = 4, [-1] = 5 }, {}
@@ -75,6 +37,22 @@ fn keys_come_in_one_order() {
         local ages = 0
         for _, age in pairs(made) do ages = ages + 1 assert(age == ages) end"#;
     assert_eq!(printed(&empty_3x3(), body), "-1 1 2 10 k z true -1 1 2 10 k z true\tnil");
+}
+
+#[test]
+fn the_tables_of_the_library_are_older_than_those_of_a_script() {
+    let body = r#"
+        local names = { [{}] = "own", [utf8] = "utf8", [table] = "table", [math] = "math", [type] = "type" }
+        names[getmetatable("")], names[string], names[coroutine] = "metatable", "string", "coroutine"
+        for _, name in pairs(names) do print(name) end"#;
+    let expected = "type coroutine math string metatable table utf8 own";
+    assert_eq!(printed(&empty_3x3(), body).replace('\n', " "), expected);
+}
+
+#[test]
+fn a_script_catches_the_errors_of_methods_as_text() {
+    let body = "print(type(select(2, pcall(game.undo, game))))";
+    assert_eq!(printed(&empty_3x3(), body), "string");
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! Keeps the editors' stubs and the reference true. The real names come from the list that an
-//! error gives for a name that is like none of them.
+//! Checks that the editors' stubs and the reference are correct. The real names come from the error
+//! for an unknown name, which lists them.
 
 use std::collections::BTreeSet;
 

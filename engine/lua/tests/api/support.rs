@@ -63,7 +63,7 @@ pub fn thinker(text: &str, game: &Game) -> Result<Thinker> {
     noughts_lua::bot(&script("bot.lua", text), env(game))?.create_thinker(game, &Options::default())
 }
 
-/// A clock that stands still, so that a loaded machine changes nothing.
+/// A clock that never moves, so that a loaded machine changes nothing.
 #[derive(Default)]
 pub struct Watch {
     pub time_left: f64,

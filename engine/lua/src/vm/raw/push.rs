@@ -1,11 +1,11 @@
-//! Handing values to Lua.
+//! Writing to Lua's stack.
 
 use std::ffi::c_int;
 
-use mlua::ffi;
+use mlua::{RegistryKey, ffi};
 use noughts_sdk::Move;
 
-use super::{Ref, Slot, reserve};
+use super::reserve;
 
 /// The top of a Lua stack that has room for one more value.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub trait Push {
 }
 
 pub struct Nil;
-pub struct Opaque(pub Move);
+pub struct LuaMove(pub Move);
 /// An index from 0, which Lua counts from 1.
 pub struct Ordinal(pub usize);
 pub struct List<I>(pub I);
@@ -31,7 +31,7 @@ macro_rules! push_with {
             #[inline]
             fn push(self, Top($state): Top) {
                 let $value = self;
-                // SAFETY: there is room for a value, and allocation cannot fail under Rust.
+                // SAFETY: there is room for a value, and no allocation fails while Rust runs.
                 unsafe { $push };
             }
         }
@@ -47,9 +47,8 @@ push_with! {
     f64 => |state, number| ffi::lua_pushnumber(state, number);
     &[u8] => |state, bytes| ffi::lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len());
     &str => |state, text| ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len());
-    Opaque => |state, Opaque(mv)| ffi::lua_pushlightuserdata(state, std::ptr::without_provenance_mut(mv as usize));
-    Ref => |state, Ref(id)| ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, id.into());
-    Slot<'_> => |state, slot| { assert!(slot.state == state); ffi::lua_pushvalue(state, slot.index) };
+    LuaMove => |state, LuaMove(mv)| ffi::lua_pushlightuserdata(state, std::ptr::without_provenance_mut(mv as usize));
+    &RegistryKey => |state, key| ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, key.id().into());
 }
 
 impl<T: Push> Push for Option<T> {
@@ -66,7 +65,7 @@ impl<I: IntoIterator<Item: Push>> Push for List<I> {
     #[inline]
     fn push(self, top: Top) {
         let items = self.0.into_iter();
-        // SAFETY: there is room for the table and an item, which setting it pops.
+        // SAFETY: there is room for the table and an item, and storing the item pops it.
         unsafe {
             reserve(top.0, 2);
             ffi::lua_createtable(top.0, items.size_hint().0 as c_int, 0);
