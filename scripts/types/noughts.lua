@@ -30,7 +30,7 @@ function Board:size() end
 ---@return integer
 function Board:cell_count() end
 
----The cell at these coordinates, which count from 1, or nil off the board.
+---The cell at these coordinates, which count from 1, or nil outside the board.
 ---@param ... integer
 ---@return Cell?
 function Board:cell(...) end
@@ -51,7 +51,7 @@ function Board:mark(cell, ...) end
 ---@return integer?
 function Board:owner(cell, ...) end
 
----Whether a cell is empty and in play.
+---Whether a cell is empty, and neither blocked nor closed.
 ---@param cell Cell a cell's number, or its coordinates
 ---@param ... integer
 ---@return boolean
@@ -67,11 +67,11 @@ function Board:lines() end
 ---@return Cell[][]
 function Board:lines_through(cell, ...) end
 
----Every straight direction, both ways: 8 on a flat board.
+---Every straight direction, with its opposite: 8 on a flat board.
 ---@return Direction[]
 function Board:directions() end
 
----The cell some steps away, or nil past the edge.
+---The cell some steps away, or nil outside the board.
 ---@param cell Cell
 ---@param direction Direction
 ---@param steps? integer 1 by default
@@ -82,7 +82,7 @@ function Board:step(cell, direction, steps) end
 ---@class Move
 ---@field to Cell? the cell that it goes to
 ---@field from Cell? the cell that a mark leaves
----@field mark string? where the mover picks the mark
+---@field mark string? in games where the mover chooses the mark
 ---@field word string? such as "pass"
 
 ---@class Report
@@ -102,10 +102,10 @@ function Game:moves() end
 ---@param move Move
 function Game:play(move) end
 
----Takes back a move that the script has played.
+---Undoes a move that the script has played.
 function Game:undo() end
 
----The seat to move, or nil at the end. The same seat may move twice running.
+---The seat to move, or nil at the end. The same seat may move twice in a row.
 ---@return integer?
 function Game:turn() end
 
@@ -122,7 +122,7 @@ function Game:score(seat) end
 ---@return string
 function Game:name(move) end
 
----The legal move of this name, or nil and the reason why there is none.
+---The legal move with this name, or nil and the reason why there is none.
 ---@param text string
 ---@return Move?, string?
 function Game:parse(text) end
@@ -133,7 +133,7 @@ function Game:parse(text) end
 ---@return Move?
 function Game:move_at(cell, ...) end
 
----The moves that win at once for the mover or, given another seat, that seat's threats.
+---The moves that win immediately for the mover. For another seat, that seat's threats.
 ---@param seat? integer
 ---@return Move[]
 function Game:winning_moves(seat) end
@@ -142,7 +142,7 @@ function Game:winning_moves(seat) end
 ---@return Move[]
 function Game:history() end
 
----A key for tables, equal exactly when two positions are.
+---A key for tables. Two keys are equal if, and only if, their positions are equal.
 ---@return string
 function Game:key() end
 
@@ -157,11 +157,11 @@ function Game:time_left() end
 ---@return number
 function Game:nodes_left() end
 
----Whether the time or the nodes have run out. It is cheap enough for every node.
+---Whether the time or the nodes have run out. It is fast enough for every node.
 ---@return boolean
 function Game:out_of_budget() end
 
----Shows how the search is going.
+---Shows the progress of the search.
 ---@param report Report
 function Game:report(report) end
 
@@ -169,14 +169,14 @@ function Game:report(report) end
 ---@return boolean
 function Game:helpers_allowed() end
 
----Plays random games natively, until `count` are done or the time is up.
+---Plays random games in native code, until `count` are done or the time is up.
 ---@param count integer
 ---@param seat integer
 ---@return number mean the seat's mean score, from -1 to 1
 ---@return integer played
 function Game:playouts(count, seat) end
 
----A built-in bot's move, out of this script's budget.
+---The move of a built-in bot. It uses this script's budget.
 ---@param bot string such as "hard" or "mcts:nodes=500"
 ---@return Move
 function Game:ask(bot) end
@@ -204,15 +204,15 @@ function State:free_cells() end
 ---@return boolean
 function State:full() end
 
----The cells of every line whose marks are all alike, or nil if there is none.
+---The cells of every line whose marks are all the same, or nil if there is none.
 ---@param cell? Cell look only through this cell, given by its number or its coordinates
 ---@param ... integer
 ---@return Cell[]?
 function State:find_line(cell, ...) end
 
----Puts a mark in a cell, in place of any that is there.
+---Puts a mark in a cell, and replaces any mark that is there.
 ---@param cell Cell
----@param mark? string|integer the mover's by default; where seats have their own marks, a seat will do
+---@param mark? string|integer the mover's by default; where seats have their own marks, it may be a seat's number
 function State:place(cell, mark) end
 
 ---Empties a cell.
@@ -232,7 +232,7 @@ function State:remove(cell, ...) end
 ---A move, as `play` and `outcome` get it.
 ---@class PlayedMove
 ---@field seat integer who makes it
----@field to Cell nil for a word alone
+---@field to Cell nil if the move is only a word
 ---@field from Cell?
 ---@field mark string?
 ---@field word string?
@@ -243,24 +243,24 @@ function State:remove(cell, ...) end
 ---@field loser? integer everyone else wins
 ---@field winners? integer[]
 ---@field draw? boolean
----@field line? Cell[] the cells to light up
+---@field line? Cell[] the cells to highlight
 
 ---What a rules script returns. `size`, `moves`, `play` and `outcome` must be here or come from `setup`.
 ---@class Rules
 ---@field players? integer|{ min: integer?, max: integer? } 2 by default
 ---@field options? Options
----@field setup? fun(options: table<string, any>, seats: integer): Rules?, string? more fields, or nil and a refusal
+---@field setup? fun(options: table<string, any>, seats: integer): Rules?, string? more fields, or nil and a reason to refuse
 ---@field summary? string the rules in words; by default the script's first comment
 ---@field size? integer[] the length of each axis
 ---@field marks? (string|integer)[] marks that belong to no seat; by default each seat has its own
 ---@field words? string[] every word that a move may have
 ---@field line? integer the length of the straight lines
----@field wrap? boolean lines and steps run off one edge and on at the opposite one
+---@field wrap? boolean lines and steps continue from one edge to the opposite one
 ---@field within_boards? boolean no line crosses from one board to another
 ---@field lines? Cell[][] the lines themselves, in place of `line`
----@field blocked? Cell[] cells that are no part of the game
----@field gravity? boolean people may leave out a move's row
----@field variables? table<string, integer|integer[]> the rest of the state, with its first values
+---@field blocked? Cell[] cells that are not part of the game
+---@field gravity? boolean people may omit the row when they type a move
+---@field variables? table<string, integer|integer[]> the rest of the state, with its initial values
 ---@field repeats? boolean false promises that every move adds a mark, which speeds up searches
 ---@field most_legal_moves? integer needed only by games with thousands of moves in one position
 ---@field start? fun(state: State) sets up the first position
@@ -268,4 +268,4 @@ function State:remove(cell, ...) end
 ---@field play? fun(state: State, move: PlayedMove): integer? makes a move, and may return the next seat
 ---@field outcome? fun(state: State, move: PlayedMove): Outcome? nil while the game goes on
 ---@field status? fun(state: State): string? a line for the players
----@field closed? fun(state: State): Cell[]? cells to show as out of play
+---@field closed? fun(state: State): Cell[]? cells to show as closed
