@@ -4,6 +4,7 @@ mod analysis;
 mod board;
 mod citizen;
 mod flow;
+mod input;
 mod menu;
 mod moves;
 mod panic;

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use rustix::stdio::{stderr, stdout};
 use rustix::termios::{self, OptionalActions, Termios};
 
-/// Turns the mouse off, leaves the full screen, and brings back wrapping and the cursor.
+/// Turns bracketed paste and the mouse off, leaves the full screen, and brings back wrapping and the cursor.
 const LEAVE_SCREEN: &[u8] =
-    b"\x1b[?1006l\x1b[?1015l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h";
+    b"\x1b[?2004l\x1b[?1006l\x1b[?1015l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h";
 
 static LAST_WORDS: OnceLock<(String, Option<Termios>)> = OnceLock::new();
 

@@ -11,7 +11,7 @@ use noughts_lab::arena::{Results, Standings};
 
 const COLUMNS: [&str; 9] =
     ["name", "source", "games", "wins", "draws", "losses", "forfeits", "score", "reason"];
-/// `--csv class/*.lua`, with the file's name forgotten, must not cost a student her script.
+/// `--csv class/*.lua`, with the file's name forgotten, must not overwrite a student's script.
 const NEVER_REPLACED: [&str; 3] = ["lua", "toml", "so"];
 
 /// Leaves the file as it is.
@@ -25,7 +25,7 @@ pub fn check(path: &Path, records: &[PathBuf]) -> Result<()> {
         .create(true)
         .open(path)
         .map_err(|error| unwritable(path, &error))?;
-    let is_precious = path
+    let is_input = path
         .extension()
         .is_some_and(|own| NEVER_REPLACED.iter().any(|known| own.eq_ignore_ascii_case(known)))
         || records.iter().any(|record| {
@@ -36,7 +36,7 @@ pub fn check(path: &Path, records: &[PathBuf]) -> Result<()> {
     if !existed {
         let _ = std::fs::remove_file(path);
     }
-    match is_precious {
+    match is_input {
         true => Err(Error::bad_input("`--csv` would write over a bot, a variant or a record; give it a file such as grades.csv").at(path.display())),
         false => Ok(()),
     }
@@ -67,7 +67,7 @@ pub fn write(path: &Path, standings: &Standings) -> Result<()> {
         rows.iter().try_for_each(|row| file.write_record(row))?;
         file.flush()
     };
-    // Earlier grades give way only to a whole file.
+    // An existing file is replaced only by a complete one.
     let saved = match path.canonicalize().ok().filter(|old| old.is_file()) {
         Some(old) => {
             let draft = old.with_added_extension(std::process::id().to_string());

@@ -48,7 +48,7 @@ impl Merged {
         {
             let changes = listed(differences(&other.settings, &first.settings), "and");
             let why = format!(
-                "its tournament has other settings than that of {}: {changes}. Report on them apart",
+                "its tournament has other settings than that of {}: {changes}. Report on them separately",
                 first_path.display()
             );
             return Err(Error::bad_input(why).at(path.display()));
@@ -121,7 +121,7 @@ impl Merged {
         };
         Err(Error::bad_input(if last.name == recipe.name {
             format!(
-                "the variant {this} has other rules or options here than in the games before; report on them apart"
+                "the variant {this} has other rules or options here than in the games before; report on them separately"
             )
         } else {
             format!(
@@ -135,7 +135,7 @@ impl Merged {
         let (seats, these) = (*self.seats.get_or_insert(game.players.len()), game.players.len());
         if seats != these {
             return Err(Error::bad_input(format!(
-                "it has games of {these} players after games of {seats}; report on them apart"
+                "it has games of {these} players after games of {seats}; report on them separately"
             )));
         }
         if let Some(place) = game.arena.as_ref().filter(|place| !self.counted.contains(&place.id)) {

@@ -132,7 +132,7 @@ impl OutputFlags {
         }
     }
 
-    /// The file comes first, since a reader that has gone ends the program.
+    /// The file comes first, since a closed output ends the program.
     pub fn deliver(&self, summary: &Summary) -> Result<()> {
         let written =
             self.csv.as_deref().map_or(Ok(()), |path| grades::write(path, &summary.standings));

@@ -10,15 +10,20 @@ use noughts_core::Publisher;
 use noughts_platform::signals::{self, Signal};
 use ratatui::layout::Position;
 
+use super::background::{self, ReplyFilter};
 use super::keys::{Key, Step};
-use super::{backdrop, terminal};
+use super::terminal;
 
 /// How long a request to quit may go unanswered before another one ends the program.
-const PATIENCE: Duration = Duration::from_secs(2);
+const QUIT_TIMEOUT: Duration = Duration::from_secs(2);
+/// More than any field holds.
+const MAX_PASTED_CHARS: usize = 256;
 
 #[derive(Clone, Copy)]
 pub(super) enum Input {
     Key(Key),
+    /// One character of pasted text. It is never a control character.
+    Pasted(char),
     Click(Position),
     Hover(Position),
     Wheel(Step),
@@ -43,7 +48,7 @@ fn inbox() -> MutexGuard<'static, Inbox> {
 
 pub(super) fn start() -> io::Result<()> {
     if !std::mem::replace(&mut inbox().started, true) {
-        signals::listen(obey)?;
+        signals::listen(handle_signal)?;
         std::thread::Builder::new().name("keys".into()).spawn(read_terminal)?;
     }
     Ok(())
@@ -76,16 +81,16 @@ fn deliver(input: Input) {
     ARRIVAL.notify_one();
 }
 
-fn obey(signal: Signal) {
+fn handle_signal(signal: Signal) {
     let by_default = || signal.act_by_default();
     match signal {
         _ if !terminal::is_open() => by_default(),
-        Signal::SUSPEND => terminal::step_aside(by_default),
+        Signal::SUSPEND => terminal::while_restored(by_default),
         Signal::CONTINUE => {
             terminal::repaint();
             deliver(Input::Redraw);
         }
-        _ if inbox().asked_to_quit.get_or_insert_with(Instant::now).elapsed() > PATIENCE => {
+        _ if inbox().asked_to_quit.get_or_insert_with(Instant::now).elapsed() > QUIT_TIMEOUT => {
             terminal::restore();
             by_default();
         }
@@ -94,28 +99,48 @@ fn obey(signal: Signal) {
 }
 
 fn read_terminal() {
-    let (pause, mut backdrop) = (Duration::from_millis(200), backdrop::Listener::default());
+    let mut filter = ReplyFilter::default();
     loop {
-        // While the screen is not ours, neither is what is typed.
+        // Keys belong to the shell while the screen is hidden.
         if !terminal::is_showing() {
             std::thread::sleep(Duration::from_millis(10));
             continue;
         }
-        match event::poll(pause).and_then(|ready| ready.then(event::read).transpose()) {
-            Ok(Some(Event::Key(key))) if backdrop.takes(key) => deliver(Input::Redraw),
-            Ok(event) => event.and_then(translate).into_iter().for_each(deliver),
+        let was_light = background::is_light();
+        let next =
+            event::poll(filter.timeout()).and_then(|ready| ready.then(event::read).transpose());
+        let (keys, other) = match next {
+            Ok(Some(Event::Key(key))) => (filter.push(key), None),
+            Ok(other) => (filter.release(), other),
             Err(_) => return deliver(Input::Quit),
+        };
+        for event in keys.into_iter().map(Event::Key).chain(other) {
+            match event {
+                Event::Paste(text) => deliver_paste(&text),
+                event => translate(event).into_iter().for_each(deliver),
+            }
+        }
+        if background::is_light() != was_light {
+            deliver(Input::Redraw);
         }
     }
+}
+
+/// A line break or a tab becomes a space, so that it neither plays a move nor leaves a field.
+fn deliver_paste(text: &str) {
+    let words: Vec<_> = text.split_whitespace().take(MAX_PASTED_CHARS).collect();
+    let line = words.join(" ");
+    let printable = line.chars().filter(|c| !c.is_control());
+    printable.take(MAX_PASTED_CHARS).map(Input::Pasted).for_each(deliver);
 }
 
 fn translate(event: Event) -> Option<Input> {
     let wheel = |across, down| Some(Input::Wheel(Step { across, down, whole_board: false }));
     match event {
         Event::Key(key) if key.kind != KeyEventKind::Release => match Key::from(key) {
-            Key::INTERRUPT => obey(Signal::INTERRUPT),
+            Key::INTERRUPT => handle_signal(Signal::INTERRUPT),
             Key::SUSPEND => signals::suspend(),
-            Key::REPAINT => obey(Signal::CONTINUE),
+            Key::REPAINT => handle_signal(Signal::CONTINUE),
             key => return Some(Input::Key(key)),
         },
         Event::Mouse(mouse) => {

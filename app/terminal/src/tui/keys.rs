@@ -120,7 +120,7 @@ impl Key {
 
     fn new(code: KeyCode, modifiers: KeyModifiers) -> Self {
         match code {
-            // A line feed, as a paste or a script sends for Enter.
+            // A line feed, which a script sends for Enter.
             KeyCode::Char('j') if modifiers == KeyModifiers::CONTROL => {
                 Self { code: KeyCode::Enter, modifiers: KeyModifiers::NONE }
             }

@@ -2,7 +2,7 @@
 //!
 //! Each draws a whole [`canvas`] from its own state, and [`terminal`] writes what has changed.
 
-mod backdrop;
+mod background;
 mod board;
 mod canvas;
 mod game;

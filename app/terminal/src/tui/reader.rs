@@ -12,7 +12,7 @@ use super::page::{draw_heading, text_column};
 pub(super) struct Reader {
     title: String,
     text: String,
-    /// The text's lines, for the width that they were last broken to.
+    /// The text's lines, for the width that they were last wrapped to.
     wrapped: (u16, Vec<String>),
     top: usize,
     height: usize,

@@ -93,7 +93,7 @@ impl Viewer<'_> {
                 KeyCode::Esc => Some(Button::Back),
                 _ => self.keys.action(key).map(Button::Action),
             },
-            Input::Hover(_) | Input::Redraw => None,
+            Input::Pasted(_) | Input::Hover(_) | Input::Redraw => None,
         }
     }
 

@@ -1,12 +1,14 @@
-//! The terminal itself: entering the full screen, writing what changed, and giving it back.
+//! The terminal itself: entering the full screen, writing what changed, and restoring it.
 //!
-//! There is one for the process, so that any thread can restore it, and so that the menu can hand
-//! it to the game as it stands.
+//! There is one for the process, so that any thread can restore it, and so that the game can take
+//! over from the menu without clearing it.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::style::{Attribute, Print, SetAttribute};
 use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
@@ -17,19 +19,19 @@ use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::backdrop;
+use super::background;
 use super::canvas::{Buttons, Canvas};
 use super::input::{self, Input};
 use super::theme::Theme;
 
-/// Keeps a wild size from costing gigabytes.
-const LARGEST: u16 = 1000;
+/// Limits the memory that a wrong size can cost.
+const MAX_SIDE: u16 = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Closed,
-    /// Wanted but not on show: before the first draw, or after a suspension.
-    Away,
+    /// Open, but not on the screen: before the first draw, or after a suspension.
+    Hidden,
     Showing,
 }
 
@@ -53,17 +55,29 @@ impl State {
         crossterm::terminal::enable_raw_mode()?;
         (self.phase, self.shown) = (Phase::Showing, None);
         if std::mem::take(&mut self.asks_background) {
-            queue!(io::stdout(), Print(backdrop::QUESTION))?;
+            queue!(io::stdout(), Print(background::QUERY))?;
         }
-        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, DisableLineWrap)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            cursor::Hide,
+            DisableLineWrap,
+            EnableBracketedPaste
+        )?;
         if self.mouse { execute!(io::stdout(), EnableMouseCapture) } else { Ok(()) }
     }
 
-    /// Errors are passed over: a terminal that has gone needs no restoring.
+    /// Errors are ignored: a terminal that was closed needs no restoring.
     fn leave(&mut self, next: Phase) {
         if self.phase == Phase::Showing {
             let plain = SetAttribute(Attribute::Reset);
-            let _ = execute!(io::stdout(), DisableMouseCapture, plain, EnableLineWrap);
+            let _ = execute!(
+                io::stdout(),
+                DisableBracketedPaste,
+                DisableMouseCapture,
+                plain,
+                EnableLineWrap
+            );
             let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
             let _ = crossterm::terminal::disable_raw_mode();
         }
@@ -80,16 +94,16 @@ pub fn is_capable() -> bool {
         && !matches!(name.as_str(), "" | "dumb" | "unknown")
 }
 
-/// Gives the terminal back as it was. Any thread may call it, at any time.
+/// Puts the terminal back as it was. Any thread may call it, at any time.
 pub fn restore() {
     state().leave(Phase::Closed);
 }
 
-/// Gives the terminal back while `interlude` runs. The next draw takes it again.
-pub(super) fn step_aside(interlude: impl FnOnce()) {
+/// Restores the terminal while `work` runs. The next draw enters the full screen again.
+pub(super) fn while_restored(work: impl FnOnce()) {
     let mut state = state();
-    state.leave(Phase::Away);
-    interlude();
+    state.leave(Phase::Hidden);
+    work();
 }
 
 pub(super) fn repaint() {
@@ -114,12 +128,12 @@ impl Terminal {
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
             // A plugin's panic is caught and the game goes on, so this does not close the screen.
-            std::panic::set_hook(Box::new(move |panic| step_aside(|| report(panic))));
+            std::panic::set_hook(Box::new(move |panic| while_restored(|| report(panic))));
         });
         input::start()?;
         let mut state = state();
         if state.phase == Phase::Closed {
-            (state.phase, state.mouse) = (Phase::Away, mouse);
+            (state.phase, state.mouse) = (Phase::Hidden, mouse);
             state.asks_background = theme.must_ask_background();
         }
         Ok(Self(()))
@@ -130,17 +144,17 @@ impl Terminal {
         std::mem::forget(self);
     }
 
-    /// An error means that the terminal has gone.
+    /// An error means that the terminal was closed.
     fn area(&self) -> io::Result<Rect> {
         let (columns, rows) = size()?;
-        let side = |told: u16, usual| if told == 0 { usual } else { told.min(LARGEST) };
+        let side = |told: u16, usual| if told == 0 { usual } else { told.min(MAX_SIDE) };
         Ok(Rect::new(0, 0, side(columns, 80), side(rows, 24)))
     }
 
     /// Whether it needs a draw though nothing in the picture has changed.
     pub(super) fn is_stale(&self) -> io::Result<bool> {
         let (area, state) = (self.area()?, state());
-        Ok(state.phase == Phase::Away || state.shown.as_ref().is_none_or(|old| old.area != area))
+        Ok(state.phase == Phase::Hidden || state.shown.as_ref().is_none_or(|old| old.area != area))
     }
 
     /// For a screen that runs without a bus. `None` if it needs a draw, or once `is_due`.
@@ -153,7 +167,7 @@ impl Terminal {
         }
     }
 
-    /// Shows a picture, and gives its buttons.
+    /// Shows a picture, and returns its buttons.
     pub(super) fn draw(
         &self,
         theme: &Theme,
@@ -164,11 +178,11 @@ impl Terminal {
         self.show(canvas.buffer).map(|()| canvas.buttons)
     }
 
-    /// Writes the cells that differ from those on show, and nothing if none does.
+    /// Writes the cells that differ from those on the screen, and nothing if none does.
     fn show(&self, next: Buffer) -> io::Result<()> {
         let shown = {
             let mut state = state();
-            if state.phase == Phase::Away && is_in_foreground() != Some(false) {
+            if state.phase == Phase::Hidden && is_in_foreground() != Some(false) {
                 state.enter()?;
             }
             state.shown.take()

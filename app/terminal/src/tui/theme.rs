@@ -5,7 +5,7 @@ use noughts_sdk::Proof;
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
-use super::{Config, backdrop};
+use super::{Config, background};
 
 /// `[colours]` in the settings.
 #[derive(Clone, Deserialize)]
@@ -68,7 +68,7 @@ pub(super) struct Theme {
     pub warning: Style,
     /// For a dark background and a light one. `None` without colour.
     shades: Option<[Color; 2]>,
-    /// `None` if only the terminal can say.
+    /// `None` if the terminal must be asked.
     light: Option<bool>,
     players: Vec<Style>,
     /// For a loss, a draw and a win.
@@ -78,7 +78,8 @@ pub(super) struct Theme {
 impl Theme {
     pub(super) fn new(config: &Config) -> Self {
         let (colours, coloured) = (&config.colours, variable("NO_COLOR").is_none());
-        let ink = |colour: Colour| if coloured { Style::new().fg(colour.0) } else { Style::new() };
+        let style =
+            |colour: Colour| if coloured { Style::new().fg(colour.0) } else { Style::new() };
         let light = match config.screen.background {
             Background::Auto => variable("COLORFGBG")
                 .map(|pair| matches!(pair.rsplit(';').next(), Some("7" | "15"))),
@@ -87,22 +88,22 @@ impl Theme {
         };
         Self {
             ascii: config.screen.ascii || !locale_is_utf8(),
-            accent: ink(colours.accent).bold(),
-            faint: ink(colours.faint),
-            warning: ink(colours.warning).bold(),
+            accent: style(colours.accent).bold(),
+            faint: style(colours.faint),
+            warning: style(colours.warning).bold(),
             shades: coloured.then_some([colours.shade_dark.0, colours.shade_light.0]),
             light,
-            proofs: [colours.lost, colours.drawn, colours.won].map(|colour| ink(colour).bold()),
-            players: colours.players.iter().map(|&colour| ink(colour).bold()).collect(),
+            proofs: [colours.lost, colours.drawn, colours.won].map(|colour| style(colour).bold()),
+            players: colours.players.iter().map(|&colour| style(colour).bold()).collect(),
         }
     }
 
-    /// A background that picks out cells.
+    /// The background of highlighted cells.
     pub(super) fn shade(&self) -> Option<Color> {
-        Some(self.shades?[usize::from(self.light.unwrap_or_else(backdrop::is_light))])
+        Some(self.shades?[usize::from(self.light.unwrap_or_else(background::is_light))])
     }
 
-    /// Consoles and real terminals may print a question that they do not know.
+    /// Consoles and real terminals may print a query that they do not know.
     pub(super) fn must_ask_background(&self) -> bool {
         let is_console = |name: String| name.starts_with("linux") || name.starts_with("vt");
         self.shades.is_some() && self.light.is_none() && !variable("TERM").is_some_and(is_console)

@@ -28,7 +28,7 @@ impl Model {
         journal: &mut Journal,
         bus: &Publisher,
     ) -> Option<Command> {
-        if matches!(input, Input::Key(_) | Input::Click(_)) {
+        if matches!(input, Input::Key(_) | Input::Pasted(_) | Input::Click(_)) {
             self.reply = None;
             if matches!(self.opening, Opening::Counting(_)) {
                 self.opening = Opening::Waiting;
@@ -70,7 +70,11 @@ impl Model {
                 self.board.cell_at(place).into_iter().for_each(|cell| self.point_at(cell));
             }
             Input::Wheel(step) if is_free => self.step(step),
-            Input::Hover(_) | Input::Wheel(_) | Input::Redraw => {}
+            Input::Pasted(c) if self.reader.is_none() && self.confirming.is_none() => {
+                (self.picker, self.typing.stepped) = (Picker::default(), None);
+                self.typing.push(c);
+            }
+            Input::Pasted(_) | Input::Hover(_) | Input::Wheel(_) | Input::Redraw => {}
         }
         None
     }

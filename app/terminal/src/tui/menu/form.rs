@@ -10,20 +10,20 @@ use crate::tui::keys::{Action, Key};
 
 const FIELDS: [(&str, &str); 2] =
     [("Nickname: ", ""), ("Symbol:   ", "X, O or any one character; blank for the default")];
-const LONGEST: usize = 200;
+const MAX_ANSWER_BYTES: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Form {
     pub field: usize,
     answers: [String; 2],
-    refusal: Option<String>,
+    error: Option<String>,
 }
 
 impl Form {
     pub(super) fn read(&mut self, key: Key) -> Option<Button> {
         let answer = &mut self.answers[self.field];
         match (key.code, key.character()) {
-            (_, Some(c)) if answer.len() < LONGEST => answer.push(c),
+            (_, Some(c)) if answer.len() < MAX_ANSWER_BYTES => answer.push(c),
             (KeyCode::Backspace, _) => drop(answer.pop()),
             (KeyCode::Tab | KeyCode::Up | KeyCode::Down, _) => self.field = 1 - self.field,
             (KeyCode::Enter, _) => return Some(Button::Action(Action::Play)),
@@ -41,7 +41,7 @@ impl Form {
             Ok(()) if self.field == 0 => Ok(None),
             Ok(()) => model.create_profile(nickname, symbol).map(Some).map_err(|why| (1, why)),
         };
-        (self.field, self.refusal) = match &made {
+        (self.field, self.error) = match &made {
             Ok(_) => (1, None),
             Err((field, why)) => (*field, Some(crate::wording::sentence(why))),
         };
@@ -59,7 +59,7 @@ impl Form {
             canvas.write(&mut row, if answer.is_empty() { advice } else { "" }, theme.faint);
         }
         take_top(&mut area, 1);
-        for line in canvas.wrap(self.refusal.as_deref().unwrap_or_default(), area.width) {
+        for line in canvas.wrap(self.error.as_deref().unwrap_or_default(), area.width) {
             canvas.write(&mut take_top(&mut area, 1), &line, theme.warning);
         }
     }

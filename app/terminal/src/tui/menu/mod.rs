@@ -17,13 +17,13 @@ use super::theme::Theme;
 use crate::menu::{Choice, Entry, Model, VariantEntry};
 
 /// `None` if the person leaves. After a choice the screen stays as it is, for the game to draw
-/// over: whoever does not start one must call [`restore`](super::restore).
+/// over. A caller that starts no game must call [`restore`](super::restore).
 pub fn menu(model: &mut dyn Model, config: &Config) -> io::Result<Option<Choice>> {
     let theme = Theme::new(config);
     let terminal = Terminal::open(config.screen.mouse, &theme)?;
     let mut menu = Menu::new(model, &config.keys);
     while let Ok(buttons) = terminal.draw(&theme, |canvas| menu.draw(canvas)) {
-        match terminal.wait(|| false).and_then(|input| menu.obey(input, &buttons)) {
+        match terminal.wait(|| false).and_then(|input| menu.handle(input, &buttons)) {
             None => {}
             Some(Exit::Quit) => break,
             Some(Exit::With(choice)) => {
@@ -79,12 +79,12 @@ impl<'a> Menu<'a> {
             number: None,
             form: None,
         };
-        menu.ask();
+        menu.list_items();
         menu
     }
 
     /// Lists the answers to the next question.
-    fn ask(&mut self) {
+    fn list_items(&mut self) {
         let new_profile = self.warning.is_none().then_some(Item::NewProfile);
         let (model, mut items, mut default) = (&self.model, Vec::new(), 0);
         match &self.variant {
@@ -109,9 +109,10 @@ impl<'a> Menu<'a> {
         (self.items, self.selected, self.top, self.number) = (items, default, 0, None);
     }
 
-    fn obey(&mut self, input: Input, buttons: &Buttons) -> Option<Exit> {
+    fn handle(&mut self, input: Input, buttons: &Buttons) -> Option<Exit> {
         let button = match input {
             Input::Quit => return Some(Exit::Quit),
+            Input::Pasted(c) => self.form.as_mut()?.read(Key::typing(c))?,
             Input::Key(key) if self.form.is_some() => self.form.as_mut()?.read(key)?,
             Input::Key(key) => self.read(key)?,
             Input::Click(place) => buttons.at(place)?,
@@ -139,11 +140,11 @@ impl<'a> Menu<'a> {
             (Button::Action(_), Some(form)) => {
                 let entry = form.submit(self.model)?;
                 self.form = None;
-                self.take(Item::Player(entry))
+                self.choose(Item::Player(entry))
             }
-            (Button::Item(index), None) => self.take(self.items.get(index)?.clone()),
+            (Button::Item(index), None) => self.choose(self.items.get(index)?.clone()),
             (Button::Action(_), None) if is_unknown => self.number.take().and(None),
-            (Button::Action(_), None) => self.take(self.items.get(self.selected)?.clone()),
+            (Button::Action(_), None) => self.choose(self.items.get(self.selected)?.clone()),
         }
     }
 
@@ -186,7 +187,7 @@ impl<'a> Menu<'a> {
         None
     }
 
-    fn take(&mut self, item: Item) -> Option<Exit> {
+    fn choose(&mut self, item: Item) -> Option<Exit> {
         let start = matches!(item, Item::Start);
         match item {
             Item::Resume(_) => return Some(Exit::With(Choice::Resume)),
@@ -201,7 +202,7 @@ impl<'a> Menu<'a> {
                 Some(Exit::With(Choice::Play { variant: variant.name.clone(), players }))
             }
             _ => {
-                self.ask();
+                self.list_items();
                 None
             }
         }
@@ -211,6 +212,6 @@ impl<'a> Menu<'a> {
         if self.seated.len() > 1 || self.variant.take().is_none() {
             self.seated.pop();
         }
-        self.ask();
+        self.list_items();
     }
 }
