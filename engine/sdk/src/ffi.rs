@@ -16,12 +16,14 @@ pub(crate) const fn size<T>() -> u32 {
 /// `source` has `size` readable bytes, and all zeros is a valid `T`.
 #[inline]
 pub(crate) unsafe fn read_prefix<T: Copy>(source: *const T, size: u32) -> T {
+    if size as usize >= size_of::<T>() {
+        // SAFETY: a whole `T` is readable. A copy of a fixed size needs no call to `memcpy`.
+        return unsafe { source.read_unaligned() };
+    }
     let mut copy = std::mem::MaybeUninit::<T>::zeroed();
     // SAFETY: no more is read than the caller guarantees, or written than a `T` holds.
     unsafe {
-        copy.as_mut_ptr()
-            .cast::<u8>()
-            .copy_from_nonoverlapping(source.cast(), size_of::<T>().min(size as usize));
+        copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(source.cast(), size as usize);
         copy.assume_init()
     }
 }

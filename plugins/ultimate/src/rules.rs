@@ -71,6 +71,7 @@ impl Rules for Ultimate {
         Ok(())
     }
 
+    #[inline]
     fn playouts(
         &mut self,
         state: &State,

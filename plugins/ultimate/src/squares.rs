@@ -1,5 +1,5 @@
-//! Sets of the nine squares of a 3×3, a bit each in reading order. They are used for the cells of one
-//! board, and for the boards themselves.
+//! Sets of the nine squares of a 3×3, a bit each in reading order. They are used for the cells of
+//! one board, and for the boards themselves.
 
 pub(crate) type Squares = u16;
 

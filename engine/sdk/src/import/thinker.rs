@@ -55,6 +55,7 @@ impl Drop for Thinker {
 
 impl Thinker {
     /// Asks for a move in an unfinished position of its own game.
+    #[inline]
     pub fn choose(&mut self, position: &Position, search: &Search) -> Result<Move> {
         let (choose, mut mv) = (required(self.table.choose, "choose")?, abi::NONE);
         let raw = self.lend(position, search)?;
@@ -108,6 +109,7 @@ impl Thinker {
     }
 
     /// Valid for as long as `position` and `search` are borrowed.
+    #[inline]
     fn lend(&self, position: &Position, search: &Search) -> Result<abi::Search> {
         if position.game().0.handle != self.game.0.handle || position.turn().is_none() {
             return Err(Fault::failed(

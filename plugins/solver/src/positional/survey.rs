@@ -40,7 +40,8 @@ impl<const W: usize> Survey<W> {
             let (own, theirs) = (node.marks[side], node.marks[1 - side]);
             let (mut completing, mut threatening, mut total) = (Bits::NONE, Bits::NONE, 0);
             self.lines[side].clear();
-            for (index, &line) in masks.lines.iter().enumerate() {
+            let lines = masks.lines.iter().zip(&mut self.line_weights);
+            for (index, (&line, line_weight)) in lines.enumerate() {
                 let overlong = masks.flanks.get(index).is_some_and(|&flanks| (flanks & own).any());
                 if (line & theirs).any() || overlong {
                     continue;
@@ -57,7 +58,7 @@ impl<const W: usize> Survey<W> {
                 // The attacker's lines count double, unless it would spend one on a threat: with no
                 // forcing win in sight, that is seldom its best use.
                 let double = side == ATTACKER && !(node.mover == ATTACKER && missing == 2);
-                self.line_weights[index] += weight(missing) << u32::from(double);
+                *line_weight += weight(missing) << u32::from(double);
                 total += weight(missing);
                 live |= line;
                 self.lines[side].push(free);
@@ -78,7 +79,7 @@ impl<const W: usize> Survey<W> {
     pub(super) fn is_dominated(&self, masks: &Masks<W>, free: Bits<W>, cell: Cell) -> bool {
         let on_same_lines = |cell: Cell| {
             let mut others = free & !Bits::only(cell);
-            for &line in masks.layout.through(cell) {
+            for &line in masks.layout.through(cell).iter().rev() {
                 if self.line_weights[line as usize] > 0 {
                     others &= masks.lines[line as usize];
                     if !others.any() {

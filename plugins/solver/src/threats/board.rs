@@ -25,7 +25,7 @@ impl Board {
         self.hash = 0;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&mut self, cell: Cell, side: usize) {
         self.owners[cell] = side as u8;
         self.hash ^= Rng((2 * cell + side) as u64).next_u64();
@@ -34,7 +34,7 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, cell: Cell) {
         let side = usize::from(std::mem::replace(&mut self.owners[cell], FREE));
         self.hash ^= Rng((2 * cell + side) as u64).next_u64();
@@ -59,7 +59,7 @@ impl Board {
 
     #[inline]
     pub(super) fn is_overlong(&self, line: usize, side: usize) -> bool {
-        self.layout.is_overlong(line, side as u8, &self.owners)
+        self.layout.rule.exact && self.layout.is_overlong(line, side as u8, &self.owners)
     }
 
     #[inline]
