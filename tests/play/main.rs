@@ -3,6 +3,7 @@
 mod commands;
 mod configuration;
 mod json_game;
+mod logging;
 mod plain_game;
 mod replay;
 #[path = "../support/mod.rs"]

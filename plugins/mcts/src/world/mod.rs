@@ -44,7 +44,7 @@ impl Rewards {
 impl From<Seats> for Rewards {
     #[inline]
     fn from(winners: Seats) -> Self {
-        Self { winners: winners, amounts: [0.5 * f32::from(winners.is_empty()), 1.0] }
+        Self { winners, amounts: [0.5 * f32::from(winners.is_empty()), 1.0] }
     }
 }
 
