@@ -57,10 +57,11 @@ impl Spec {
         if parts.to.is_none() && (parts.word.is_none() || parts.mark.or(parts.from).is_some()) {
             return Err("a move needs a `to` cell, unless it is only a word".into());
         }
-        let digits = [parts.to, parts.mark, parts.word, parts.from].into_iter().zip(self.radixes());
-        let number = digits.rev().fold(0u64, |number, (part, radix)| {
-            number.saturating_mul(radix).saturating_add(part.map_or(0, |part| part as u64 + 1))
-        });
+        // The limits on cells and marks keep this far below 2^128.
+        let digit = |part: Option<usize>| part.map_or(0, |part| part as u128 + 1);
+        let [cells, marks, words, _] = self.radixes().map(u128::from);
+        let number = digit(parts.to)
+            + cells * (digit(parts.mark) + marks * (digit(parts.word) + words * digit(parts.from)));
         Move::try_from(number).ok().filter(|&mv| mv != Move::MAX).ok_or_else(|| {
             "this game has too many cells, marks and words to number its moves; use fewer".into()
         })

@@ -44,9 +44,10 @@ impl<'a, H: Host> Call<'a, H> {
     }
 
     /// Counts from 1, as Lua does.
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, place: usize) -> Value<'_> {
-        self.slot(place).map_or(Value::Nil, Slot::value)
+        let Some(slot) = self.slot(place) else { return Value::Nil };
+        slot.value()
     }
 
     /// An argument, for mlua's API.

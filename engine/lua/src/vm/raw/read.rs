@@ -95,7 +95,10 @@ impl<'a> Table<'a> {
     /// Visits every key and value, in an order that changes from run to run.
     #[inline]
     pub fn each_pair(self, mut visit: impl FnMut(Value, Value) -> Answer) -> Answer {
-        self.each_key(|key| visit(key.value(), Slot { index: key.index + 1, ..key }.value()))
+        self.each_key(
+            #[inline(always)]
+            |key| visit(key.value(), Slot { index: key.index + 1, ..key }.value()),
+        )
     }
 
     /// Each key's slot holds it only during its visit, and has the value above it.
