@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use noughts_core::{Command, Match, MatchSetup, Player, NoObserver, Variant};
+use noughts_core::{Command, Driver, Match, MatchSetup, NoObserver, Player, Sender, Variant};
 use noughts_formats::gomocup::{self, brain};
 use noughts_host::record::{Entry, RecordReader, RecordWriter};
 use noughts_host::{Catalogue, Conditions, PlayerSpec, Stock};
@@ -58,25 +58,10 @@ impl World {
     /// Gives the commands to a match of each variant.
     fn play(&self, commands: impl Iterator<Item = Command> + Clone) {
         for variant in &self.variants {
-            let guest = |id| Player {
-                id,
-                name: "guest".into(),
-                is_human: true,
-                profile: None,
-                symbol: None,
-            };
-            let setup = MatchSetup {
-                variant: Arc::clone(variant),
-                players: vec![guest(0), guest(1)],
-                seats_fixed: false,
-                seed: 0,
-                opening: Vec::new(),
-                resumed: None,
-                pauses: false,
-            };
-            let mut game = Match::new(setup).unwrap();
+            let guests = (0..2).map(|id| Player::new(id, "guest", true)).collect();
+            let mut game = Match::new(Arc::clone(variant), guests, MatchSetup::default()).unwrap();
             game.init();
-            commands.clone().take(20).for_each(|command| drop(game.tick(command)));
+            commands.clone().take(20).for_each(|command| drop(game.tick(Sender::Host, command)));
         }
     }
 

@@ -1,4 +1,4 @@
-//! The `noughts` program: reads the command line, and joins the engine's parts for each command.
+//! The `noughts` program: reads the command line, builds the engine, and runs one command.
 
 mod commands;
 mod flags;
@@ -7,15 +7,16 @@ mod mistake;
 mod output;
 mod reproduce;
 mod screen;
-mod stock;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use noughts_core::{Error, ErrorKind, Result};
-use noughts_host::{Catalogue, Home, WORKER_COMMAND};
+use noughts::{Engine, EngineBuilder, Error, ErrorKind, Result};
+
+/// The plugin that is asked for proofs. `--plugin` can put another in its place.
+const SOLVER: &str = "solver";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,21 +43,15 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
-        return if noughts_host::serve(&stock::stock()).is_ok() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        };
-    }
+    let Some(builder) = builder() else { return ExitCode::SUCCESS };
     let cli = Cli::parse_from(arguments());
-    logging::init(cli.verbose);
+
     noughts_platform::signals::survive_file_size_limit();
     noughts_lua::on_stalled_rules(|message| {
         noughts_ui::tui::restore();
         std::process::exit(report(&commands::play::with_game_so_far(Error::rules(message))).into())
     });
-    run(cli).unwrap_or_else(|error| report(&error).into())
+    run(cli, builder).unwrap_or_else(|error| report(&error).into())
 }
 
 /// Piskvork gives an engine no arguments, and runs only programs whose names begin with `pbrain-`.
@@ -69,12 +64,27 @@ fn arguments() -> Vec<OsString> {
     words
 }
 
-fn run(cli: Cli) -> Result<ExitCode> {
-    let catalogue = Catalogue::new(stock::stock(), Home::find(), &cli.plugin)?;
+/// `None` in a worker, once it has finished.
+fn builder() -> Option<EngineBuilder> {
+    let mut builder = Engine::builder();
+    builder.stock_mut().protocols.extend_from_slice(noughts_formats::PROTOCOLS);
+    builder.isolate(commands::check::task)
+}
+
+impl Cli {
+    fn engine(&self, builder: EngineBuilder) -> Result<Engine> {
+        logging::init(self.verbose);
+        self.plugin.iter().fold(builder.user_files(), EngineBuilder::library).build()
+    }
+}
+
+fn run(cli: Cli, builder: EngineBuilder) -> Result<ExitCode> {
+    let engine = cli.engine(builder)?;
+    let catalogue = engine.catalogue();
     catalogue
         .warnings()
         .iter()
-        .for_each(|warning| output::note(&format!("warning: passed over {warning}")));
+        .for_each(|warning| output::note(&format!("warning: skipped {warning}")));
     let rules = catalogue.plugins().filter(|(plugin, _)| plugin.is_rules());
     let libraries = rules.filter_map(|(_, origin)| Some(origin.path()?.display().to_string()));
     if let libraries @ [_, ..] = &libraries.collect::<Vec<_>>()[..] {
@@ -84,7 +94,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
             "noughts crashed, with rules loaded from a library. To examine them: {advice}"
         ));
     }
-    commands::run(cli.command, &catalogue.into())
+    commands::run(cli.command, &engine)
 }
 
 /// Prints an error, and gives the exit status that goes with it.

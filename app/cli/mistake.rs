@@ -36,17 +36,18 @@ pub fn instead(
 /// The search for the move that threw a game away.
 pub struct Review {
     pub solver: Option<Plugin>,
+    pub variant: Arc<Variant>,
     pub table: Arc<Table>,
     pub conclusion: Conclusion,
 }
 
 impl Review {
     pub fn mistake(&self) -> Result<Mistake> {
-        let game = &self.table.variant.game;
+        let game = &self.variant.game;
         let analyst = self.solver.as_ref().and_then(|solver| Analyst::new(solver, game).ok());
         let Some(mut analyst) = analyst else { return Ok(Mistake::Unknown) };
-        let end = self.table.variant.position(self.table.opening.iter().map(|played| played.mv))?;
-        Ok(analyst.mistake(end, 0, &self.conclusion)?)
+        let moves: Vec<_> = self.table.opening.iter().map(|played| played.mv).collect();
+        Ok(analyst.mistake(&self.variant, &moves, 0, &self.conclusion)?)
     }
 
     pub fn remark(&self) -> Result<Option<Remark>> {
@@ -58,7 +59,7 @@ impl Review {
                 return Ok(Some(Remark { number: None, text }));
             }
         };
-        let (Table { variant, opening, .. }, number) = (&*self.table, ply + 1);
+        let (variant, opening, number) = (&self.variant, &self.table.opening, ply + 1);
         let (who, name) = (self.table.title(opening[ply].seat), &opening[ply].name);
         let text = if better.is_some() {
             let what = if self.conclusion.winners.is_empty() { "a win" } else { "the game" };

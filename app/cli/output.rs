@@ -16,6 +16,20 @@ pub fn print_json(value: &serde_json::Value) -> Result<()> {
     write_line(&value.to_string())
 }
 
+/// Prints an object with one more field: a list that may be too long to hold in memory.
+pub fn print_json_with_list(
+    object: &serde_json::Value,
+    key: &str,
+    items: impl Iterator<Item = Result<serde_json::Value>>,
+) -> Result<()> {
+    let (mut output, head) = (io::BufWriter::new(io::stdout().lock()), object.to_string());
+    write!(output, "{},\"{key}\":[", &head[..head.len() - 1]).map_err(failure)?;
+    for (index, item) in items.enumerate() {
+        write!(output, "{}{}", if index == 0 { "" } else { "," }, item?).map_err(failure)?;
+    }
+    writeln!(output, "]}}").and_then(|()| output.flush()).map_err(failure)
+}
+
 fn write_line(text: &str) -> Result<()> {
     let mut output = io::stdout().lock();
     writeln!(output, "{text}").and_then(|()| output.flush()).map_err(failure)

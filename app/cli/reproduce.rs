@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use noughts_core::{
     Answer, Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Reload, Result, Seating,
-    Variant, check_legal,
+    Variant, judge,
 };
-use noughts_host::BotSpec;
+use noughts_host::{BotSpec, Catalogue};
 use noughts_sdk::{Move, Position};
 
 use crate::flags::{BotFlags, GameFlags};
@@ -19,7 +19,12 @@ pub fn command_line(words: &[String]) -> String {
 }
 
 /// The flags that make the same game with the same budgets, all but the seed.
-pub fn same_conditions(game: &GameFlags, variant: &Variant, bots: &BotFlags) -> Vec<String> {
+pub fn same_conditions(
+    catalogue: &Catalogue,
+    game: &GameFlags,
+    variant: &Variant,
+    bots: &BotFlags,
+) -> Vec<String> {
     let flags = [
         (
             "--seats",
@@ -29,18 +34,11 @@ pub fn same_conditions(game: &GameFlags, variant: &Variant, bots: &BotFlags) -> 
         ("--nodes", bots.nodes.map(|nodes| nodes.to_string())),
         ("--threads", bots.threads.map(|threads| threads.to_string())),
     ];
-    let repeated = game
-        .set
-        .iter()
-        .map(|set| ("--set", Some(set.clone())))
-        .chain(plugins_given().map(|path| ("--plugin", Some(path))));
+    let repeated = game.set.iter().map(|set| ("--set", Some(set.clone()))).chain(
+        catalogue.libraries().iter().map(|path| ("--plugin", Some(path.display().to_string()))),
+    );
     let pairs = repeated.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
     pairs.flatten().chain(bots.no_helpers.then(|| "--no-helpers".to_owned())).collect()
-}
-
-fn plugins_given() -> impl Iterator<Item = String> {
-    let cli = <crate::Cli as clap::Parser>::try_parse();
-    cli.into_iter().flat_map(|cli| cli.plugin).map(|path| path.display().to_string())
 }
 
 pub struct Reproducible {
@@ -113,6 +111,10 @@ impl BotFactory for Reproducible {
         }))
     }
 
+    fn prepare(&self, observer: &dyn BotObserver) -> Result<()> {
+        self.inner.prepare(observer)
+    }
+
     fn reload(&self) -> Reload {
         self.inner.reload()
     }
@@ -129,7 +131,7 @@ impl Bot for ReproducibleBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let first_turn = *self.first_turn.get_or_insert(position.history().len());
         let legal = |answer: Answer| {
-            check_legal(position, answer.mv, &self.command.variant.notation, &mut Vec::new())
+            judge(&answer, position, &self.command.variant.notation, &mut Vec::new())
                 .map(|()| answer)
         };
         self.inner.choose(position, observer).and_then(legal).map_err(|failure| {

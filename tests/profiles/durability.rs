@@ -78,8 +78,8 @@ fn a_failed_save_is_reported_and_changes_nothing() {
     database(&sandbox).execute_batch("CREATE TRIGGER full BEFORE UPDATE ON profiles BEGIN SELECT raise(FAIL, 'no room'); END").unwrap();
     let run = sandbox
         .run_with_input(ADA_FIRST, WIN)
-        .succeeds()
-        .complains(&["not saved", "no room"])
+        .exits(1)
+        .complains(&["not saved", "no room", "earlier games are kept"])
         .prints(&["Play again?"]);
     assert!(!run.stdout.contains("in a row."));
     assert_eq!((standing(&sandbox), stored_games(&sandbox)), ([1, 1, 1, 1], 1));

@@ -23,7 +23,7 @@ fn an_unfinished_game_is_resumed_once_from_any_folder_whatever_became_of_its_var
             .unwrap();
     assert_eq!(turn, *first.events("turn").last().unwrap());
     sandbox.run_with_input("play --resume", "resign\n").succeeds().prints(&["Ada (X) resigns"]);
-    assert_eq!(standing(&sandbox), [1, 1, 0, 0]);
+    assert_eq!(standing(&sandbox), [1, 0, 0, 0], "a set-up game does not count");
     sandbox.run("play --resume").exits(2).complains(&["no unfinished game"]);
 }
 

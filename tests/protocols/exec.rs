@@ -140,7 +140,7 @@ fn a_wrong_answer_forfeits_and_is_quoted() {
         ("echo 1,1", "a move without its command"),
         (
             "echo 'ValueError: oops' >&2; exit 7",
-            "exited with status 7\nIts last words:\nValueError: oops",
+            "exited with status 7\nLast output:\nValueError: oops",
         ),
         ("kill -SEGV $$", "segmentation fault"),
         ("head -c 2000000 /dev/zero", "past the limit of 1 MiB"),

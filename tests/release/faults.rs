@@ -59,7 +59,7 @@ fn output_to_a_full_disk_is_an_error() {
 fn a_full_disk_harms_no_profile_and_no_record() {
     let sandbox = with_a_game();
     let record = sandbox.read("games.jsonl");
-    let run = sandbox.shell(&format!("ulimit -f 0; noughts {ADA_WINS} <moves")).succeeds();
+    let run = sandbox.shell(&format!("ulimit -f 0; noughts {ADA_WINS} <moves")).exits(2);
     run.prints(&["Ada (X) wins"]).complains(&["not saved", "games.jsonl"]);
     assert_eq!(
         (sandbox.read("games.jsonl"), &sandbox.json("profiles")[0]["games"]),
@@ -124,6 +124,6 @@ fn a_read_only_home_stops_no_game_and_loses_none() {
         if rustix::process::geteuid().is_root() { "setpriv --bounding-set=-all" } else { "" };
     let run = sandbox.shell(&format!("{humble} noughts play -p @Ada -p human <moves"));
     permit(0o755, 0o644);
-    run.succeeds().prints(&["Ada (X) wins"]).complains(&["noughts.db"]);
+    run.exits(1).prints(&["Ada (X) wins"]).complains(&["noughts.db"]);
     assert_eq!(sandbox.json("profiles")[0]["games"], 1);
 }

@@ -2,6 +2,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use noughts::Engine;
 use noughts_core::{Error, Result};
 use noughts_host::{Catalogue, Timer};
 use noughts_platform::thread::cpu_seconds;
@@ -52,7 +53,8 @@ struct Figures<'a> {
     two_thread_gain: f64,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let load = |name: &String| args.game.variant(catalogue, name);
     let variants = args.variants.iter().map(load).collect::<Result<Vec<_>>>()?;
     let mut results = Vec::new();

@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use noughts::Engine;
 use noughts_core::Result;
 
 use crate::{Cli, output};
@@ -15,7 +16,7 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args, _: &Engine) -> Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "noughts", &mut script);
     output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| ExitCode::SUCCESS)

@@ -1,7 +1,8 @@
 use std::process::ExitCode;
 
+use noughts::Engine;
 use noughts_core::Result;
-use noughts_host::{Catalogue, Listing, Origin};
+use noughts_host::{Listing, Origin};
 use noughts_sdk::Plugin;
 use serde_json::{Value, json};
 
@@ -16,7 +17,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let plugin = |(plugin, origin): (&Plugin, &Origin)| {
         let (manifest, kind) =
             (plugin.manifest(), if plugin.is_rules() { "Rules" } else { "Strategy" });

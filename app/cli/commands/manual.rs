@@ -3,6 +3,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_mangen::Man;
+use noughts::Engine;
 use noughts_core::Result;
 
 use crate::{Cli, output};
@@ -14,7 +15,7 @@ use crate::{Cli, output};
 )]
 pub struct Args {}
 
-pub fn run(_: Args) -> Result<ExitCode> {
+pub fn run(_: Args, _: &Engine) -> Result<ExitCode> {
     output::print(page().map_err(output::failure)?.trim_end()).map(|()| ExitCode::SUCCESS)
 }
 

@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
+use noughts::Engine;
 use noughts_core::Result;
-use noughts_host::Catalogue;
 use serde_json::json;
 
 use crate::flags::{GameFlags, MovesFlag};
@@ -32,7 +32,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let (mut position, _) = args.moves.play(&variant)?;
     let started = Instant::now();

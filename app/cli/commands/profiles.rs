@@ -1,5 +1,6 @@
 use std::process::ExitCode;
 
+use noughts::Engine;
 use noughts_core::{Error, Result};
 use noughts_host::{Catalogue, Settings};
 use noughts_profiles::{Ladder, Profile, Standing, Store, Tally};
@@ -55,7 +56,8 @@ pub fn label(profile: &Profile) -> String {
     )
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let mut store = open_store(catalogue)?;
     let done = args.change.map(|change| apply(change, &mut store)).transpose()?;
     let with_record = |profile: Profile| Ok((store.record(profile.id)?, profile));

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use noughts::Engine;
 use noughts_core::encoding::{self, LineReader, MAX_TYPED_BYTES};
 use noughts_core::{Error, Result};
-use noughts_host::{Catalogue, Home, Timer};
+use noughts_host::{Home, Timer};
 use noughts_lua::{BotEnv, Repl, Reply};
 use noughts_sdk::{FaultKind, Rng, Search, Supervisor};
 use rustyline::DefaultEditor;
@@ -37,7 +38,8 @@ pub struct Args {
     bots: BotFlags,
 }
 
-pub fn run(args: Args, catalogue: &Arc<Catalogue>) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let (position, _) = args.moves.play(&variant)?;
     // Each line gets what a bot with no limits of its own would get for a move.

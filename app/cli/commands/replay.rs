@@ -3,19 +3,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use noughts::Engine;
 use noughts_core::record::GameRecord;
 use noughts_core::text::{counted, listed, printable};
-use noughts_core::{Error, Frame, Recipe, Result, Table, Variant, json};
+use noughts_core::{Conclusion, Error, Frame, Recipe, Result, Table, Variant, json};
+use noughts_host::Settings;
 use noughts_host::record::RecordReader;
-use noughts_host::{Catalogue, Settings};
 use noughts_sdk::Position;
 use noughts_ui::tui::{self, Remark};
 use noughts_ui::{plain, wording};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::profiles::open_store;
+use crate::SOLVER;
 use crate::mistake::{self, Review};
-use crate::stock::SOLVER;
 use crate::{output, screen};
 
 /// Step through a recorded game
@@ -44,7 +45,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let (recipe, record, place) = match &args.file {
         Some(path) if args.list => return list(path).map(|()| ExitCode::SUCCESS),
         Some(path) => from_file(path, args.game)?,
@@ -57,26 +59,36 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         }
     };
     let variant = Arc::new(catalogue.rebuild(&recipe).map_err(|error| error.at(&place))?);
-    let (table, frames) = reenact(&variant, &record).map_err(|error| error.at(&place))?;
+    let mut game = Replay::new(&variant, &record).map_err(|error| error.at(&place))?;
+    let table = Arc::clone(&game.table);
     let review = Review {
         solver: catalogue.plugin(SOLVER).map(|(plugin, _)| plugin.clone()),
+        variant: Arc::clone(&variant),
         table: Arc::clone(&table),
         conclusion: record.conclusion(),
     };
     if args.json {
         let mut object = json!(record);
         object["variant"] = json!(recipe.name);
-        object["positions"] =
-            frames.iter().map(|frame| json::position(&variant, frame)).collect::<Value>();
         let start = Position::start(&variant.game)?;
         object["mistake"] = mistake::json(&review.mistake()?, &table.opening, &variant, &start)?;
-        output::print_json(&object)?;
+        let position = |count| Ok(json::position(&variant.notation, &game.frame_after(count)?));
+        output::print_json_with_list(
+            &object,
+            "positions",
+            (0..=table.opening.len()).map(position),
+        )?;
     } else if args.ui.as_deref() != Some("plain") && tui::is_capable() {
         crate::logging::divert(catalogue.home().map(|home| home.data.as_path()));
         let config = screen::config(&Settings::load(catalogue)?)?;
-        tui::replay(&table, &frames, &review.in_background(), &config).map_err(output::failure)?;
+        tui::replay(
+            &table,
+            &mut |count| game.frame_after(count),
+            &review.in_background(),
+            &config,
+        )?;
     } else {
-        step_through(&table, &frames, review.remark()?)?;
+        step_through(&mut game, review.remark()?)?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -118,41 +130,63 @@ fn from_file(path: &Path, wanted: Option<u64>) -> Result<(Arc<Recipe>, GameRecor
     }
 }
 
-/// The game's table, and its position after each number of moves.
-fn reenact(variant: &Arc<Variant>, record: &GameRecord) -> Result<(Arc<Table>, Vec<Frame>)> {
-    let mut table =
-        Table::anonymous(variant, variant.after(record.moves.iter().map(String::as_str))?.1);
-    table
-        .players
-        .iter_mut()
-        .zip(&record.players)
-        .for_each(|(player, name)| player.name.clone_from(name));
-    let (mut position, mut frames) = (Position::start(&variant.game)?, Vec::new());
-    for played in &table.opening {
-        frames.push(Frame::of(&position)?);
-        position.play(played.mv)?;
-        position.commit();
+/// A recorded game. It makes each position when that is asked for, since all may not fit in memory.
+struct Replay<'a> {
+    variant: &'a Variant,
+    /// Its opening is the whole game.
+    table: Arc<Table>,
+    conclusion: Conclusion,
+    position: Position,
+}
+
+impl<'a> Replay<'a> {
+    /// Up to this many steps back need no replay from the start.
+    const UNDOABLE: usize = 128;
+
+    fn new(variant: &'a Variant, record: &GameRecord) -> Result<Self> {
+        let (position, played) = variant.after(record.moves.iter().map(String::as_str))?;
+        let (conclusion, outcome) = (record.conclusion(), position.outcome());
+        if conclusion.loser().is_none()
+            && outcome.map(|end| end.winners) != Some(conclusion.winners)
+        {
+            output::note(
+                "warning: under these rules, the game's moves do not give its recorded result",
+            );
+        }
+        let table = Arc::new(Table::anonymous(variant, played).named(&record.players));
+        Ok(Self { variant, table, conclusion, position })
     }
-    let conclusion = record.conclusion();
-    if conclusion.loser().is_none()
-        && position.outcome().map(|outcome| outcome.winners) != Some(conclusion.winners)
-    {
-        output::note(
-            "warning: under these rules, the game's moves do not give its recorded result",
-        );
+
+    fn frame_after(&mut self, count: usize) -> Result<Frame> {
+        let position = &mut self.position;
+        while position.history().len() > count {
+            if position.undo().is_none() {
+                *position = Position::start(&self.variant.game)?;
+            }
+        }
+        for played in &self.table.opening[position.history().len()..count] {
+            position.play(played.mv)?;
+            if position.history().len() % Self::UNDOABLE == 0 {
+                position.commit();
+            }
+        }
+        Ok(match count == self.table.opening.len() {
+            true => Frame::concluded(position, self.conclusion.clone())?,
+            false => Frame::of(position)?,
+        })
     }
-    frames.push(Frame::concluded(&position, conclusion)?);
-    Ok((Arc::new(table), frames))
 }
 
 /// On a terminal it waits between moves, and anywhere else it prints them all.
-fn step_through(table: &Table, frames: &[Frame], remark: Option<Remark>) -> Result<()> {
+fn step_through(game: &mut Replay, remark: Option<Remark>) -> Result<()> {
+    let table = &*Arc::clone(&game.table);
     let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
-    output::print(&printable(&format!("{}: {seats}.", table.variant.recipe.title)))?;
-    let (waits, end) = (io::stdin().is_terminal() && io::stdout().is_terminal(), frames.len() - 1);
+    output::print(&printable(&format!("{}: {seats}.", table.variant.title)))?;
+    let (waits, end) =
+        (io::stdin().is_terminal() && io::stdout().is_terminal(), table.opening.len());
     let mut shown = end.min(1);
     loop {
-        output::print(&step(table, &frames[shown], shown))?;
+        output::print(&step(table, &game.frame_after(shown)?, shown))?;
         if let Some(remark) =
             remark.as_ref().filter(|it| shown == end || waits && it.number == Some(shown))
         {

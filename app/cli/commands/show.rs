@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use noughts::Engine;
 use noughts_core::{Frame, OptionValue, Played, Result, Table, Variant, json};
-use noughts_host::{Catalogue, VariantSpec, describe_kind};
+use noughts_host::{VariantSpec, describe_kind};
 use noughts_ui::plain::{self, WIDTH};
 use noughts_ui::wording::{self, wrapped};
 use serde_json::json;
@@ -30,13 +31,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let spec = catalogue.variant(&args.variant, &args.game.set)?;
     let variant = Arc::new(spec.build(args.game.seats)?);
     let (position, played) = args.moves.play(&variant)?;
     let frame = Frame::of(&position)?;
     if args.json {
-        let mut object = json::position(&variant, &frame);
+        let mut object = json::position(&variant.notation, &frame);
         object["title"] = json!(spec.title);
         object["seats"] = json!(variant.game.seats());
         object["lines"] = json!(variant.game.lines()?.map(noughts_sdk::Lines::len));
@@ -95,7 +97,7 @@ fn rules(spec: &VariantSpec, variant: &Variant) -> Result<String> {
 pub fn picture(variant: &Arc<Variant>, frame: &Frame, played: Vec<Played>) -> String {
     let last = played.last().and_then(|played| played.parts.to);
     let table = Table::anonymous(variant, played);
-    let board = plain::board(variant, &frame.view, last, |mark| table.symbol(mark));
+    let board = plain::board(&table.variant, &frame.view, last, |mark| table.symbol(mark));
     let caption = match (&frame.conclusion, frame.turn) {
         (Some(conclusion), _) => wording::conclusion(&table, conclusion, frame),
         (None, seat) => {

@@ -1,8 +1,10 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use noughts_core::{Answer, BotFactory, Error, ErrorKind, Frame, Result, Seating, Variant};
-use noughts_host::Catalogue;
+use noughts::Engine;
+use noughts_core::{
+    Answer, BotFactory, Error, ErrorKind, Frame, Result, Seating, Variant, names_around,
+};
 use noughts_sdk::{Move, Position};
 use serde_json::json;
 
@@ -40,7 +42,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let (position, played) = args.moves.play(&variant)?;
     let bot = catalogue.bot(&args.bot)?;
@@ -49,7 +52,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
             "the game is over after those moves, so there is nothing to think about",
         ));
     }
-    let flags = same_conditions(&args.game, &variant, &args.bots);
+    let flags = same_conditions(catalogue, &args.game, &variant, &args.bots);
     let factory = Reproducible::new(
         catalogue.bot_factory(&bot, &variant, &args.bots.conditions())?,
         &bot,
@@ -57,6 +60,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         &args.variant,
         &flags,
     );
+    factory.prepare(&BotOutput).map_err(|error| error.before_play(&bot.name))?;
     let answer = match ask(&factory, &bot.name, &variant, &position, &args) {
         Ok(answer) => answer,
         Err(failure) => {
@@ -94,9 +98,8 @@ fn ask(
     args: &Args,
 ) -> Result<Answer> {
     let seat = position.turn().unwrap_or_default();
-    let names: Vec<_> = (0..variant.game.seats())
-        .map(|other| if other == seat { name } else { "human" }.to_owned())
-        .collect();
+    let names = names_around(name, seat, "human", variant);
+
     let mut bot = factory.begin(&Seating {
         seat,
         names: &names,

@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod arena;
 pub mod audit;
+mod deprecated;
 mod perft;
 pub mod stats;
 

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ladder, Profile, ProfileId, Standing, Store, profile};
+use crate::{Ladder, Profile, ProfileId, Standing, Store, profile, runs};
 
 pub struct FinishedGame {
     pub recipe: Recipe,
@@ -30,6 +30,12 @@ pub struct Unfinished {
     pub order: Vec<usize>,
     /// For each seat, whether it has had an undo or a hint.
     pub assisted: Vec<bool>,
+    /// It began from a given position, or its players were changed, so it does not count.
+    #[serde(default)]
+    pub set_up: bool,
+    /// The seats that a bot has taken from a human.
+    #[serde(default)]
+    pub handed_over: Vec<usize>,
     /// What the caller needs to seat the same players again.
     pub setup: serde_json::Value,
 }
@@ -56,17 +62,23 @@ impl Store {
         })
     }
 
-    /// Writes over `slot` or, with none, takes a new one.
+    /// Writes over `slot` or, with none, takes a new one. It interrupts the runs of `profiles`.
     pub(crate) fn keep_unfinished(
         &mut self,
         slot: Option<i64>,
         recipe: &Recipe,
         game: &Unfinished,
+        profiles: &[ProfileId],
     ) -> Result<i64> {
         let sql = "REPLACE INTO unfinished VALUES (?, (SELECT coalesce(max(recency), 0) + 1 FROM unfinished), ?, ?)";
         self.write(|db| {
-            db.execute(sql, (slot, variant_id(db, recipe)?, to_json(game)?))
-                .map(|_| db.last_insert_rowid())
+            runs::end_all_of(db, slot.filter(|_| game.set_up))?;
+            db.execute(sql, (slot, variant_id(db, recipe)?, to_json(game)?))?;
+            let slot = db.last_insert_rowid();
+            for &profile in profiles.iter().filter(|_| !game.set_up) {
+                runs::interrupt(db, slot, profile)?;
+            }
+            Ok(slot)
         })
     }
 
@@ -78,11 +90,13 @@ impl Store {
     pub(crate) fn finish(
         &mut self,
         slot: Option<i64>,
+        set_up: bool,
         game: &FinishedGame,
         results: &[SeatResult],
         ladder: Ladder,
     ) -> Result<Vec<(Profile, Standing)>> {
         self.write(|db| {
+            runs::end_all_of(db, slot.filter(|_| set_up))?;
             db.execute("DELETE FROM unfinished WHERE id = ?", [slot])?;
             let row = (variant_id(db, &game.recipe)?, to_json(&game.record)?);
             db.execute("INSERT INTO games (variant, record) VALUES (?, ?)", row)?;
@@ -94,7 +108,12 @@ impl Store {
                 db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?)", (game_id, seat, name, id, result.score))?;
                 if let Some(profile) = profile {
                     let now = profile.standing.after(result.score, result.assisted, ladder);
-                    db.execute("UPDATE profiles SET level = ?, games = ?, points = ?, streak = ? WHERE id = ?", (now.level, now.games, now.points, now.streak, id))?;
+                    let sql = "UPDATE profiles SET level = ?, games = ?, points = ?, streak = streak + ? WHERE id = ?";
+                    let won = now.streak.saturating_sub(profile.standing.streak);
+                    db.execute(sql, (now.level, now.games, now.points, won, id))?;
+                    if result.score <= 0 {
+                        runs::end(db, profile.id)?;
+                    }
                     changes.push((profile, now));
                 }
             }

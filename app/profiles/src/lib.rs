@@ -1,11 +1,15 @@
 //! Players' profiles, their levels and their games, kept in SQLite.
 
+mod deprecated;
 mod games;
 mod level;
 mod listener;
 mod profile;
+mod runs;
 mod store;
 
+#[doc(hidden)]
+pub use deprecated::*;
 pub use games::{FinishedGame, Unfinished};
 pub use level::{Ladder, Standing};
 pub use listener::{SaveListener, SaveSetup};

@@ -1,12 +1,10 @@
-//! The listener that stores games as they are played, on a thread of its own.
+//! The listener that stores games as they are played.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
 
 use noughts_core::{
-    Conclusion, Event, Listener, Notice, Publisher, Result, Table, Tracker, Variant,
+    Ahead, Command, Conclusion, Error, Event, Listener, Notice, Publisher, Recipe, Result, Table,
+    Tracker,
 };
 
 use crate::games::SeatResult;
@@ -15,117 +13,185 @@ use crate::{FinishedGame, Ladder, Profile, Standing, Store, Unfinished};
 pub struct SaveSetup {
     pub folder: PathBuf,
     pub ladder: Ladder,
+    pub recipe: Recipe,
     /// By player.
     pub profiles: Vec<Option<Profile>>,
     /// Stored as [`Unfinished::setup`].
     pub setup: serde_json::Value,
-    /// The slot of the game that the first one goes on with, and that game's `assisted`.
-    pub resumed: Option<(i64, Vec<bool>)>,
+    /// The game that the first one goes on with, and its slot.
+    pub resumed: Option<(i64, Unfinished)>,
 }
 
-enum Job {
-    /// A new game, in this slot or a fresh one.
-    Begin(Option<i64>),
-    Keep(Arc<Variant>, Unfinished),
-    Finish(Box<FinishedGame>, Vec<SeatResult>),
-}
-
+/// A background listener.
 pub struct SaveListener {
     setup: SaveSetup,
+    store: Option<Store>,
     game: Tracker,
+    /// Where the game in progress is kept.
+    slot: Option<i64>,
     /// By seat.
     assisted: Vec<bool>,
-    /// Someone has moved since the game was started or resumed.
+    set_up: bool,
+    /// Someone has moved since the game was started, or it was resumed.
     touched: bool,
-    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+    /// The store is behind. Moves can come faster than the disk takes them, so it catches up
+    /// only when no event is waiting.
+    behind: bool,
+    warned: bool,
+    /// The first write that failed, which the match ends with.
+    failure: Option<Error>,
 }
 
 impl SaveListener {
-    pub fn new(setup: SaveSetup, bus: Publisher) -> std::io::Result<Self> {
-        let (jobs, queue) = channel();
-        let mut writer = Writer {
-            folder: setup.folder.clone(),
-            ladder: setup.ladder,
-            bus,
-            store: None,
-            slot: None,
-            warned: false,
-        };
-        let thread =
-            std::thread::Builder::new().name("store".into()).spawn(move || writer.serve(&queue))?;
-        Ok(Self {
-            setup,
-            game: Tracker::default(),
-            assisted: Vec::new(),
-            touched: false,
-            writer: Some((jobs, thread)),
-        })
-    }
+    /// No result is shown until it is stored.
+    pub const AHEAD: Ahead =
+        Ahead { of: |event| matches!(event, Event::Ended { .. }), doing: "Saving the game..." };
 
-    fn send(&self, job: Job) {
-        if let Some((jobs, _)) = &self.writer {
-            let _ = jobs.send(job);
-        }
+    pub fn new(setup: SaveSetup) -> Self {
+        let (store, game, slot, assisted, failure) = Default::default();
+        let [set_up, touched, behind, warned] = [false; 4];
+        Self { setup, store, game, slot, assisted, set_up, touched, behind, warned, failure }
     }
 
     fn begin(&mut self, table: &Table, bus: &Publisher) {
-        let (slot, assisted) = self.setup.resumed.take().unzip();
-        (self.assisted, self.touched) = (assisted.unwrap_or_default(), slot.is_some());
+        let (slot, resumed) = self.setup.resumed.take().unzip();
+        (self.slot, self.touched) = (slot, slot.is_some());
+        (self.assisted, self.set_up) = resumed
+            .map_or((Vec::new(), !table.opening.is_empty()), |game| (game.assisted, game.set_up));
         self.assisted.resize(table.players.len(), false);
-        self.send(Job::Begin(slot));
         for (seat, player) in
-            table.players.iter().enumerate().filter(|_| table.variant.game.seats_own_marks())
+            table.players.iter().enumerate().filter(|_| table.variant.seats_own_marks)
         {
-            if let Some(Profile { symbol, .. }) = self.setup.profiles[player.id]
-                .as_ref()
-                .filter(|profile| profile.symbol != table.symbol(seat))
+            let drawn = table.symbol(seat);
+            if let Some(Profile { symbol, .. }) =
+                self.profile(table, seat).filter(|it| it.symbol != drawn)
             {
-                bus.notice(Notice::Info(format!(
-                    "{symbol} is taken, so {} plays {} in this game.",
-                    player.name,
-                    table.symbol(seat)
-                )));
+                let text =
+                    format!("{symbol} is taken, so {} plays {drawn} in this game.", player.name);
+                bus.notice(Notice::Info(text));
             }
         }
     }
 
-    fn keep(&self) {
-        let Some(table) = self.game.table.as_ref().filter(|_| self.touched) else { return };
-        let order = table.players.iter().map(|player| player.id).collect();
+    fn profile(&self, table: &Table, seat: usize) -> Option<&Profile> {
+        self.setup.profiles[table.players[seat].id].as_ref()
+    }
+
+    /// Tells of a database that was removed, which the write has made again.
+    fn write<T>(
+        &mut self,
+        bus: &Publisher,
+        write: impl FnOnce(&mut Store, &SaveSetup) -> Result<T>,
+    ) -> Result<T> {
+        let store = self.store.take().map_or_else(|| Store::open(&self.setup.folder), Ok)?;
+        let store = self.store.insert(store);
+        let removal = store.removal();
+        let written = write(store, &self.setup)?;
+        if let Some(error) = removal {
+            let error = error.and("This game is in a new one, but no earlier game or profile is.");
+            bus.notice(Notice::Failed(error.message.clone()));
+            self.failure.get_or_insert(error);
+        }
+        Ok(written)
+    }
+
+    fn keep(&mut self, bus: &Publisher) {
+        let Some(table) = self.game.table.clone() else { return };
+        if !std::mem::take(&mut self.behind) || !self.touched {
+            return;
+        }
+        let seats = 0..table.players.len();
+        let has_moved = |&seat: &usize| {
+            self.assisted[seat] || self.game.moves.iter().any(|played| played.seat == seat)
+        };
+        let at_stake = seats.clone().filter(has_moved).filter_map(|at| self.profile(&table, at));
+        let at_stake: Vec<_> = at_stake.map(|profile| profile.id).collect();
         let game = Unfinished {
             seed: table.seed,
             moves: self.game.move_names(),
-            order,
+            order: table.players.iter().map(|player| player.id).collect(),
             assisted: self.assisted.clone(),
+            set_up: self.set_up,
+            handed_over: seats.filter(|&seat| table.players[seat].handed_over).collect(),
             setup: self.setup.setup.clone(),
         };
-        self.send(Job::Keep(Arc::clone(&table.variant), game));
+        let (slot, is_empty) = (self.slot, game.moves.is_empty() && at_stake.is_empty());
+        let kept = self.write(bus, |store, setup| match (slot, is_empty) {
+            (_, false) => store.keep_unfinished(slot, &setup.recipe, &game, &at_stake).map(Some),
+            (Some(slot), true) => store.drop_unfinished(slot).map(|()| None),
+            (None, true) => Ok(None),
+        });
+        match kept {
+            Ok(slot) => self.slot = slot,
+            Err(_) if std::mem::replace(&mut self.warned, true) => {}
+            Err(error) => {
+                bus.notice(Notice::Failed(format!("this game cannot be saved as it goes: {error}")))
+            }
+        }
     }
 
-    fn finish(&self, conclusion: &Conclusion, bus: &Publisher) {
-        let (Some(table), Some(record)) = (&self.game.table, self.game.record(conclusion)) else {
+    fn finish(&mut self, conclusion: &Conclusion, bus: &Publisher) {
+        let (Some(table), Some(record)) = (self.game.table.clone(), self.game.record(conclusion))
+        else {
             return;
         };
-        let game = FinishedGame { recipe: table.variant.recipe.clone(), record };
-        let result = |seat: usize| SeatResult {
-            profile: self.setup.profiles[table.players[seat].id].as_ref().map(|profile| profile.id),
-            score: conclusion.winners.score(seat),
-            assisted: self.assisted[seat],
+        let uncounted = match (self.set_up, conclusion.is_forfeit()) {
+            (true, _) => Some("A game with a set-up position or changed players"),
+            (_, true) => Some("A game that a bot forfeits"),
+            _ => None,
         };
-        bus.notice(Notice::Saving);
-        self.send(Job::Finish(Box::new(game), (0..table.players.len()).map(result).collect()));
+        let result = |seat: usize| {
+            let left = table.players[seat].handed_over;
+            let profile = self.profile(&table, seat).map(|profile| profile.id);
+            SeatResult {
+                profile: profile.filter(|_| uncounted.is_none() || left && !self.set_up),
+                score: if left { -1 } else { conclusion.winners.score(seat) },
+                assisted: self.assisted[seat],
+            }
+        };
+        let results: Vec<_> = (0..table.players.len()).map(result).collect();
+        let (slot, set_up, ladder) = (self.slot, self.set_up, self.setup.ladder);
+        let game = FinishedGame { recipe: self.setup.recipe.clone(), record };
+        let has_profile = self.setup.profiles.iter().any(Option::is_some);
+        match self.write(bus, |store, _| store.finish(slot, set_up, &game, &results, ladder)) {
+            Ok(changes) => {
+                let lines = changes.iter().map(|(profile, now)| progress(profile, *now, ladder));
+                let note = uncounted.filter(|_| has_profile);
+                let note = note.map(|game| format!("{game} is saved, but does not count."));
+                lines.chain(note).for_each(|line| bus.notice(Notice::Info(line)));
+            }
+            Err(error) => {
+                let kept = if slot.is_some() {
+                    " `noughts play --resume` has its earlier moves."
+                } else {
+                    ""
+                };
+                let error = Error::system(error.message)
+                    .at("this game was not saved")
+                    .and(format_args!("No level has changed, and earlier games are kept.{kept}"));
+                bus.notice(Notice::Failed(error.message.clone()));
+                // Guests can play where there is no usable database at all.
+                if has_profile || self.store.as_ref().is_some_and(Store::is_on_disk) {
+                    self.failure.get_or_insert(error);
+                }
+            }
+        }
+        (self.slot, self.behind) = (None, false);
     }
 }
 
 impl Listener for SaveListener {
     fn event(&mut self, event: &Event, bus: &Publisher) {
+        if let Event::Started(_) = event {
+            self.keep(bus);
+        }
         self.game.follow(event);
         match event {
             Event::Started(table) => self.begin(table, bus),
-            Event::Moved { .. } => self.touched = true,
+            Event::Moved { .. } | Event::HandedOver(_) => self.touched = true,
             // At one keyboard, nobody can tell whom an undo helped.
             Event::Undone { .. } => self.assisted.fill(true),
-            Event::Turn(_) => self.keep(),
+            Event::Turn(_) => self.behind = true,
             // A game that was over before anyone moved counts for nobody.
             Event::Ended { conclusion, .. } if self.touched || conclusion.loser().is_some() => {
                 self.finish(conclusion, bus)
@@ -137,90 +203,23 @@ impl Listener for SaveListener {
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
         if let Notice::Hint { turn: hinted, .. } | Notice::Analysis { turn: hinted, found: Ok(_) } =
             notice
-            && let Some(turn) = &self.game.turn
-            && *hinted == turn.id
-            && !self.assisted[turn.seat]
+            && let Some(turn) = self.game.turn.as_ref().filter(|turn| turn.id == *hinted)
         {
-            self.assisted[turn.seat] = true;
-            self.keep();
+            self.behind |= !std::mem::replace(&mut self.assisted[turn.seat], true);
         }
     }
 
-    fn drain(&mut self, _: &Publisher) {
-        if let Some((jobs, thread)) = self.writer.take() {
-            drop(jobs);
-            let _ = thread.join();
-        }
+    fn settle(&mut self, bus: &Publisher) {
+        self.keep(bus);
     }
-}
 
-struct Writer {
-    folder: PathBuf,
-    ladder: Ladder,
-    bus: Publisher,
-    store: Option<Store>,
-    /// Where the game in progress is kept.
-    slot: Option<i64>,
-    warned: bool,
-}
-
-impl Writer {
-    fn serve(&mut self, queue: &Receiver<Job>) {
-        while let Ok(first) = queue.recv() {
-            let mut jobs = std::iter::once(first).chain(queue.try_iter()).peekable();
-            while let Some(job) = jobs.next() {
-                match job {
-                    Job::Begin(slot) => self.slot = slot,
-                    // Moves can come faster than the disk takes them, and only the latest matters.
-                    Job::Keep(..)
-                        if matches!(jobs.peek(), Some(Job::Keep(..) | Job::Finish(..))) => {}
-                    Job::Keep(variant, game) => self.keep(&variant, &game),
-                    Job::Finish(game, results) => self.finish(&game, &results),
-                }
-            }
-        }
+    fn drain(&mut self, bus: &Publisher) {
+        self.keep(bus);
         if self.slot.is_some() {
-            self.bus.notice(Notice::Info(
-                "The game is kept: `noughts play --resume` goes on with it.".to_owned(),
-            ));
+            let text = "The game is kept: `noughts play --resume` goes on with it.";
+            bus.notice(Notice::Info(text.to_owned()));
         }
-    }
-
-    fn store(&mut self) -> Result<&mut Store> {
-        let store = self.store.take().map_or_else(|| Store::open(&self.folder), Ok)?;
-        Ok(self.store.insert(store))
-    }
-
-    fn keep(&mut self, variant: &Variant, game: &Unfinished) {
-        let slot = self.slot;
-        let kept = self.store().and_then(|store| match (slot, game.moves.is_empty()) {
-            (_, false) => store.keep_unfinished(slot, &variant.recipe, game).map(Some),
-            (Some(slot), true) => store.drop_unfinished(slot).map(|()| None),
-            (None, true) => Ok(None),
-        });
-        match kept {
-            Ok(slot) => self.slot = slot,
-            Err(_) if std::mem::replace(&mut self.warned, true) => {}
-            Err(error) => self
-                .bus
-                .notice(Notice::Failed(format!("this game cannot be saved as it goes: {error}"))),
-        }
-    }
-
-    fn finish(&mut self, game: &FinishedGame, results: &[SeatResult]) {
-        let (slot, ladder) = (self.slot.take(), self.ladder);
-        let changes = self
-            .store()
-            .and_then(|store| store.finish(slot, game, results, ladder))
-            .unwrap_or_else(|error| {
-                self.bus.notice(Notice::Failed(format!(
-                    "this game was not saved, so no level has changed: {error}"
-                )));
-                Vec::new()
-            });
-        self.bus.notice(Notice::Saved {
-            lines: changes.iter().map(|(profile, now)| progress(profile, *now, ladder)).collect(),
-        });
+        self.failure.take().into_iter().for_each(|error| bus.command(Command::Abort(error)));
     }
 }
 

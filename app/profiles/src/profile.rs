@@ -6,10 +6,10 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use crate::runs::RUN;
 use crate::{Standing, Store};
 
 const MAX_NICKNAME: usize = 64;
-const SELECT: &str = "SELECT id, nickname, symbol, level, games, points, streak FROM profiles";
 
 /// Outlasts a change of nickname, and is never used twice.
 pub type ProfileId = i64;
@@ -34,9 +34,7 @@ pub struct Tally {
 impl Store {
     /// The oldest first.
     pub fn profiles(&self) -> Result<Vec<Profile>> {
-        self.read(|db| {
-            db.prepare(&format!("{SELECT} ORDER BY id"))?.query_map([], from_row)?.collect()
-        })
+        self.read(|db| db.prepare(&select("ORDER BY id"))?.query_map([], from_row)?.collect())
     }
 
     /// Nicknames ignore letter case.
@@ -119,7 +117,11 @@ impl Store {
 }
 
 pub(crate) fn by_id(db: &Connection, id: ProfileId) -> rusqlite::Result<Option<Profile>> {
-    db.query_row(&format!("{SELECT} WHERE id = ?"), [id], from_row).optional()
+    db.query_row(&select("WHERE id = ?"), [id], from_row).optional()
+}
+
+fn select(clause: &str) -> String {
+    format!("SELECT id, nickname, symbol, level, games, points, {RUN} FROM profiles {clause}")
 }
 
 fn from_row(row: &Row) -> rusqlite::Result<Profile> {

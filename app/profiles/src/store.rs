@@ -1,4 +1,7 @@
 //! The database file: opening it, and leaving alone one that is not ours to change.
+//!
+//! It has a write-ahead log, so that a reader never blocks a save. Each use opens and closes it,
+//! which moves the log into the file: between saves, the file alone can be copied or replaced.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,29 +14,67 @@ const FILE: &str = "noughts.db";
 const APPLICATION_ID: i32 = 0x4e47_4854;
 /// Each takes the schema from the version that is its index to the next.
 const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
-/// For another program's transaction to end.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long another program's write may delay ours.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Store {
     path: PathBuf,
-    connection: Connection,
-    /// Until something is written there need be no file, and an empty database in memory stands in.
+    /// Until something is written there need be no file.
     on_disk: bool,
 }
+
+/// Why a database cannot be used.
+enum Unusable {
+    Newer,
+    Foreign,
+    Damaged(String),
+    Failed(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Unusable {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) | None => {
+                Self::Damaged(error.to_string())
+            }
+            Some(_) => Self::Failed(error),
+        }
+    }
+}
+
+type Attempt<T> = std::result::Result<T, Unusable>;
 
 impl Store {
     /// A damaged database, or one from a newer release, is an error, and is never written to.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        let on_disk = path.exists();
-        Ok(Self { connection: connect(&path, on_disk)?, path, on_disk })
+        let store = Self { on_disk: path.exists(), path };
+        let check = |db: &Connection| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0));
+        let verdict: String = store.read(check)?;
+        match verdict.lines().last() {
+            Some("ok") => Ok(store),
+            why => Err(store.explain(Unusable::Damaged(why.unwrap_or_default().to_owned()))),
+        }
     }
 
-    pub(crate) fn read<T>(
-        &self,
-        query: impl FnOnce(&Connection) -> rusqlite::Result<T>,
-    ) -> Result<T> {
-        query(&self.connection).map_err(|error| explain(&self.path, &error))
+    pub(crate) fn is_on_disk(&self) -> bool {
+        self.on_disk
+    }
+
+    /// An error if the file was there and has gone. The next write makes a new one.
+    pub(crate) fn removal(&self) -> Option<Error> {
+        let error = || Error::system("it was removed during the game").at(self.path.display());
+        (self.on_disk && !self.path.exists()).then(error)
+    }
+
+    pub(crate) fn read<T>(&self, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let read = |path: &Path| -> Attempt<T> { Ok(query(&connect(path)?)?) };
+        let result = match read(if self.path.exists() { &self.path } else { ":memory:".as_ref() }) {
+            // Where no log can be made, as on a full or read-only disk, the file alone is read.
+            Err(Unusable::Failed(_)) if !self.has_log() => read(&self.unchanging()),
+            result => result,
+        };
+        result.map_err(|why| self.explain(why))
     }
 
     /// All of it is on the disk when this returns, or none of it.
@@ -41,121 +82,93 @@ impl Store {
         &mut self,
         change: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        if !self.on_disk {
-            let folder = self.path.with_file_name("");
-            std::fs::create_dir_all(&folder).map_err(|error| {
-                Error::system(format!("{}: the folder cannot be made: {error}", folder.display()))
-            })?;
-            (self.connection, self.on_disk) = (connect(&self.path, true)?, true);
-        }
-        let commit = |transaction: Transaction| {
-            // A newer release may have taken the file over since it was opened.
-            if version(&transaction)? > MIGRATIONS.len() {
-                return Ok(None);
-            }
+        let folder = self.path.with_file_name("");
+        std::fs::create_dir_all(&folder).map_err(|error| {
+            Error::system(format!("the folder cannot be made: {error}")).at(folder.display())
+        })?;
+        let write = || -> Attempt<T> {
+            let mut db = connect(&self.path)?;
+            // A reader of a database that has no log yet prevents this, and a later write does it.
+            db.busy_timeout(Duration::ZERO)?;
+            let _ = db.pragma_update(None, "journal_mode", "WAL");
+            db.busy_timeout(LOCK_TIMEOUT)?;
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            // A newer release may have taken the file over just now.
+            version(&transaction)?;
             let result = change(&transaction)?;
-            transaction.commit().map(|()| Some(result))
+            transaction.commit()?;
+            Ok(result)
         };
-        let result = self
-            .connection
-            .transaction_with_behavior(TransactionBehavior::Immediate)
-            .and_then(commit);
-        result.map_err(|error| explain(&self.path, &error))?.ok_or_else(|| too_new(&self.path))
+        let result = write().map_err(|why| self.explain(why))?;
+        self.on_disk = true;
+        Ok(result)
+    }
+
+    fn has_log(&self) -> bool {
+        let is_there =
+            |ending| self.path.with_extension(ending).metadata().is_ok_and(|it| it.len() > 0);
+        is_there("db-wal") || is_there("db-journal")
+    }
+
+    /// SQLite's name for the file, to be read with no locks and no log.
+    fn unchanging(&self) -> PathBuf {
+        let bytes = self.path.as_os_str().as_encoded_bytes().iter();
+        format!("file:{}?immutable=1", bytes.map(|byte| format!("%{byte:02x}")).collect::<String>())
+            .into()
+    }
+
+    fn explain(&self, why: Unusable) -> Error {
+        let left = |what: &str, advice: &str| {
+            let path = self.path.display();
+            Error::bad_input(format!("{path} is {what}, and has been left as it is; {advice}"))
+        };
+        match why {
+            Unusable::Newer => left("from a newer version of noughts", "upgrade to use it"),
+            Unusable::Foreign => left("another program's database", "move it away"),
+            Unusable::Damaged(why) => left(
+                &format!("damaged ({why})"),
+                "restore it from a backup, or move it away to start again",
+            ),
+            Unusable::Failed(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) =>
+            {
+                Error::system("another program is keeping it locked; close that one")
+                    .at(self.path.display())
+            }
+            Unusable::Failed(error) => Error::system(error.to_string()).at(self.path.display()),
+        }
     }
 }
 
-enum Found {
-    Ours,
-    Newer,
-    Foreign,
-    Damaged(String),
-}
-
-fn connect(path: &Path, on_disk: bool) -> Result<Connection> {
-    let opened = if on_disk { Connection::open(path) } else { Connection::open_in_memory() };
-    let (found, connection) = opened
-        .and_then(|mut connection| Ok((prepare(&mut connection)?, connection)))
-        .map_err(|error| explain(path, &error))?;
-    match found {
-        Found::Ours => Ok(connection),
-        Found::Newer => Err(too_new(path)),
-        Found::Foreign => Err(damaged(path, "it is another program's database")),
-        Found::Damaged(why) => Err(damaged(path, &why)),
-    }
-}
-
-fn prepare(connection: &mut Connection) -> rusqlite::Result<Found> {
-    connection.busy_timeout(PATIENCE)?;
-    connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")?;
-    let (found, outdated) = inspect(&*connection.transaction()?)?;
-    if !(matches!(found, Found::Ours) && outdated) {
-        return Ok(found);
-    }
-    // Another program may migrate it first, so look again under the lock.
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let (found, outdated) = inspect(&transaction)?;
-    if matches!(found, Found::Ours) && outdated {
-        MIGRATIONS[version(&transaction)?..]
-            .iter()
-            .try_for_each(|sql| transaction.execute_batch(sql))?;
+/// Brings the schema up to date.
+fn connect(path: &Path) -> Attempt<Connection> {
+    let mut db = Connection::open(path)?;
+    db.busy_timeout(LOCK_TIMEOUT)?;
+    db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")?;
+    if version(&*db.transaction()?)? < MIGRATIONS.len() {
+        // Another program may migrate it first, so look again under the lock.
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for sql in &MIGRATIONS[version(&transaction)?..] {
+            transaction.execute_batch(sql)?;
+        }
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
         transaction.commit()?;
     }
-    Ok(found)
+    Ok(db)
 }
 
-/// What the file is, and whether it needs migrating.
-fn inspect(connection: &Connection) -> rusqlite::Result<(Found, bool)> {
-    let version = version(connection)?;
-    let owner: i32 = connection.pragma_query_value(None, "application_id", |row| row.get(0))?;
+/// Of the schema, if the database is ours and this release knows that version.
+fn version(db: &Connection) -> Attempt<usize> {
+    let number = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+    let (owner, version) = (number("application_id")?, number("user_version")? as u32 as usize);
     let is_empty: bool =
-        connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
-    let found = if version > MIGRATIONS.len() {
-        Found::Newer
-    } else if owner != APPLICATION_ID && !(is_empty && version == 0) {
-        Found::Foreign
+        db.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
+    if owner != APPLICATION_ID && !(is_empty && version == 0 && owner == 0) {
+        Err(Unusable::Foreign)
+    } else if version > MIGRATIONS.len() {
+        Err(Unusable::Newer)
     } else {
-        let verdict: String =
-            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        if verdict == "ok" {
-            Found::Ours
-        } else {
-            Found::Damaged(verdict.lines().last().unwrap_or_default().to_owned())
-        }
-    };
-    Ok((found, version < MIGRATIONS.len()))
-}
-
-fn version(connection: &Connection) -> rusqlite::Result<usize> {
-    connection
-        .pragma_query_value(None, "user_version", |row| row.get(0))
-        .map(|version: i32| version as u32 as usize)
-}
-
-fn explain(path: &Path, error: &rusqlite::Error) -> Error {
-    match error.sqlite_error_code() {
-        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) | None => {
-            damaged(path, &error.to_string())
-        }
-        Some(ErrorCode::DatabaseBusy) => Error::system(format!(
-            "{}: another program is keeping it locked; close that one",
-            path.display()
-        )),
-        Some(_) => Error::system(format!("{}: {error}", path.display())),
+        Ok(version)
     }
-}
-
-fn damaged(path: &Path, why: &str) -> Error {
-    Error::bad_input(format!(
-        "{} is damaged ({why}), and has been left as it is; restore it from a backup, or move it away to start afresh",
-        path.display()
-    ))
-}
-
-fn too_new(path: &Path) -> Error {
-    Error::bad_input(format!(
-        "{} is from a newer version of noughts, and has been left as it is; upgrade to use it",
-        path.display()
-    ))
 }

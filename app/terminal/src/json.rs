@@ -1,13 +1,19 @@
 //! The bus on a pipe: one JSON object a line, each way.
 
 use noughts_core::text::{quoted, suggestion};
-use noughts_core::{Bus, Command, Error, Event, Listener, Publisher, Tracker, json};
+use noughts_core::{Bus, Command, Error, Event, Listener, Publisher, Sender, Tracker, json};
 use serde_json::Value;
 
 use crate::ScriptOutput;
 use crate::lines::{InputThread, Line, write_or_quit};
 
 const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
+
+pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    name: "json",
+    is_for_people: false,
+    plug: |bus, options| plug(bus, options.endless).map_err(crate::lines::failure),
+};
 
 /// With `endless`, something else starts each next game.
 pub fn plug(bus: &mut Bus, endless: bool) -> std::io::Result<()> {
@@ -29,9 +35,9 @@ struct Renderer {
 impl Listener for Renderer {
     fn event(&mut self, event: &Event, bus: &Publisher) {
         self.game.follow(event);
-        if let Some(object) =
-            self.game.table.as_ref().and_then(|table| json::event(&table.variant, event))
-        {
+        let is_ours = !matches!(event, Event::Rejected { sender, .. } if *sender != Sender::Host);
+        let table = self.game.table.as_ref().filter(|_| is_ours);
+        if let Some(object) = table.and_then(|table| json::event(&table.variant.notation, event)) {
             write_or_quit(&format!("{object}\n"), bus);
         }
     }
@@ -48,7 +54,7 @@ impl Listener for Input {
         self.game.follow(event);
         match event {
             Event::Turn(_) if self.game.human_turn().is_some() => self.reader.request(),
-            Event::Rejected { .. } => self.reader.request(),
+            Event::Rejected { sender: Sender::Host, .. } => self.reader.request(),
             Event::Ended { .. } if self.endless => {}
             Event::Ended { .. }
                 if self.game.table.as_ref().is_some_and(|table| table.has_human()) =>

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use noughts_core::encoding::{self, LineReader, MAX_TYPED_BYTES};
-use noughts_core::{Command, Publisher};
+use noughts_core::{Command, Error, Publisher};
 
 pub(crate) enum Line {
     /// Trimmed.
@@ -74,8 +74,12 @@ pub(crate) fn write_or_quit(text: &str, bus: &Publisher) {
     match write(text) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => bus.command(Command::Quit),
-        Err(error) => bus.command(Command::Abort(noughts_core::Error::system(format!(
+        Err(error) => bus.command(Command::Abort(Error::system(format!(
             "the output could not be written: {error}"
         )))),
     }
+}
+
+pub(crate) fn failure(error: io::Error) -> Error {
+    Error::system(format!("the terminal or the output failed: {error}"))
 }

@@ -14,16 +14,15 @@ pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> Stri
         count => format!("{count} players win"),
     };
     match &conclusion.reason {
-        Reason::Rules => by_the_rules(table, conclusion, frame, &verdict),
         Reason::Repetition => format!("{verdict}: the position came up for the third time."),
-        Reason::MoveLimit => format!(
-            "{verdict}: the game reached its limit of {} moves.",
-            table.variant.game.move_limit()
-        ),
+        Reason::MoveLimit => {
+            format!("{verdict}: the game reached its limit of {} moves.", table.variant.move_limit)
+        }
         Reason::Resigned { seat } => format!("{} resigns. {verdict}.", table.title(*seat)),
         Reason::Forfeit { seat, detail } => {
             format!("{verdict}. {} forfeits: {detail}", table.title(*seat))
         }
+        _ => by_the_rules(table, conclusion, frame, &verdict),
     }
 }
 
@@ -40,7 +39,7 @@ fn by_the_rules(table: &Table, conclusion: &Conclusion, frame: &Frame, verdict: 
             format!("{verdict}: a tie, with no winner.")
         }
         (_, line) if line.is_empty() => format!("{verdict}."),
-        (Some(mark), line) if !table.variant.game.seats_own_marks() => {
+        (Some(mark), line) if !table.variant.seats_own_marks => {
             format!("{verdict}, on the line of {} at {line}.", table.symbol(mark))
         }
         (Some(seat), line) if seat < table.players.len() && !conclusion.winners.contains(seat) => {

@@ -1,14 +1,24 @@
 //! A computer player of any kind: a strategy, a script or an outside program.
 
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use noughts_sdk::{Move, Position, Report, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{Conclusion, Error, Notation, Result};
+use crate::fields::ReportFields;
+use crate::{Conclusion, Error, Result, Variant};
 
 /// A bot that is set up for one variant and budget. It makes a fresh [`Bot`] for each game.
+///
+/// An error's message calls the bot "it". [`Error::naming_bot`] adds the name.
 pub trait BotFactory: Send + Sync {
+    /// Finds out before any game whether an outside engine starts. It is quick the second time.
+    fn prepare(&self, _observer: &dyn BotObserver) -> Result<()> {
+        Ok(())
+    }
+
+    /// Makes the bot for one game.
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>>;
 
     /// Takes up a change to the bot's file. It is quick when there is none.
@@ -17,27 +27,39 @@ pub trait BotFactory: Send + Sync {
     }
 }
 
+/// What [`BotFactory::reload`] found.
 pub enum Reload {
+    /// The file is as it was.
     Unchanged,
+    /// Bots that begin from now on have the new version.
     Reloaded,
-    /// The old version plays on.
+    /// The new version has this error, so the old one plays on.
     Broken(String),
 }
 
+/// The game that a bot is to play.
 pub struct Seating<'a> {
+    /// The bot's own.
     pub seat: Seat,
-    /// By seat.
+    /// Of all players, by seat.
     pub names: &'a [String],
     /// The game's own seed.
     pub seed: u64,
+    /// Follows the bot while it loads.
     pub observer: &'a dyn BotObserver,
+}
+
+/// For a [`Seating`] in which one bot plays against `others` in every other seat.
+pub fn names_around(name: &str, seat: Seat, others: &str, variant: &Variant) -> Vec<String> {
+    (0..variant.game.seats()).map(|at| if at == seat { name } else { others }.to_owned()).collect()
 }
 
 /// One seat's player for one game, on one thread.
 pub trait Bot {
-    /// Whether the move is legal is for the caller to ask of [`check_legal`].
+    /// The referee decides whether the answer is legal and in time.
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer>;
 
+    /// Tells it the result.
     fn end(&mut self, _position: &Position, _conclusion: &Conclusion) {}
 
     /// Becomes a fresh bot for any seat of the game with this seed, if that is quicker than making
@@ -54,57 +76,88 @@ pub trait BotObserver: Sync {
         false
     }
 
+    /// How its search is going.
     fn report(&self, _report: Report) {}
 
+    /// A line that it printed.
     fn print(&self, _text: &str) {}
 }
 
+/// Ignores all that a bot says.
 pub struct NoObserver;
 
 impl BotObserver for NoObserver {}
 
-#[derive(Clone, Copy, Debug)]
-pub struct Answer {
-    pub mv: Move,
-    pub report: Report,
-    pub time: Duration,
+/// Thins reports out to as many as a screen can show.
+pub struct Throttle(Mutex<Instant>);
+
+impl Default for Throttle {
+    fn default() -> Self {
+        Self(Mutex::new(Instant::now()))
+    }
 }
 
-/// An illegal move is a forfeit. `scratch` spares a caller that plays many games the allocation.
-pub fn check_legal(
-    position: &Position,
-    mv: Move,
-    notation: &Notation,
-    scratch: &mut Vec<Move>,
-) -> Result<()> {
-    scratch.clear();
-    position.append_moves(scratch)?;
-    if scratch.contains(&mv) {
-        return Ok(());
+impl Throttle {
+    /// True at most once in 50 ms.
+    pub fn is_due(&self) -> bool {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = last.elapsed() >= Duration::from_millis(50);
+        if is_due {
+            *last = Instant::now();
+        }
+        is_due
     }
-    Err(Error::bot(match position.describe(mv) {
-        Ok(parts) => format!(
-            "it played the illegal move {}: {}",
-            notation.name(&parts),
-            notation.why_illegal(position, &parts)?
-        ),
-        Err(_) => format!("it played move number {mv}, which is no move of this game"),
-    }))
+}
+
+/// A bot's move, and how it was found.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The move.
+    pub mv: Move,
+    /// The last report of its search.
+    #[serde(with = "ReportFields")]
+    pub report: Report,
+    /// The time that it is charged.
+    pub time: Duration,
+    /// The time that it was allowed, if the referee is to hold it to that.
+    pub limit: Option<Duration>,
+}
+
+impl Answer {
+    /// With no limit.
+    pub fn new(mv: Move, report: Report, time: Duration) -> Self {
+        Self { mv, report, time, limit: None }
+    }
+}
+
+impl From<Move> for Answer {
+    fn from(mv: Move) -> Self {
+        Self::new(mv, Report::default(), Duration::ZERO)
+    }
 }
 
 /// For one move. A bot stops at its time or its nodes, whichever comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Budget {
+    /// The time to think.
     pub seconds: f64,
+    /// The positions to search, if they are limited.
     pub nodes: Option<u64>,
+    /// The threads to search on.
     pub threads: usize,
     /// In bytes.
     pub memory: usize,
 }
 
 impl Budget {
-    /// How long past its time a bot may stay silent before it forfeits.
+    /// How long past its time a bot may take before it forfeits.
     pub const GRACE: Duration = Duration::from_millis(250);
     /// Loading has this time of its own.
     pub const LOADING: Duration = Duration::from_secs(2);
+
+    /// The forfeit of a bot that had this many seconds for a move, and took longer.
+    pub fn exceeded(seconds: f64) -> Error {
+        Error::bot(format!("it ran out of time: no move within its {seconds} s"))
+    }
 }

@@ -32,12 +32,16 @@ pub struct Error {
     pub kind: ErrorKind,
     /// What happened, where, and what to do. Its first line makes sense alone.
     pub message: String,
+    /// The signal from outside that killed or stopped a bot's process, if one did.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub signal: Option<i32>,
 }
 
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), signal: None }
     }
 
     /// The user's fault.
@@ -60,7 +64,29 @@ impl Error {
         Self::new(ErrorKind::System, message)
     }
 
+    /// For a named file or program that cannot be used. That is the user's to fix, unless the
+    /// machine has run out of something.
+    #[doc(hidden)]
+    pub fn io(cause: &std::io::Error, what: &str) -> Self {
+        // EIO, ENFILE and EMFILE, which have no `ErrorKind` and the same numbers on every Unix.
+        let advice = match (cause.raw_os_error(), cause.kind()) {
+            (Some(23 | 24), _) => "raise `ulimit -n`, or run fewer jobs",
+            (Some(5), _) => "check the disk",
+            (_, std::io::ErrorKind::WouldBlock) => "raise `ulimit -u`, or run fewer jobs",
+            (_, std::io::ErrorKind::OutOfMemory) => "free some memory, or run fewer jobs",
+            _ => return Self::bad_input(format!("{what}: {cause}")),
+        };
+        Self::system(format!("{what}: {cause}; {advice}"))
+    }
+
+    /// The machine refused to start a thread.
+    #[doc(hidden)]
+    pub fn no_thread(cause: &std::io::Error) -> Self {
+        Self::system(format!("a thread could not be started: {cause}; raise `ulimit -u`"))
+    }
+
     /// For a fault in creating rules, where the plugin that failed is no bot.
+    #[doc(hidden)]
     pub fn of_rules(fault: Fault) -> Self {
         match fault.kind() {
             FaultKind::Refused => fault.into(),
@@ -80,8 +106,16 @@ impl Error {
         Self { message: format!("{}\n{line}", self.message.trim_end()), ..self }
     }
 
+    /// For an error that a bot had before any game, which is no forfeit.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn before_play(self, name: &str) -> Self {
+        self.at(format_args!("{name} cannot start"))
+    }
+
     /// For an error that came from a bot, whose message calls it only "it".
     #[must_use]
+    #[doc(hidden)]
     pub fn naming_bot(self, name: &str) -> Self {
         match self.kind {
             ErrorKind::Bot => self.at(format_args!("{name} forfeits")),

@@ -1,36 +1,38 @@
-//! A position as plain data: enough to draw it, on any thread.
+//! Positions, moves and results as plain data: enough to draw them, on any thread or machine.
 
 use noughts_sdk::{Cell, Ending, Move, MoveParts, Outcome, Position, Result, Seat, Seats, View};
+use serde::{Deserialize, Serialize};
 
 use crate::Notation;
+use crate::fields::{MovePartsFields, SeatsFields, ViewFields};
 
-#[derive(Clone, Debug)]
+/// A position, as it is drawn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Frame {
+    /// What is on each cell.
+    #[serde(with = "ViewFields")]
     pub view: View,
+    /// The seat to move, or `None` at the end.
     pub turn: Option<Seat>,
+    /// That seat's moves.
     pub legal: Vec<Legal>,
+    /// The result, at the end.
     pub conclusion: Option<Conclusion>,
 }
 
 impl Frame {
+    /// Asks the rules for all of it.
     pub fn of(position: &Position) -> Result<Self> {
+        let (view, legal) = (position.view()?, Legal::all(position)?);
         let conclusion = position.outcome().map(Conclusion::from);
-        Ok(Self {
-            view: position.view()?,
-            turn: position.turn(),
-            legal: Legal::all(position)?,
-            conclusion,
-        })
+        Ok(Self { view, turn: position.turn(), legal, conclusion })
     }
 
     /// The position of a game that ended, whether by its rules or not.
     pub fn concluded(position: &Position, conclusion: Conclusion) -> Result<Self> {
-        Ok(Self {
-            view: position.view()?,
-            turn: None,
-            legal: Vec::new(),
-            conclusion: Some(conclusion),
-        })
+        let (view, conclusion) = (position.view()?, Some(conclusion));
+        Ok(Self { view, turn: None, legal: Vec::new(), conclusion })
     }
 
     /// Whether this word alone is a legal move.
@@ -47,54 +49,89 @@ impl Frame {
     }
 }
 
-#[derive(Clone, Debug)]
+/// A move that may be made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Legal {
+    /// Its number.
     pub mv: Move,
+    /// What it does. [`Notation::name`] makes its name from this.
+    #[serde(with = "MovePartsFields")]
     pub parts: MoveParts,
 }
 
 impl Legal {
-    pub fn all(position: &Position) -> Result<Vec<Self>> {
-        position
-            .moves()?
-            .into_iter()
-            .map(|mv| Ok(Self { mv, parts: position.describe(mv)? }))
-            .collect()
+    pub(crate) fn all(position: &Position) -> Result<Vec<Self>> {
+        let legal = |mv| Ok(Self { mv, parts: position.describe(mv)? });
+        position.moves()?.into_iter().map(legal).collect()
     }
 }
 
 /// A move that was made.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Played {
+    /// Who made it.
     pub seat: Seat,
+    /// Its number.
     pub mv: Move,
+    /// What it did.
+    #[serde(with = "MovePartsFields")]
     pub parts: MoveParts,
+    /// As people write it.
     pub name: String,
 }
 
 impl Played {
-    /// Makes a legal move for good.
+    /// `position` is any of the game, since what a move means does not depend on it.
+    pub(crate) fn new(seat: Seat, mv: Move, position: &Position, names: &Notation) -> Result<Self> {
+        let parts = position.describe(mv)?;
+        Ok(Self { seat, mv, name: names.name(&parts), parts })
+    }
+
+    /// Makes a legal move, which cannot be undone.
     pub fn make(position: &mut Position, mv: Move, notation: &Notation) -> Result<Self> {
-        let (seat, parts) = (position.turn().unwrap_or_default(), position.describe(mv)?);
+        let played = Self::new(position.turn().unwrap_or_default(), mv, position, notation)?;
         position.play(mv)?;
         position.commit();
-        Ok(Self { seat, mv, name: notation.name(&parts), parts })
+        Ok(played)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The result of a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Conclusion {
+    /// Nobody, in a draw.
+    #[serde(with = "SeatsFields")]
     pub winners: Seats,
+    /// Why it ended.
     pub reason: Reason,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Reason {
+    /// The rules said so.
     Rules,
+    /// A position occurred for the third time.
     Repetition,
+    /// It reached the variant's limit of moves.
     MoveLimit,
-    Resigned { seat: Seat },
-    Forfeit { seat: Seat, detail: String },
+    /// A human gave up.
+    Resigned {
+        /// Who.
+        seat: Seat,
+    },
+    /// A bot failed.
+    Forfeit {
+        /// Which.
+        seat: Seat,
+        /// Its error.
+        detail: String,
+    },
 }
 
 impl Reason {
@@ -116,12 +153,9 @@ impl Conclusion {
         self.reason.fields().1.map(|(seat, _)| seat)
     }
 
-    pub fn resigned(seats: usize, seat: Seat) -> Self {
-        Self { winners: Seats::all(seats).without(seat), reason: Reason::Resigned { seat } }
-    }
-
-    pub fn forfeit(seats: usize, seat: Seat, detail: String) -> Self {
-        Self { winners: Seats::all(seats).without(seat), reason: Reason::Forfeit { seat, detail } }
+    /// Whether a bot's failure ended the game.
+    pub fn is_forfeit(&self) -> bool {
+        matches!(self.reason, Reason::Forfeit { .. })
     }
 }
 

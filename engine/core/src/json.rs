@@ -1,26 +1,24 @@
-//! Positions and events as the JSON that other programs read. Seats count from 1 here.
+//! Positions and events as the JSON that `--ui json` and outside programs use. Seats count from 1.
 
 use serde_json::{Map, Value, json};
 
-use crate::{Conclusion, Event, Frame, Variant};
+use crate::{Conclusion, Event, Frame, Notation};
 
-pub fn position(variant: &Variant, frame: &Frame) -> Value {
-    let Variant { game, notation, .. } = variant;
+/// The board, the turn, the legal moves and the outcome.
+pub fn position(notation: &Notation, frame: &Frame) -> Value {
     let marked =
         frame.view.cells.iter().enumerate().filter_map(|(cell, view)| Some((cell, view.mark?)));
-    let marks: Map<_, _> =
-        marked.map(|(cell, mark)| (notation.cell_name(cell), json!(game.marks()[mark]))).collect();
+    let named =
+        |(cell, mark): (_, usize)| (notation.cell_name(cell), json!(notation.marks()[mark]));
     let outcome = frame.conclusion.as_ref().map(|ended| {
         let mut outcome = conclusion(ended);
-        outcome.insert(
-            "line".into(),
-            frame.winning_cells().map(|cell| notation.cell_name(cell)).collect(),
-        );
+        let line = frame.winning_cells().map(|cell| notation.cell_name(cell));
+        outcome.insert("line".into(), line.collect());
         outcome
     });
     json!({
-        "size": game.shape().sizes(),
-        "marks": marks,
+        "size": notation.shape().sizes(),
+        "marks": marked.map(named).collect::<Map<_, _>>(),
         "turn": frame.turn.map(|seat| seat + 1),
         "legal": frame.legal.iter().map(|legal| notation.name(&legal.parts)).collect::<Value>(),
         "outcome": outcome,
@@ -39,29 +37,33 @@ pub fn conclusion(conclusion: &Conclusion) -> Map<String, Value> {
     fields
 }
 
+/// The event of a turn in this position.
+pub fn turn(notation: &Notation, frame: &Frame) -> Value {
+    let seat = frame.turn.map(|seat| seat + 1);
+    json!({"event": "turn", "seat": seat, "position": position(notation, frame)})
+}
+
 /// `None` for an event that other programs are not told of.
-pub fn event(variant: &Variant, event: &Event) -> Option<Value> {
+pub fn event(notation: &Notation, event: &Event) -> Option<Value> {
     Some(match event {
         Event::Started(table) => json!({
             "event": "started",
-            "variant": variant.recipe.name,
-            "players": table.players.iter().map(|player| player.name.as_str()).collect::<Value>(),
+            "variant": table.variant.name,
+            "players": table.names(),
             "moves": table.opening.iter().map(|played| played.name.as_str()).collect::<Value>(),
         }),
-        Event::Turn(turn) => {
-            json!({"event": "turn", "seat": turn.seat + 1, "position": position(variant, &turn.frame)})
-        }
+        Event::Turn(now) => turn(notation, &now.frame),
         Event::Moved { played, .. } => {
             json!({"event": "moved", "seat": played.seat + 1, "move": played.name})
         }
-        Event::Rejected { reason } => json!({"event": "rejected", "reason": reason}),
+        Event::Rejected { reason, .. } => json!({"event": "rejected", "reason": reason}),
         Event::Undone { count } => json!({"event": "undone", "count": count}),
         Event::Ended { conclusion: ended, frame } => {
             let mut fields = Map::from_iter([("event".into(), "ended".into())]);
             fields.extend(conclusion(ended));
-            fields.insert("position".into(), position(variant, frame));
+            fields.insert("position".into(), position(notation, frame));
             fields.into()
         }
-        Event::Paused { .. } | Event::Stopped { .. } => return None,
+        Event::HandedOver(_) | Event::Paused { .. } | Event::Stopped { .. } => return None,
     })
 }

@@ -1,38 +1,52 @@
-//! The bus, the match and notation. It does no I/O, and knows no game.
+//! The bus, the referee and notation. It does no I/O, and knows no game.
+//!
+//! The library `noughts` offers many of these items as its own, so those must stay compatible.
+#![deny(missing_docs)]
 
+mod adapters;
 mod bot;
-mod bot_adapter;
 mod bus;
-mod clock;
+#[allow(missing_docs)]
 pub mod conformance;
 mod deprecated;
+#[allow(missing_docs)]
 pub mod encoding;
 mod error;
+mod fields;
 mod frame;
+mod game_match;
 pub mod json;
-mod message;
 mod notation;
+#[allow(missing_docs)]
+mod recipe;
+#[allow(missing_docs)]
 pub mod record;
 mod referee;
 pub mod seeds;
 mod table;
 pub mod text;
+pub mod threats;
 mod tracker;
 mod variant;
 
+pub use adapters::{BotAdapter, ThreatAdapter};
 pub use bot::{
-    Answer, Bot, BotFactory, BotObserver, Budget, NoObserver, Reload, Seating, check_legal,
+    Answer, Bot, BotFactory, BotObserver, Budget, NoObserver, Reload, Seating, Throttle,
+    names_around,
 };
-pub use bot_adapter::{BotAdapter, SEARCH_STACK};
-pub use bus::{Bus, Listener, Publisher};
-pub use clock::Timings;
+pub use bus::{
+    Ahead, Bus, Command, Driver, Event, Listener, Notice, Publisher, SEARCH_STACK, Sender, Timings,
+    Turn, TurnId,
+};
 #[doc(hidden)]
 pub use deprecated::*;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Conclusion, Frame, Legal, Played, Reason};
-pub use message::{Command, Event, Notice, Turn, TurnId};
+pub use game_match::{Match, MatchSetup};
 pub use notation::{Notation, Style};
-pub use referee::{Match, MatchSetup};
-pub use table::{Player, PlayerId, Table};
+pub use recipe::{OptionValue, Recipe, RulesSource, Script};
+pub use referee::{Referee, judge};
+pub use table::{Player, PlayerId, Table, VariantInfo};
+pub use threats::Threat;
 pub use tracker::Tracker;
-pub use variant::{OptionValue, Recipe, RulesSource, Script, Variant};
+pub use variant::Variant;

@@ -1,24 +1,35 @@
-//! Who sits where in one game.
-
-use std::sync::Arc;
+//! Who sits where in one game, and what they play.
 
 use noughts_sdk::{Mark, Seat};
+use serde::{Deserialize, Serialize};
 
-use crate::{Played, Variant};
+use crate::{Notation, Played, Variant};
 
-/// A player's place in the list that the match was given. It stays the same when seats rotate.
+/// A player's place in the order in which they were added to the match, from 0. It stays the same
+/// when seats rotate.
 pub type PlayerId = usize;
 
-#[derive(Clone, Debug)]
+/// A human or a bot in a match.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Player {
+    /// Names it in commands.
     pub id: PlayerId,
+    /// What people see.
     pub name: String,
+    /// It moves by [`crate::Command::Move`].
     pub is_human: bool,
-    pub reloads: bool,
-    /// The nickname of a human's profile.
-    pub profile: Option<String>,
+    /// The human who had this seat has left, and a bot plays in their place.
+    pub handed_over: bool,
     /// Drawn in place of the seat's mark, where marks belong to seats.
     pub symbol: Option<String>,
+}
+
+impl Player {
+    #[doc(hidden)]
+    pub fn new(id: PlayerId, name: impl Into<String>, is_human: bool) -> Self {
+        Self { id, name: name.into(), is_human, handed_over: false, symbol: None }
+    }
 }
 
 /// Gives everyone a different symbol. Chosen ones go first, to the earlier seat, and the rest get
@@ -42,53 +53,100 @@ pub(crate) fn with_distinct_symbols(players: &[Player], marks: &[String]) -> Vec
         .collect()
 }
 
+/// All that a front end needs to know of a variant, without its rules.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VariantInfo {
+    /// The short name, such as `connect4`.
+    pub name: String,
+    /// What menus call it.
+    pub title: String,
+    /// The rules in words.
+    pub summary: String,
+    /// The shape of the board, the marks, and the names of cells and moves.
+    pub notation: Notation,
+    /// Mark `n` is seat `n`'s.
+    pub seats_own_marks: bool,
+    /// A game that reaches this many moves is a draw.
+    pub move_limit: usize,
+}
+
+/// One game's variant, players and opening.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Table {
-    pub variant: Arc<Variant>,
+    /// The version of the events' serialised form, which is 1.
+    pub version: u32,
+    /// What is played.
+    pub variant: VariantInfo,
     /// By seat.
     pub players: Vec<Player>,
     /// The moves that were made before play began.
     pub opening: Vec<Played>,
     /// This game's own seed.
     pub seed: u64,
-    /// The user chose every seat, so they do not rotate.
+    /// The seats do not rotate between games.
     pub seats_fixed: bool,
+    /// The name of the bot that would take a seat after [`crate::Command::HandOver`].
+    pub substitute: Option<String>,
 }
 
 impl Table {
     /// For showing a position that nobody is playing: its players are `Seat 1`, `Seat 2` and so on.
-    pub fn anonymous(variant: &Arc<Variant>, opening: Vec<Played>) -> Self {
-        let player = |id| Player {
-            id,
-            name: format!("Seat {}", id + 1),
-            is_human: false,
-            reloads: false,
-            profile: None,
-            symbol: None,
-        };
+    pub fn anonymous(variant: &Variant, opening: Vec<Played>) -> Self {
+        let player = |id| Player::new(id, format!("Seat {}", id + 1), false);
         Self {
+            version: 1,
             players: (0..variant.game.seats()).map(player).collect(),
-            variant: Arc::clone(variant),
+            variant: variant.info(),
             opening,
             seed: 0,
             seats_fixed: true,
+            substitute: None,
         }
     }
 
+    /// With these names for its players, by seat.
+    #[must_use]
+    pub fn named(mut self, names: &[String]) -> Self {
+        self.players.iter_mut().zip(names).for_each(|(player, name)| player.name.clone_from(name));
+        self
+    }
+
+    /// The players' names, by seat.
+    pub fn names(&self) -> Vec<String> {
+        self.players.iter().map(|player| player.name.clone()).collect()
+    }
+
+    /// Whether any player is a human.
     pub fn has_human(&self) -> bool {
         self.players.iter().any(|player| player.is_human)
     }
 
+    /// Whether the game can go on without one of its humans.
+    pub fn can_hand_over(&self) -> bool {
+        let humans = self.players.iter().filter(|player| player.is_human).count();
+        self.substitute.is_some() && self.players.len() > 2 && humans > 1
+    }
+
+    pub(crate) fn hand_over(&mut self, seat: Seat) {
+        if let (Some(player), Some(bot)) = (self.players.get_mut(seat), &self.substitute) {
+            player.name = format!("{bot} for {}", player.name);
+            (player.is_human, player.handed_over) = (false, true);
+        }
+    }
+
     /// How a mark is drawn. Moves, JSON and records always use the rules' own marks.
     pub fn symbol(&self, mark: Mark) -> &str {
-        let game = &self.variant.game;
         let chosen = self.players.get(mark).and_then(|player| player.symbol.as_deref());
-        chosen.filter(|_| game.seats_own_marks()).unwrap_or(&game.marks()[mark])
+        let own = &self.variant.notation.marks()[mark];
+        chosen.filter(|_| self.variant.seats_own_marks).unwrap_or(own)
     }
 
     /// `Ada (X)`, or `Ada (seat 1)` where marks do not belong to seats.
     pub fn title(&self, seat: Seat) -> String {
         let name = &self.players[seat].name;
-        if self.variant.game.seats_own_marks() {
+        if self.variant.seats_own_marks {
             format!("{name} ({})", self.symbol(seat))
         } else if *name == format!("Seat {}", seat + 1) {
             name.clone()

@@ -1,27 +1,34 @@
-//! A game that is ready to play, and the recipe that makes it again.
+//! A game that is ready to play.
 
-use std::collections::BTreeMap;
+use noughts_sdk::{Game, Move, Position};
 
-use noughts_sdk::{Game, Move, Position, Value};
-use serde::{Deserialize, Serialize};
+use crate::{Notation, Played, Recipe, Result, VariantInfo, text};
 
-use crate::{Notation, Played, Result, Style, text};
-
+/// Rules with their options, for one number of seats. All threads can share it.
 pub struct Variant {
+    #[doc(hidden)]
     pub recipe: Recipe,
+    /// The rules. [`Position::start`] begins a game of them.
     pub game: Game,
+    /// The names of its cells and moves.
     pub notation: Notation,
 }
 
 impl Variant {
-    /// After moves that are known to be legal, each of which can be undone.
-    pub fn position(&self, moves: impl IntoIterator<Item = Move>) -> noughts_sdk::Result<Position> {
-        let mut position = Position::start(&self.game)?;
-        moves.into_iter().try_for_each(|mv| position.play(mv))?;
-        Ok(position)
+    /// What a front end needs to know of it.
+    pub fn info(&self) -> VariantInfo {
+        VariantInfo {
+            name: self.recipe.name.clone(),
+            title: self.recipe.title.clone(),
+            summary: self.game.summary(),
+            notation: self.notation.clone(),
+            seats_own_marks: self.game.seats_own_marks(),
+            move_limit: self.game.move_limit(),
+        }
     }
 
-    /// The position after these moves, and the moves with their whole names.
+    /// The position after moves that are given by name, and those moves. It fails at the first
+    /// that is not legal.
     pub fn after<'a>(
         &self,
         moves: impl IntoIterator<Item = &'a str>,
@@ -36,66 +43,25 @@ impl Variant {
     }
 }
 
-/// All that makes a variant, with no reference to a file. Workers and records get it as JSON.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recipe {
-    pub name: String,
-    pub title: String,
-    pub rules: RulesSource,
-    pub seats: usize,
-    pub notation: Style,
-    #[serde(default)]
-    pub max_moves: Option<usize>,
-    #[serde(default)]
-    pub options: BTreeMap<String, OptionValue>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RulesSource {
-    /// By name, never by path: a recipe cannot load native code.
-    Plugin(String),
-    Script(Script),
-}
-
-/// A Lua script, read once.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Script {
-    /// What messages call its file.
-    pub name: String,
-    pub text: String,
-    /// What it may `require` from the folder beside it: `a.b` is `NAME/a/b.lua`.
-    #[serde(default)]
-    pub modules: BTreeMap<String, String>,
-}
-
-/// An option as it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum OptionValue {
-    Bool(bool),
-    Integer(i64),
-    Number(f64),
-    Text(String),
-    List(Vec<OptionValue>),
-}
-
-impl From<&Value> for OptionValue {
-    fn from(value: &Value) -> Self {
-        match value {
-            Value::Bool(flag) => Self::Bool(*flag),
-            Value::Integer(integer) => Self::Integer(*integer),
-            Value::Number(number) => Self::Number(*number),
-            Value::Text(text) => Self::Text(text.clone()),
-            Value::Integers(list) => Self::List(list.iter().copied().map(Self::Integer).collect()),
-            Value::Cells(list) => Self::List(list.iter().cloned().map(Self::Text).collect()),
-        }
+/// These take moves that are known to be legal.
+#[doc(hidden)]
+impl Variant {
+    /// Each move can be undone, so it keeps a state for each.
+    pub fn position(&self, moves: impl IntoIterator<Item = Move>) -> noughts_sdk::Result<Position> {
+        let mut position = Position::start(&self.game)?;
+        moves.into_iter().try_for_each(|mv| position.play(mv))?;
+        Ok(position)
     }
-}
 
-/// As TOML.
-impl std::fmt::Display for OptionValue {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&serde_json::to_string(self).map_err(|_| std::fmt::Error)?)
+    /// No move can be undone.
+    pub fn committed(&self, moves: &[Move]) -> noughts_sdk::Result<Position> {
+        let mut position = Position::start(&self.game)?;
+        moves.iter().try_for_each(|&mv| position.play(mv).map(|()| position.commit()))?;
+        Ok(position)
+    }
+
+    pub fn played(&self, moves: &[Move]) -> noughts_sdk::Result<Vec<Played>> {
+        let mut position = Position::start(&self.game)?;
+        moves.iter().map(|&mv| Played::make(&mut position, mv, &self.notation)).collect()
     }
 }

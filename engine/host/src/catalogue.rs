@@ -13,7 +13,7 @@ use noughts_core::{Error, Result, Script};
 use noughts_sdk::Plugin;
 
 use crate::outside::Protocol;
-use crate::{Home, files, library};
+use crate::{Home, Workers, files, library};
 
 /// What is built into the program.
 #[derive(Clone)]
@@ -81,6 +81,11 @@ impl File {
         Self { path: path.into(), stock: None }
     }
 
+    /// One that exists only as text, which is kept elsewhere.
+    pub(crate) fn unsaved(name: &str) -> Self {
+        Self { path: format!("{name}.toml").into(), stock: Some("") }
+    }
+
     pub(crate) fn name(&self) -> String {
         files::stem(&self.path)
     }
@@ -113,12 +118,37 @@ pub struct Catalogue {
     plugins: BTreeMap<String, (Plugin, Origin)>,
     library: Arc<BTreeMap<String, String>>,
     warnings: Vec<Error>,
+    /// The libraries that were named, and are not installed.
+    libraries: Vec<PathBuf>,
+    pub(crate) workers: Option<Arc<Workers>>,
 }
 
 impl Catalogue {
-    /// A bad file among `libraries` is an error. One in the user's plugin folder is only a warning.
+    /// With no workers, so that every bot runs in this process.
     pub fn new(stock: Stock, home: Option<Home>, libraries: &[PathBuf]) -> Result<Self> {
+        Self::load(stock, home, libraries, None)
+    }
+
+    /// A bad file among `libraries` is an error. One in the user's plugin folder is only a warning.
+    pub fn load(
+        stock: Stock,
+        home: Option<Home>,
+        libraries: &[PathBuf],
+        workers: Option<Workers>,
+    ) -> Result<Self> {
         let _span = tracing::info_span!("load", what = "catalogue").entered();
+        let mut installed =
+            home.as_ref().map_or(Vec::new(), |home| files::entries(&home.config.join("plugins")));
+        installed.retain(|path| files::is_library(path));
+        let workers = workers.map(Arc::new);
+        let mut catalogue =
+            Self { home, libraries: libraries.into(), workers, ..Self::of_stock(stock) };
+        catalogue.warnings = catalogue.add_libraries(&installed);
+        catalogue.add_libraries(libraries).into_iter().next().map_or(Ok(catalogue), Err)
+    }
+
+    /// With nothing of the user's.
+    pub fn of_stock(stock: Stock) -> Self {
         noughts_sdk::set_logger(
             |text| tracing::info!(target: "noughts_plugin", "{}", noughts_core::text::printable(text)),
         );
@@ -133,21 +163,15 @@ impl Catalogue {
         let library = Arc::new(
             modules.map(|(name, text)| (name.replace('/', "."), (*text).to_owned())).collect(),
         );
-        let installed = home
-            .iter()
-            .flat_map(|home| files::entries(&home.config.join("plugins")))
-            .filter(|path| files::is_library(path))
-            .collect::<Vec<_>>();
-        let mut catalogue = Self { stock, home, plugins, library, warnings: Vec::new() };
-        catalogue.warnings = catalogue.add_libraries(&installed);
-        catalogue.add_libraries(libraries).into_iter().next().map_or(Ok(catalogue), Err)
+        let (home, warnings, libraries, workers) = Default::default();
+        Self { stock, home, plugins, library, warnings, libraries, workers }
     }
 
     /// These take the place of earlier plugins of the same name, but not of each other.
     fn add_libraries(&mut self, paths: &[PathBuf]) -> Vec<Error> {
         let mut added = BTreeMap::new();
         let mut add = |path: &PathBuf| {
-            let plugin = library::load(path, &self.stock.plugins)?;
+            let plugin = self.load_library(path)?;
             let first: &PathBuf = added.entry(key_of(&plugin)).or_insert_with(|| path.clone());
             if first.canonicalize().ok() != path.canonicalize().ok() {
                 let name = quoted(&plugin.manifest().name);
@@ -163,11 +187,19 @@ impl Catalogue {
         paths.iter().filter_map(|path| add(path).err()).collect()
     }
 
+    pub fn stock(&self) -> &Stock {
+        &self.stock
+    }
+
     pub fn home(&self) -> Option<&Home> {
         self.home.as_ref()
     }
 
-    /// The installed libraries that were passed over, and why.
+    pub fn libraries(&self) -> &[PathBuf] {
+        &self.libraries
+    }
+
+    /// The installed libraries that were skipped, and why.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -182,7 +214,7 @@ impl Catalogue {
 
     /// Loads a library without installing its plugin.
     pub fn load_library(&self, path: &Path) -> Result<Plugin> {
-        library::load(path, &self.stock.plugins)
+        library::load(path, &self.stock.plugins, self.workers.as_deref())
     }
 
     /// The stock Lua modules, by the name that `require` takes.

@@ -32,10 +32,10 @@ pub fn read_text_from(input: impl Read, name: &Path) -> Result<String> {
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
-    Error::bad_input(match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file; check the path".to_owned(),
-        _ => format!("it cannot be read: {error}"),
-    })
+    match error.kind() {
+        io::ErrorKind::NotFound => Error::bad_input("there is no such file; check the path"),
+        _ => Error::io(error, "it cannot be read"),
+    }
     .at(path.display())
 }
 

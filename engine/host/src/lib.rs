@@ -1,6 +1,7 @@
 //! Reads TOML, finds plugins and scripts, and runs players, in worker processes where it must.
 
 mod catalogue;
+mod deprecated;
 mod document;
 mod files;
 mod home;
@@ -22,4 +23,4 @@ pub use options::describe_kind;
 pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, tell_apart};
 pub use settings::Settings;
 pub use variant::VariantSpec;
-pub use worker::{WORKER_COMMAND, serve};
+pub use worker::{Task, Workers, is_worker, serve, with_hang_check};

@@ -9,13 +9,13 @@ use noughts_core::{Error, Result};
 use noughts_platform::library;
 use noughts_sdk::{Plugin, abi};
 
-use crate::files;
+use crate::{Workers, files};
 
 /// By real path. A library is never unloaded, so each is opened once.
 static LOADED: Mutex<BTreeMap<PathBuf, Plugin>> = Mutex::new(BTreeMap::new());
 
 /// A plugin that is also built in exports `noughts_plugin_NAME`, so `built_in` has the names to try.
-pub(crate) fn load(path: &Path, built_in: &[Plugin]) -> Result<Plugin> {
+pub(crate) fn load(path: &Path, built_in: &[Plugin], workers: Option<&Workers>) -> Result<Plugin> {
     let _span = tracing::info_span!("load", library = %path.display()).entered();
     let refuse = |why: String| Error::bad_input(why).at(path.display());
     // A bare file name would be looked for in the system's folders.
@@ -35,7 +35,9 @@ pub(crate) fn load(path: &Path, built_in: &[Plugin]) -> Result<Plugin> {
     let symbols: Vec<_> = std::iter::once(abi::ENTRY.to_owned()).chain(named).collect();
     // A file that was cut short crashes the system's loader, and a bad descriptor crashes its
     // reader. In the plugin folder, either would stop every command.
-    library::try_apart(|| drop(open(&file, &symbols))).map_err(refuse)?;
+    workers
+        .map_or(Ok(()), |workers| workers.try_library(&file))
+        .map_err(|error| error.at(path.display()))?;
     let plugin = open(&file, &symbols).map_err(refuse)?.loaded_from(&path.display().to_string());
     loaded.insert(file, plugin.clone());
     Ok(plugin)

@@ -2,10 +2,11 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use noughts_core::{BotObserver, NoObserver};
+use noughts_core::{BotObserver, Error, NoObserver};
 
+use noughts_platform::clock::running_time;
 use noughts_platform::{pipes, process};
 
 use crate::{Timer, Timing};
@@ -13,11 +14,14 @@ use crate::{Timer, Timing};
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// What one move may print. The rest is dropped.
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
-const LAST_WORDS_BYTES: usize = 2000;
+const LAST_OUTPUT_BYTES: usize = 2000;
 /// How often a wait looks at the clock and at whether its answer is still wanted.
 const POLL: Duration = Duration::from_millis(10);
 /// For what no pipe signals: that the child has read its input, or has exited.
 const BRIEF_POLL: Duration = Duration::from_millis(1);
+
+/// A process that stays stopped for this long is given up.
+const LONGEST_STOP: Duration = Duration::from_secs(30);
 
 /// Why no line came.
 pub(crate) enum NoReply {
@@ -25,6 +29,8 @@ pub(crate) enum NoReply {
     Cancelled,
     /// The process is of no further use. The text completes "it ...".
     Gone(String),
+    /// It was killed or stopped, perhaps from outside.
+    Signalled(Error),
 }
 
 pub(crate) struct Process {
@@ -36,7 +42,7 @@ pub(crate) struct Process {
     unsent: Vec<u8>,
     received: Vec<u8>,
     error_line: Vec<u8>,
-    last_words: Vec<u8>,
+    last_output: Vec<u8>,
     printed: usize,
 }
 
@@ -52,7 +58,7 @@ impl Process {
         pipes::set_nonblocking(&input)?;
         pipes::set_nonblocking(&output)?;
         pipes::set_nonblocking(&errors)?;
-        let [unsent, received, error_line, last_words] = Default::default();
+        let [unsent, received, error_line, last_output] = Default::default();
         Ok(Self {
             child,
             reaped: false,
@@ -62,7 +68,7 @@ impl Process {
             unsent,
             received,
             error_line,
-            last_words,
+            last_output,
             printed: 0,
         })
     }
@@ -105,9 +111,9 @@ impl Process {
             }
             // Judged before the last look at the pipe, so that our own delay is never the child's.
             let late = timer.is_past(grace);
-            if !self.exchange(if late { Duration::ZERO } else { POLL }, observer) {
+            if !self.exchange_timed(timer, if late { Duration::ZERO } else { POLL }, observer)? {
                 if self.received.is_empty() {
-                    return Err(NoReply::Gone(self.post_mortem(observer)));
+                    return Err(self.explain_exit(observer));
                 }
                 self.received.push(b'\n');
             } else if observer.cancelled() {
@@ -119,7 +125,7 @@ impl Process {
     }
 
     /// Waits until the child has read all that it was sent, and says whether the platform can tell.
-    /// What it writes meanwhile, or its death after that, is left for [`Process::receive`].
+    /// What it writes meanwhile, or its exit after that, is left for [`Process::receive`].
     pub(crate) fn await_reading(
         &mut self,
         timer: &Timer,
@@ -134,9 +140,9 @@ impl Process {
                 _ if self.received.len() > MAX_LINE_BYTES => return Ok(true),
                 _ if observer.cancelled() => return Err(NoReply::Cancelled),
                 _ if late => return Err(NoReply::Late),
-                _ if self.exchange(BRIEF_POLL, observer) => {}
+                _ if self.exchange_timed(timer, BRIEF_POLL, observer)? => {}
                 _ if self.received.is_empty() && self.unread() != Some(0) => {
-                    return Err(NoReply::Gone(self.post_mortem(observer)));
+                    return Err(self.explain_exit(observer));
                 }
                 _ => return Ok(true),
             }
@@ -148,9 +154,9 @@ impl Process {
     }
 
     /// Closes the child's input, and gives it this long to exit by itself.
-    pub(crate) fn dismiss(&mut self, patience: Duration) {
-        let deadline = Instant::now() + patience;
-        while self.is_running() && Instant::now() < deadline {
+    pub(crate) fn dismiss(&mut self, time: Duration) {
+        let deadline = running_time() + time;
+        while self.is_running() && running_time() < deadline {
             if self.unsent.is_empty() {
                 self.input = None;
             }
@@ -161,10 +167,30 @@ impl Process {
         }
     }
 
+    /// As [`Process::exchange`], and tells the timer what a silent process was doing.
+    fn exchange_timed(
+        &mut self,
+        timer: &Timer,
+        timeout: Duration,
+        observer: &dyn BotObserver,
+    ) -> Result<bool, NoReply> {
+        let (began, before) = (running_time(), self.received.len() + self.printed);
+        let is_open = self.exchange(timeout, observer);
+        if self.received.len() + self.printed == before {
+            timer.note_silence(running_time().saturating_sub(began));
+        }
+        if timer.stopped() > LONGEST_STOP {
+            let what =
+                format!("was stopped for {} s; do not suspend it alone", LONGEST_STOP.as_secs());
+            return Err(signalled(&what, process::STOP_SIGNAL));
+        }
+        Ok(is_open)
+    }
+
     /// Writes and reads what the pipes allow, after a wait of at most `timeout`. Says whether more can come.
     fn exchange(&mut self, timeout: Duration, observer: &dyn BotObserver) -> bool {
         let before = self.received.len();
-        // Something that it started may hold its pipes open after its death.
+        // Something that it started may hold its pipes open after its exit.
         let is_alive = self.wait(timeout) || self.is_running();
         self.flush();
         self.read_errors(observer);
@@ -216,8 +242,8 @@ impl Process {
         if self.errors.as_mut().and_then(|errors| read_some(errors, &mut fresh)).is_none() {
             self.errors = None;
         }
-        self.last_words.extend_from_slice(&fresh);
-        self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS_BYTES));
+        self.last_output.extend_from_slice(&fresh);
+        self.last_output.drain(..self.last_output.len().saturating_sub(LAST_OUTPUT_BYTES));
         for piece in fresh.split_inclusive(|&byte| byte == b'\n') {
             self.error_line.extend_from_slice(piece);
             if piece.ends_with(b"\n") || self.error_line.len() > MAX_OUTPUT_BYTES {
@@ -228,21 +254,26 @@ impl Process {
         !fresh.is_empty()
     }
 
-    fn post_mortem(&mut self, observer: &dyn BotObserver) -> String {
+    fn explain_exit(&mut self, observer: &dyn BotObserver) -> NoReply {
         // Its pipes close a moment before it can be waited for.
-        let patience = Instant::now() + Duration::from_millis(200);
-        while (self.read_errors(observer) || self.is_running()) && Instant::now() < patience {
+        let deadline = running_time() + Duration::from_secs(1);
+        while (self.read_errors(observer) || self.is_running()) && running_time() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }
-        let fate = self
-            .child
-            .try_wait()
-            .ok()
-            .flatten()
-            .map_or_else(|| "closed its output".to_owned(), process::describe_exit);
-        match String::from_utf8_lossy(&self.last_words).trim() {
-            "" => fate,
-            words => format!("{fate}\nIts last words:\n{words}"),
+        let status = self.child.try_wait().ok().flatten();
+        let exit = status.map_or_else(|| "closed its output".to_owned(), process::describe_exit);
+        match (
+            status.and_then(process::outside_signal),
+            String::from_utf8_lossy(&self.last_output).trim(),
+        ) {
+            (Some(signal), _) => signalled(
+                &format!(
+                    "{exit}; if you did not send that signal, see whether the machine ran out of memory"
+                ),
+                signal,
+            ),
+            (_, "") => NoReply::Gone(exit),
+            (_, output) => NoReply::Gone(format!("{exit}\nLast output:\n{output}")),
         }
     }
 }
@@ -257,7 +288,13 @@ impl Drop for Process {
     }
 }
 
-/// A line may end in LF, CR or both. Empty ones are passed over.
+fn signalled(what: &str, signal: i32) -> NoReply {
+    let mut error = Error::system(format!("its process {what}"));
+    error.signal = Some(signal);
+    NoReply::Signalled(error)
+}
+
+/// A line may end in LF, CR or both. Empty ones are skipped.
 fn ends_line(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }

@@ -38,9 +38,7 @@ impl Catalogue {
     pub fn variant(&self, name: &str, overrides: &[String]) -> Result<VariantSpec> {
         let _span = tracing::info_span!("load", variant = name).entered();
         let file = self.find_variant(name)?;
-        let fields = document::parse(&file.path.display().to_string(), &file.text()?)?;
-        let mut spec = self.begin_variant(&file, &fields)?;
-        fields.iter().try_for_each(|field| spec.set(field))?;
+        let mut spec = self.read_variant(&file, &file.text()?)?;
         if !overrides.is_empty() {
             // The file's own mistakes come first, so that an override is not blamed for them.
             options::check(spec.manifest(), &spec.options, &[])?;
@@ -56,6 +54,16 @@ impl Catalogue {
             }
         }
         Ok(spec)
+    }
+
+    pub fn variant_from_text(&self, name: &str, toml: &str) -> Result<VariantSpec> {
+        self.read_variant(&File::unsaved(name), toml)
+    }
+
+    fn read_variant(&self, file: &File, text: &str) -> Result<VariantSpec> {
+        let fields = document::parse(&file.path.display().to_string(), text)?;
+        let mut spec = self.begin_variant(file, &fields)?;
+        fields.iter().try_for_each(|field| spec.set(field)).map(|()| spec)
     }
 
     pub fn variant_names(&self) -> Vec<String> {

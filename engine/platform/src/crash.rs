@@ -1,4 +1,4 @@
-//! Last words, for a program that native code has crashed.
+//! A last message, for a program that native code has crashed.
 
 use std::sync::OnceLock;
 
@@ -9,11 +9,11 @@ use rustix::termios::{self, OptionalActions, Termios};
 const LEAVE_SCREEN: &[u8] =
     b"\x1b[?2004l\x1b[?1006l\x1b[?1015l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h";
 
-static LAST_WORDS: OnceLock<(String, Option<Termios>)> = OnceLock::new();
+static ON_CRASH: OnceLock<(String, Option<Termios>)> = OnceLock::new();
 
 /// From now on, a crash puts the terminal back as it is now, and prints `message`.
 pub fn announce_with(message: String) {
-    LAST_WORDS.get_or_init(|| (message + "\n", termios::tcgetattr(stdout()).ok()));
+    ON_CRASH.get_or_init(|| (message + "\n", termios::tcgetattr(stdout()).ok()));
     for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT] {
         // SAFETY: a zeroed action is valid, and the handler makes only system calls.
         unsafe {
@@ -26,7 +26,7 @@ pub fn announce_with(message: String) {
 }
 
 extern "C" fn announce(signal: libc::c_int) {
-    if let Some((message, modes)) = LAST_WORDS.get() {
+    if let Some((message, modes)) = ON_CRASH.get() {
         if let (Some(before), Ok(now)) = (modes, termios::tcgetattr(stdout()))
             && before.local_modes != now.local_modes
         {

@@ -1,7 +1,8 @@
-//! Child processes that die with their parent, and their clocks.
+//! Child processes that exit when their parent does, and their clocks.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::OnceLock;
 use std::sync::mpsc::{Sender, channel};
@@ -11,7 +12,15 @@ use rustix::process::{Pid, Signal};
 
 type SpawnRequest = (Command, Sender<io::Result<Child>>);
 
-/// Starts a child that dies with this process. It leads its own group, so that Ctrl-C reaches only
+/// A command that starts this program again, even if its file has been replaced since.
+pub fn this_program() -> io::Result<Command> {
+    let path = std::env::current_exe()?;
+    let mut command = Command::new(if path.exists() { &path } else { Path::new("/proc/self/exe") });
+    command.arg0(path);
+    Ok(command)
+}
+
+/// Starts a child that exits when this process does. It leads its own group, so that Ctrl-C reaches only
 /// us and is not taken for the child's crash.
 pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     // Linux ties a child to the thread that started it, so one thread that never ends starts them all.
@@ -29,7 +38,7 @@ pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     #[cfg(target_os = "linux")]
     {
         let parent = rustix::process::getpid();
-        let die_with_parent = move || {
+        let exit_with_parent = move || {
             rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
             if rustix::process::getppid() == Some(parent) {
                 Ok(())
@@ -38,7 +47,7 @@ pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
             }
         };
         // SAFETY: between fork and exec the closure makes only system calls, and allocates nothing.
-        unsafe { command.pre_exec(die_with_parent) };
+        unsafe { command.pre_exec(exit_with_parent) };
     }
     let (reply, result) = channel();
     let _ = spawner.send((command, reply));
@@ -68,12 +77,39 @@ pub fn cpu_time(_process: u32) -> Option<Duration> {
     None
 }
 
+pub enum Activity {
+    /// Running, or waiting for a core.
+    Runnable,
+    Stopped,
+    /// Also where the platform does not tell.
+    Asleep,
+}
+
+/// What the main thread of a process is doing now.
+pub fn activity(process: u32) -> Activity {
+    let status = std::fs::read(format!("/proc/{process}/stat")).unwrap_or_default();
+    // The state follows the program's name, which is in brackets.
+    match status.rsplit(|&byte| byte == b')').next().and_then(|rest| rest.get(1)) {
+        Some(b'R') => Activity::Runnable,
+        Some(b'T') => Activity::Stopped,
+        _ => Activity::Asleep,
+    }
+}
+
+pub const STOP_SIGNAL: i32 = libc::SIGSTOP;
+
+/// The signal that ended a process, if it is one that users and the system send, and no crash.
+pub fn outside_signal(status: ExitStatus) -> Option<i32> {
+    use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGXCPU};
+    status.signal().filter(|it| [SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU].contains(it))
+}
+
 pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
         (Some(code), _) => format!("exited with status {code}"),
-        (_, Some(libc::SIGSEGV)) => "crashed with a segmentation fault".to_owned(),
-        (_, Some(libc::SIGABRT)) => "crashed: it aborted".to_owned(),
-        (_, Some(libc::SIGKILL)) => "was killed".to_owned(),
+        (_, Some(libc::SIGSEGV)) => "crashed (SIGSEGV) with a segmentation fault".to_owned(),
+        (_, Some(libc::SIGABRT)) => "crashed (SIGABRT): it aborted".to_owned(),
+        _ if outside_signal(status).is_some() => format!("was killed ({status})"),
         _ => format!("crashed ({status})"),
     }
 }

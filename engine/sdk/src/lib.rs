@@ -36,6 +36,7 @@ mod import;
 mod lines;
 mod manifest;
 mod position;
+mod positional;
 mod repetition;
 mod rng;
 mod rules;

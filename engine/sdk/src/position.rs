@@ -139,6 +139,18 @@ impl Position {
         &self.stacks.history
     }
 
+    /// How many moves its history and another have in common, from the start.
+    #[inline]
+    pub fn moves_in_common(&self, other: &[Move]) -> usize {
+        let own = self.history();
+        // One usually extends the other, and a whole slice is much quicker to compare.
+        let shorter = own.len().min(other.len());
+        if own[..shorter] == other[..shorter] {
+            return shorter;
+        }
+        own.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count()
+    }
+
     /// How many more moves the move limit allows.
     #[inline]
     pub fn moves_left(&self) -> usize {
@@ -265,12 +277,7 @@ impl Position {
     /// Becomes the committed position that has this state and history.
     pub(crate) fn follow(&mut self, state: &State, history: &[Move]) -> Result<()> {
         if self.stacks.index.is_some() {
-            let shared = self
-                .history()
-                .iter()
-                .zip(history)
-                .take_while(|(ours, theirs)| ours == theirs)
-                .count();
+            let shared = self.moves_in_common(history);
             self.stacks.floor = shared;
             while self.undo().is_some() {}
             history[shared..].iter().try_for_each(|&mv| self.play(mv))?;

@@ -36,6 +36,7 @@ pub const FILES: &[(&str, &str)] = with_text![
     "src/lines.rs",
     "src/manifest.rs",
     "src/position.rs",
+    "src/positional.rs",
     "src/repetition.rs",
     "src/rng.rs",
     "src/rules.rs",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use noughts_core::record::{Competitor, Tournament};
-use noughts_core::{BotFactory, Error, Result, Variant};
+use noughts_core::{BotFactory, Error, ErrorKind, NoObserver, Result, Variant};
 use noughts_host::record::fingerprint;
 use noughts_host::{Catalogue, Conditions, Timing, tell_apart};
 use noughts_lab::arena::{BrokenBot, Roster};
@@ -44,7 +44,7 @@ impl Field {
             )));
         }
         let conditions = Conditions { timing: Timing::Cpu, ..args.bots.conditions() };
-        let flags = same_conditions(&args.game, variant, &args.bots);
+        let flags = same_conditions(catalogue, &args.game, variant, &args.bots);
         let enter = |source| {
             let bot = catalogue.bot(source)?;
             let mut entrant = catalogue.bot_factory(&bot, variant, &conditions)?;
@@ -69,6 +69,9 @@ impl Field {
         let entries = entrants
             .chain(args.against.iter().map(|source| enter(source)))
             .collect::<Result<Vec<_>>>()?;
+        for Entry { name, entrant, .. } in &entries {
+            entrant.prepare(&NoObserver).map_err(|error| error.before_play(name))?;
+        }
 
         let names = tell_apart(
             &entries
@@ -88,13 +91,16 @@ impl Field {
 }
 
 impl<'a> Entry<'a> {
-    /// A bot's file that is there but unusable forfeits its games. Anything else is the user's slip.
+    /// A bot's file that is there but unusable forfeits its games. Anything else is an error.
     fn broken(source: &'a str, error: Error) -> Result<Self> {
         let path = Path::new(source);
         let is_bot_file = path
             .extension()
             .is_some_and(|own| BOT_FILES.iter().any(|known| own.eq_ignore_ascii_case(known)));
-        let Some(stem) = path.file_stem().filter(|_| is_bot_file && path.exists()) else {
+        let Some(stem) = path
+            .file_stem()
+            .filter(|_| is_bot_file && path.exists() && error.kind != ErrorKind::System)
+        else {
             return Err(error);
         };
         let name = stem.to_string_lossy().into_owned();

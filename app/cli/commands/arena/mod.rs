@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
+use noughts::Engine;
 use noughts_core::record::{Settings, Shard, Tournament};
 use noughts_core::text::counted;
-use noughts_core::{Error, Result, Variant};
+use noughts_core::{Error, ErrorKind, Result, Variant};
 use noughts_host::Catalogue;
 use noughts_host::record::fingerprint;
 use noughts_lab::arena::{Arena, Roster, Schedule, Standings, Tally};
@@ -82,7 +83,8 @@ pub struct Args {
     output: OutputFlags,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let earlier = Earlier::read(args.out.as_deref())?;
     let field = Field::gather(&args, catalogue, &variant, &earlier.roster())?;
@@ -100,8 +102,14 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let faults = arena.play(&mut tally, jobs, &interrupted, |game, tally| {
         progress.advance(tally);
         file.as_mut().map_or(Ok(()), |file| file.append(&variant.recipe, game))
-    })?;
+    });
     drop(progress);
+    let faults = faults.map_err(|error| match (&args.out, error.kind) {
+        (Some(out), ErrorKind::System) if !error.message.contains("deleted or replaced") => error.and(format_args!(
+            "That game has no result. {} has the finished ones, and the same command goes on from there.", out.display()
+        )),
+        _ => error,
+    })?;
 
     let summary = Summary {
         variant: Some(&variant.recipe.name),

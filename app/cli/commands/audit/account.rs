@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use noughts_core::text::listed;
-use noughts_core::{Frame, Played, Reason, Result, Variant, json};
-use noughts_host::BotSpec;
+use noughts_core::{Frame, Played, Result, Variant, json};
+use noughts_host::{BotSpec, Catalogue};
 use noughts_lab::analysis::Mistake;
 use noughts_lab::audit::{Coverage, Findings, Loss, Luck, Method, Obstacle, Verdict};
 use noughts_sdk::Position;
@@ -20,6 +20,7 @@ use crate::reproduce::{command_line, same_conditions};
 
 pub struct Account<'a> {
     pub args: &'a Args,
+    pub catalogue: &'a Catalogue,
     pub variant: &'a Arc<Variant>,
     pub bot: &'a BotSpec,
     /// How many moves `--moves` gave.
@@ -95,17 +96,13 @@ impl Account<'_> {
     }
 
     fn replayed(&self, loss: &Loss) -> Result<(Position, Vec<Played>)> {
-        let mut position = Position::start(&self.variant.game)?;
-        let played =
-            loss.moves.iter().map(|&mv| Played::make(&mut position, mv, &self.variant.notation));
-        let played = played.collect::<noughts_sdk::Result<_>>()?;
-        Ok((position, played))
+        Ok((self.variant.committed(&loss.moves)?, self.variant.played(&loss.moves)?))
     }
 
     fn loss_in_words(&self, loss: &Loss) -> Result<String> {
         let (position, played) = self.replayed(loss)?;
         let (bot, variant, seat) = (&self.bot.name, &self.variant.recipe.name, loss.seat + 1);
-        let forfeited = matches!(loss.conclusion.reason, Reason::Forfeit { .. });
+        let forfeited = loss.conclusion.is_forfeit();
         let which = if loss.shortest { "The shortest game" } else { "A game" };
         let game = match names(&played).join(" ") {
             _ if played.is_empty() => "It forfeits before the first move.".to_owned(),
@@ -151,7 +148,7 @@ impl Account<'_> {
         let bots =
             BotFlags { threads: self.args.bots.threads.or(Some(1)), ..self.args.bots.clone() };
         let mut words: Vec<_> = start.iter().map(|&word| word.to_owned()).collect();
-        words.extend(same_conditions(&self.args.game, self.variant, &bots));
+        words.extend(same_conditions(self.catalogue, &self.args.game, self.variant, &bots));
         words.extend(["--seed".to_owned(), loss.seed.to_string()]);
         if !moves.is_empty() {
             words.extend(["--moves".to_owned(), names(moves).join(" ")]);

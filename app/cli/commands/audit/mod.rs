@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use account::Account;
 use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressBar;
-use noughts_core::{Error, Result};
-use noughts_host::{Catalogue, Conditions, Limits, Timing};
+use noughts::Engine;
+use noughts_core::{Error, NoObserver, Result};
+use noughts_host::{Conditions, Limits, Timing};
 use noughts_lab::audit::{Audit, Coverage, Verdict};
 
 use crate::flags::{self, BotFlags, GameFlags, MovesFlag};
@@ -64,7 +65,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let started = Instant::now();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let (position, _) = args.moves.play(&variant)?;
@@ -88,6 +90,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         &variant,
         &Conditions { timing: Timing::Cpu, ..args.bots.conditions() },
     )?;
+    factory.prepare(&NoObserver).map_err(|error| error.before_play(&bot.name))?;
     let spinner = ProgressBar::new_spinner();
     spinner.enable_steady_tick(Duration::from_millis(200));
     let show = |seed, &Coverage { depth, positions, .. }: &Coverage| {
@@ -109,7 +112,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
         fresh: args.fresh,
         jobs: args.jobs.unwrap_or_else(noughts_platform::thread::cores),
         deadline: started + Duration::from_secs_f64(args.budget),
-        analyser: catalogue.plugin(crate::stock::SOLVER).map(|(plugin, _)| plugin),
+        analyser: catalogue.plugin(crate::SOLVER).map(|(plugin, _)| plugin),
         progress: &show,
     };
     let findings = audit.run();
@@ -117,6 +120,7 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     let findings = findings?;
     let account = Account {
         args: &args,
+        catalogue,
         variant: &variant,
         bot: &bot,
         opening: position.history().len(),

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use inbox::Inbox;
 use noughts_core::Result;
 use noughts_formats::gomocup::brain::Engine;
-use noughts_host::Catalogue;
 
 use crate::flags::BotFlags;
 use crate::output;
@@ -24,7 +23,8 @@ pub struct Args {
     bots: BotFlags,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &noughts::Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let (bot, flags) = (catalogue.bot(&args.bot)?, &args.bots);
     let mut engine = Engine::new(catalogue, bot, flags.conditions(), flags.seed_or_random());
     let inbox = Inbox::open().map_err(output::failure)?;

@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 
 use noughts_core::text::counted;
 use noughts_core::{
-    BotFactory, BotObserver, Conclusion, Error, ErrorKind, Frame, NoObserver, Played, Result,
-    Seating, Variant, seeds,
+    BotFactory, BotObserver, Error, ErrorKind, Frame, NoObserver, Reason, Referee, Result, Seating,
+    Variant, names_around, seeds,
 };
-use noughts_host::{BotSpec, Catalogue, Conditions, Settings, Timing};
-use noughts_sdk::{Position, Rng, Seat};
+use noughts_host::{BotSpec, Catalogue, Conditions, Settings, Timing, with_hang_check};
+use noughts_sdk::{Rng, Seat};
 use serde::Deserialize;
 
-use super::apart::watching;
 use super::{Args, at_fault};
 use crate::commands::show::picture;
 use crate::flags::GameFlags;
@@ -21,7 +20,7 @@ use crate::reproduce::{Reproducible, same_conditions};
 
 const GAMES: u32 = 20;
 /// Unless `--games` is given, a bot that has had two games begins no more after this.
-const PATIENCE: Duration = Duration::from_secs(3);
+const USUAL_TIME: Duration = Duration::from_secs(3);
 
 /// A bot that is set up for a variant.
 struct Entry {
@@ -36,7 +35,7 @@ pub(super) fn check(text: &str, args: &Args, catalogue: &Catalogue) -> Result<St
     let (started, seats) = (Instant::now(), entry.variant.game.seats());
     let [mut losses, mut draws, mut wins] = [0; 3];
     for number in 0..args.games.unwrap_or(GAMES) as usize {
-        if args.games.is_none() && number >= 2 && started.elapsed() > PATIENCE {
+        if args.games.is_none() && number >= 2 && started.elapsed() > USUAL_TIME {
             break;
         }
         // What a bot prints is shown for one game, which is enough to see that it does.
@@ -69,7 +68,7 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
     let conditions = Conditions { timing: Timing::Cpu, ..args.bots.conditions() };
     // The outer error is the variant's, and the inner one the bot's refusal of it.
     let enter = |name: &str, flags: &GameFlags| -> Result<Result<Entry>> {
-        let variant = watching(|_| flags.variant(catalogue, name))?;
+        let variant = with_hang_check(|_| flags.variant(catalogue, name))?;
         Ok(catalogue.bot_factory(bot, &variant, &conditions).and_then(|factory| {
             let names = vec![bot.name.clone(); variant.game.seats()];
             let seating =
@@ -83,7 +82,7 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
                 bot,
                 &variant,
                 name,
-                &same_conditions(flags, &variant, &args.bots),
+                &same_conditions(catalogue, flags, &variant, &args.bots),
             );
             Ok(Entry { variant_name: name.to_owned(), variant, factory })
         }))
@@ -114,31 +113,27 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
 impl Entry {
     /// Gives the bot's score.
     fn play(&self, name: &str, seat: Seat, seed: u64, observer: &dyn BotObserver) -> Result<i32> {
-        let Variant { game, notation, .. } = &*self.variant;
-        let names: Vec<_> = (0..game.seats())
-            .map(|other| if other == seat { name } else { "random" }.to_owned())
-            .collect();
-        let seating = Seating { seat, names: &names, seed, observer };
-        let mut bot = self.factory.begin(&seating).map_err(|failure| failure.naming_bot(name))?;
-        let (mut position, mut played, mut rng) = (Position::start(game)?, Vec::new(), Rng(seed));
-        loop {
-            if let Some(outcome) = position.outcome() {
-                bot.end(&position, &Conclusion::from(outcome));
-                return Ok(outcome.winners.score(seat));
+        let names = names_around(name, seat, "random", &self.variant);
+        let mut bot = self
+            .factory
+            .begin(&Seating { seat, names: &names, seed, observer })
+            .map_err(|error| error.naming_bot(name))?;
+        let (mut referee, mut rng) = (Referee::new(&self.variant, &[])?, Rng(seed));
+        let ended = referee.run(|mover, position| {
+            if mover == seat {
+                return bot.choose(position, observer).map(Some);
             }
-            let mv = if position.turn() == Some(seat) {
-                match bot.choose(&position, observer) {
-                    Ok(answer) => answer.mv,
-                    Err(failure) => {
-                        let board = picture(&self.variant, &Frame::of(&position)?, played);
-                        return Err(Error::bot(format!("{}\n{board}", failure.naming_bot(name))));
-                    }
-                }
-            } else {
-                let moves = position.moves()?;
-                moves[rng.below(moves.len())]
-            };
-            played.push(Played::make(&mut position, mv, notation)?);
+            let moves = position.moves()?;
+            Ok(Some(moves[rng.below(moves.len())].into()))
+        });
+        let (ended, end) = (ended.map_err(|error| error.naming_bot(name))?, referee.position());
+        let Some(conclusion) = ended else { return Ok(0) };
+        if let Reason::Forfeit { detail, .. } = &conclusion.reason {
+            let board =
+                picture(&self.variant, &Frame::of(end)?, self.variant.played(end.history())?);
+            return Err(Error::bot(detail).naming_bot(name).and(board));
         }
+        bot.end(end, &conclusion);
+        Ok(conclusion.winners.score(seat))
     }
 }

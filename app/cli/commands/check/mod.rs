@@ -1,15 +1,16 @@
-mod apart;
 mod bot;
 mod rules;
 mod subject;
+mod worker;
 
 use std::process::ExitCode;
 
+use noughts::Engine;
 use noughts_core::{Error, ErrorKind, Result};
-use noughts_host::Catalogue;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
+pub use self::worker::task;
 use crate::flags::{BotFlags, GameFlags};
 use crate::output;
 
@@ -56,7 +57,7 @@ impl Args {
 }
 
 /// Its number is the exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 enum Verdict {
     Sound = 0,
@@ -64,7 +65,6 @@ enum Verdict {
     Unchecked = 2,
 }
 
-#[derive(Serialize, Deserialize)]
 struct Finding {
     verdict: Verdict,
     detail: String,
@@ -82,13 +82,12 @@ impl Finding {
     }
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
-    if let Some(file) = apart::assigned().and_then(|index| args.files.get(index)) {
-        return apart::answer(&Finding::of(subject::examine(file, &args, catalogue)));
-    }
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
+
     let mut findings = Vec::new();
     for (index, file) in args.files.iter().enumerate() {
-        let finding = apart::examine(index, catalogue);
+        let finding = Finding::of(worker::examine(index, catalogue));
         match finding.verdict {
             Verdict::Sound if args.json => {}
             Verdict::Sound => output::print(&format!("{file}: ok. {}", finding.detail))?,

@@ -6,20 +6,19 @@ use std::path::Path;
 use noughts_core::conformance::{self, Breach};
 use noughts_core::text::{counted, listed};
 use noughts_core::{Error, Recipe, Result, RulesSource, Script, Variant};
-use noughts_host::{Catalogue, VariantSpec};
+use noughts_host::{Catalogue, VariantSpec, with_hang_check};
 use noughts_sdk::Plugin;
 
-use super::apart::watching;
 use super::{Args, at_fault};
 use crate::reproduce::{command_line, same_conditions};
 
 const GAMES: u32 = 200;
 
 pub(super) fn variant(name: &str, args: &Args, catalogue: &Catalogue) -> Result<String> {
-    watching(|alive| {
+    with_hang_check(|alive| {
         // The file's own mistakes come first, so that those in the flags are not taken for them.
         catalogue.variant(name, &[]).and_then(|spec| spec.build(None)).map_err(at_fault)?;
-        let trial = Trial { args, alive, library: None };
+        let trial = Trial { args, catalogue, alive, library: None };
         Ok(format!(
             "A variant. {}",
             trial.of_variant(name, &catalogue.variant(name, &args.game.set)?)?
@@ -33,10 +32,10 @@ pub(super) fn script(
     args: &Args,
     catalogue: &Catalogue,
 ) -> Result<String> {
-    watching(|alive| {
+    with_hang_check(|alive| {
         let plugin = noughts_lua::rules(&script, catalogue.lua_library())
             .map_err(|fault| at_fault(fault.into()))?;
-        let trial = Trial { args, alive, library: None };
+        let trial = Trial { args, catalogue, alive, library: None };
         trial.of_rules(
             &plugin,
             RulesSource::Script(script),
@@ -53,16 +52,17 @@ pub(super) fn library(
     args: &Args,
     catalogue: &Catalogue,
 ) -> Result<String> {
-    watching(|alive| {
+    with_hang_check(|alive| {
         let name = plugin.manifest().name.to_lowercase();
         let beside = path.with_file_name(format!("{name}.toml"));
-        let trial = Trial { args, alive, library: Some(path) };
+        let trial = Trial { args, catalogue, alive, library: Some(path) };
         trial.of_rules(plugin, RulesSource::Plugin(name), beside.to_str(), catalogue)
     })
 }
 
 struct Trial<'a> {
     args: &'a Args,
+    catalogue: &'a Catalogue,
     alive: &'a dyn Fn(),
     library: Option<&'a Path>,
 }
@@ -106,17 +106,8 @@ impl Trial<'_> {
                 "`--set` needs a variant that uses these rules; name one with `--variant`",
             ));
         }
-        let build = |seats| {
-            catalogue.rebuild(&Recipe {
-                name: manifest.name.clone(),
-                title: manifest.name.clone(),
-                rules: source.clone(),
-                seats,
-                notation: Default::default(),
-                max_moves: None,
-                options: Default::default(),
-            })
-        };
+        let build =
+            |seats| catalogue.rebuild(&Recipe::plain(&manifest.name, source.clone(), seats));
         let fewest = self.args.game.seats.unwrap_or(*manifest.seats.start());
         let variant = build(fewest).map_err(|error| match error.kind {
             noughts_core::ErrorKind::BadInput => Error::bad_input(format!(
@@ -196,7 +187,12 @@ impl Trial<'_> {
             });
         };
         let mut words = ["noughts", "show", name].map(String::from).to_vec();
-        words.extend(same_conditions(&self.args.game, variant, &Default::default()));
+        words.extend(same_conditions(
+            self.catalogue,
+            &self.args.game,
+            variant,
+            &Default::default(),
+        ));
         words.extend(
             self.library
                 .iter()

@@ -14,7 +14,7 @@ const LUA_SETTINGS: &str = ".luarc.json";
 pub(super) fn support(made: &[NewFile], catalogue: &Catalogue) -> Result<()> {
     let has =
         |ending: &str| made.iter().any(|(path, _)| path.ends_with(ending) && !path.contains('/'));
-    let mut files = if has(".lua") { for_lua() } else { Vec::new() };
+    let mut files = if has(".lua") { for_lua(catalogue) } else { Vec::new() };
     if has(".toml") {
         files.extend(
             catalogue
@@ -51,15 +51,15 @@ pub(super) fn support(made: &[NewFile], catalogue: &Catalogue) -> Result<()> {
     Ok(())
 }
 
-fn for_lua() -> Vec<NewFile> {
+fn for_lua(catalogue: &Catalogue) -> Vec<NewFile> {
     let settings = json!({
         "runtime.version": "Lua 5.4",
         "workspace.library": [format!("{FOLDER}/types"), format!("{FOLDER}/lib")],
     });
-    let stock = crate::stock::stock().files.into_iter().filter_map(|(path, text)| {
+    let stock = catalogue.stock().files.iter().filter_map(|(path, text)| {
         let path = path.strip_prefix("scripts/")?;
         let is_wanted = path.starts_with("types/") || path.starts_with("lib/");
-        is_wanted.then(|| (format!("{FOLDER}/{path}"), text.to_owned()))
+        is_wanted.then(|| (format!("{FOLDER}/{path}"), text.to_string()))
     });
     std::iter::once((LUA_SETTINGS.to_owned(), format!("{settings:#}\n"))).chain(stock).collect()
 }

@@ -7,9 +7,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use noughts::Engine;
 use noughts_core::text::quoted;
 use noughts_core::{Error, Result};
-use noughts_host::Catalogue;
 use starter::Starter;
 
 use crate::output;
@@ -57,7 +57,8 @@ enum Kind {
 /// A path, and the text that goes there.
 type NewFile = (String, String);
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     if (args.rules || args.c) && args.kind != Kind::Plugin {
         return Err(Error::bad_input("`--rules` and `--c` are for `noughts new plugin`"));
     }

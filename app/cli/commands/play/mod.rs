@@ -2,7 +2,7 @@
 
 mod menu;
 mod plan;
-mod recorder;
+
 mod seating;
 mod session;
 mod so_far;
@@ -10,10 +10,12 @@ mod so_far;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use noughts_core::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use noughts::{Engine, Result};
+use noughts_core::text::{listed, quoted};
 use noughts_host::{Catalogue, Settings};
 use noughts_ui::menu::Choice;
-use noughts_ui::{plain, tui};
+use noughts_ui::{FRONT_ENDS, FrontEnd, json, plain, tui};
 use plan::Plan;
 use serde::Deserialize;
 pub use so_far::with_game_so_far;
@@ -51,7 +53,7 @@ pub struct Args {
     bots: BotFlags,
 
     /// The front end [default: auto]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Ui::names()).try_map(Ui::try_from))]
     ui: Option<Ui>,
 
     /// The same as `--ui json`
@@ -66,25 +68,38 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
+    /// Keep these games out of your saved games and levels
+    #[arg(long)]
+    no_save: bool,
+
     /// Go on with the last unfinished game; a -p for every seat changes its players
     #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves"])]
     resume: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Deserialize)]
+/// A front end, or none for `auto`.
+#[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-enum Ui {
-    Auto,
-    Tui,
-    Plain,
-    Json,
+struct Ui(Option<&'static FrontEnd>);
+
+impl Ui {
+    fn names() -> impl Iterator<Item = &'static str> {
+        std::iter::once("auto").chain(FRONT_ENDS.iter().map(|front_end| front_end.name))
+    }
+
+    fn is_tui(self) -> bool {
+        self.0.is_some_and(|front_end| front_end.name == tui::FRONT_END.name)
+    }
 }
 
 impl TryFrom<String> for Ui {
-    type Error = &'static str;
+    type Error = String;
 
-    fn try_from(name: String) -> std::result::Result<Self, Self::Error> {
-        clap::ValueEnum::from_str(name.trim(), true).or(Err("use `auto`, `tui`, `plain` or `json`"))
+    fn try_from(name: String) -> std::result::Result<Self, String> {
+        match Self::names().position(|known| known.eq_ignore_ascii_case(name.trim())) {
+            Some(index) => Ok(Self(index.checked_sub(1).map(|index| &FRONT_ENDS[index]))),
+            None => Err(format!("use {}", listed(Self::names().map(quoted), "or"))),
+        }
     }
 }
 
@@ -101,29 +116,34 @@ struct Defaults {
 /// What every step of the command works from.
 struct Context<'a> {
     args: Args,
+    engine: &'a Engine,
     catalogue: &'a Catalogue,
     settings: Settings,
     defaults: Defaults,
 }
 
 impl<'a> Context<'a> {
-    fn new(args: Args, catalogue: &'a Catalogue) -> Result<Self> {
+    fn new(args: Args, engine: &'a Engine) -> Result<Self> {
+        let catalogue = engine.catalogue();
         let settings = Settings::load(catalogue)?;
-        Ok(Self { args, catalogue, defaults: settings.section("play")?, settings })
+        Ok(Self { args, engine, catalogue, defaults: settings.section("play")?, settings })
     }
 
-    /// Never `Auto`.
-    fn ui(&self) -> Ui {
+    fn front_end(&self) -> &'static FrontEnd {
         match self.args.ui.unwrap_or(self.defaults.ui) {
-            _ if self.args.json => Ui::Json,
-            Ui::Auto | Ui::Tui if tui::is_capable() => Ui::Tui,
-            Ui::Auto | Ui::Tui | Ui::Plain => Ui::Plain,
-            Ui::Json => Ui::Json,
+            _ if self.args.json => &json::FRONT_END,
+            ui @ Ui(Some(chosen)) if !ui.is_tui() => chosen,
+            _ if tui::is_capable() => &tui::FRONT_END,
+            _ => &plain::FRONT_END,
         }
     }
 
+    fn is_full_screen(&self) -> bool {
+        Ui(Some(self.front_end())).is_tui()
+    }
+
     fn keep_log_off_screen(&self) {
-        if self.ui() == Ui::Tui
+        if self.is_full_screen()
             && let Some(path) =
                 crate::logging::divert(self.catalogue.home().map(|home| home.data.as_path()))
         {
@@ -136,9 +156,9 @@ impl<'a> Context<'a> {
     }
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
-    let context = Context::new(args, catalogue)?;
-    if context.args.ui == Some(Ui::Tui) && context.ui() != Ui::Tui {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let context = Context::new(args, engine)?;
+    if context.args.ui.is_some_and(Ui::is_tui) && !context.is_full_screen() {
         output::note(
             "warning: the full screen needs a capable terminal, so this is the plain game",
         );
@@ -151,13 +171,13 @@ pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
     })
 }
 
-pub fn from_menu(catalogue: &Catalogue) -> Result<ExitCode> {
-    let context = Context::new(Args::default(), catalogue)?;
+pub fn from_menu(engine: &Engine) -> Result<ExitCode> {
+    let context = Context::new(Args::default(), engine)?;
     context.keep_log_off_screen();
     let mut model = menu::Offer::new(&context)?;
-    let choice = match context.ui() {
-        Ui::Tui => tui::menu(&mut model, &screen::config(&context.settings)?),
-        _ => plain::menu(&mut model),
+    let choice = match context.is_full_screen() {
+        true => tui::menu(&mut model, &screen::config(&context.settings)?),
+        false => plain::menu(&mut model),
     };
     let plan = choice.map_err(output::failure)?.map(|choice| match choice {
         Choice::Resume => Plan::resumed(&context),

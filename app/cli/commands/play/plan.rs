@@ -42,7 +42,7 @@ pub(super) struct Plan {
 impl Plan {
     /// `None` if the input ended while names were asked for.
     pub(super) fn from_flags(context: &Context) -> Result<Option<Self>> {
-        let Context { args, catalogue, settings, defaults } = context;
+        let Context { args, catalogue, settings, defaults, .. } = context;
         let name = args.variant.as_deref().unwrap_or(&defaults.variant);
         let blame = |error| {
             if args.variant.is_none() { settings.blame("play", "variant", error) } else { error }
@@ -125,12 +125,11 @@ impl Plan {
                 Error::bad_input(format!("{place}: {error}\nTo go on with other players, add a -p for every seat to `noughts play --resume`."))
             })?;
         } else if context.args.players.len() == recipe.seats {
-            setup.players = context
-                .args
-                .players
-                .iter()
-                .map(|text| assigner.occupant(text))
-                .collect::<Result<_>>()?;
+            let given = context.args.players.iter().map(|text| assigner.occupant(text));
+            let given: Vec<_> = given.collect::<Result<_>>()?;
+            game.set_up |= !given.iter().eq(game.order.iter().map(|&id| &setup.players[id]));
+            setup.players = given;
+            game.handed_over.retain(|_| !game.set_up);
             (setup.seats_fixed, setup.folder, game.order) =
                 (true, current_folder(), (0..recipe.seats).collect());
         } else {

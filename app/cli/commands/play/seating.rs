@@ -2,15 +2,15 @@
 
 use noughts_core::text::quoted;
 use noughts_core::{Error, Player, Result};
-use noughts_host::{BotSpec, Catalogue, PlayerSpec, VariantSpec, tell_apart};
+use noughts_host::{BotSpec, Catalogue, PlayerSpec, VariantSpec};
 use noughts_profiles::{Profile, ProfileId, Store};
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Ui};
+use super::Context;
 use crate::commands::profiles::open_store;
 use crate::output;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Occupant {
     Human {
@@ -36,10 +36,10 @@ impl<'a> SeatAssigner<'a> {
 
     /// `None` if the input ended while names were asked for.
     pub(super) fn arrange(&mut self, variant: &VariantSpec) -> Result<Option<Vec<Occupant>>> {
-        let Context { args, catalogue, settings, defaults } = self.context;
+        let Context { args, catalogue, settings, defaults, .. } = self.context;
         let mut players =
             args.players.iter().map(|text| self.occupant(text)).collect::<Result<Vec<_>>>()?;
-        if self.context.ui() != Ui::Json
+        if self.context.front_end().is_for_people
             && players.is_empty()
             && args.game.seats.is_none()
             && variant.seats.clone().count() > 1
@@ -131,8 +131,7 @@ impl<'a> SeatAssigner<'a> {
 
 /// The occupants, loaded. Each list is by player.
 pub(super) struct LoadedPlayers {
-    pub(super) players: Vec<Player>,
-    pub(super) bots: Vec<Option<BotSpec>>,
+    pub(super) players: Vec<(Player, Option<BotSpec>)>,
     pub(super) profiles: Vec<Option<Profile>>,
 }
 
@@ -143,34 +142,18 @@ impl LoadedPlayers {
             .iter()
             .any(|occupant| matches!(occupant, Occupant::Human { profile: Some(_), .. }));
         let known = if needs_store { open_store(catalogue)?.profiles()? } else { Vec::new() };
-        let load = |occupant: &Occupant| match occupant {
-            Occupant::Human { profile, .. } => {
-                Ok((None, known.iter().find(|known| Some(known.id) == *profile).cloned()))
+        let load = |(id, occupant): (usize, &Occupant)| match occupant {
+            Occupant::Human { name, profile } => {
+                let profile = known.iter().find(|known| Some(known.id) == *profile).cloned();
+                let mut player = Player::new(id, name, true);
+                player.symbol = profile.as_ref().map(|profile| profile.symbol.clone());
+                Ok(((player, None), profile))
             }
-            Occupant::Bot(text) => Ok((Some(catalogue.bot(text)?), None)),
-        };
-        let (bots, profiles): (Vec<_>, Vec<_>) =
-            occupants.iter().map(load).collect::<Result<_>>()?;
-        let wanted = occupants.iter().zip(&bots).map(|(occupant, bot)| match (bot, occupant) {
-            (Some(bot), _) => bot.name_and_path(),
-            (None, Occupant::Human { name, .. } | Occupant::Bot(name)) => (name.as_str(), None),
-        });
-        let player = |(id, name): (usize, String)| {
-            let (profile, symbol) = profiles[id]
-                .clone()
-                .map(|profile: Profile| (profile.nickname, profile.symbol))
-                .unzip();
-            Player {
-                id,
-                name,
-                is_human: bots[id].is_none(),
-                reloads: bots[id].as_ref().is_some_and(|bot: &BotSpec| bot.script_path().is_some()),
-                profile,
-                symbol,
+            Occupant::Bot(text) => {
+                Ok(((Player::new(id, text, false), Some(catalogue.bot(text)?)), None))
             }
         };
-        let players =
-            tell_apart(&wanted.collect::<Vec<_>>()).into_iter().enumerate().map(player).collect();
-        Ok(Self { players, bots, profiles })
+        let (players, profiles) = occupants.iter().enumerate().map(load).collect::<Result<_>>()?;
+        Ok(Self { players, profiles })
     }
 }

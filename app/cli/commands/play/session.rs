@@ -1,134 +1,99 @@
-//! Plugs a front end, the bots and the stores into the bus, and runs the match.
+//! Gives the library's match its players, a front end and the stores, and runs it.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts_core::{BotAdapter, Bus, Error, Match, MatchSetup, Notice, Result};
+use noughts::{Error, Notice, Result};
+use noughts_core::Bus;
 use noughts_host::Conditions;
+use noughts_host::record::RecordListener;
 use noughts_lab::analysis::AnalysisAdapter;
-use noughts_profiles::{SaveListener, SaveSetup};
+use noughts_profiles::{Profile, SaveListener, SaveSetup};
 
+use super::Context;
 use super::plan::Plan;
-use super::recorder::Recorder;
 use super::seating::LoadedPlayers;
 use super::so_far::{SoFar, with_game_so_far};
-use super::{Context, Ui};
 use crate::reproduce::{Reproducible, same_conditions};
-use crate::stock::SOLVER;
-use crate::{output, screen};
+use crate::{SOLVER, output};
 
 pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
-    let loaded = LoadedPlayers::load(&plan.setup.players, context.catalogue)?;
-    let has_human = loaded.players.iter().any(|player| player.is_human);
-    let (ui, run_for) = (context.ui(), context.args.run_for.map(Duration::from_secs_f64));
-    let attended = has_human && ui != Ui::Json;
+    let (Context { engine, catalogue, settings, defaults, args }, Plan { setup, variant, .. }) =
+        (context, &plan);
+    let LoadedPlayers { players, profiles } = LoadedPlayers::load(&setup.players, catalogue)?;
+    let has_human = players.iter().any(|(player, _)| player.is_human);
+    let (front_end, run_for) = (context.front_end(), args.run_for.map(Duration::from_secs_f64));
+    let flags = same_conditions(catalogue, &setup.game, variant, &setup.bots);
 
-    let mut bus = Bus::default();
-    match ui {
-        Ui::Tui => {
-            let config = screen::config(&context.settings)?;
-            noughts_ui::tui::plug(&mut bus, config, run_for.is_some()).map_err(output::failure)?
+    let mut game = engine.new_match(Arc::clone(variant)).seed(setup.bots.seed_or_random());
+    if has_human && front_end.is_for_people {
+        let blame = |key| move |error| settings.blame("play", key, error);
+        game = game.hints_from(&defaults.hint).map_err(blame("hint"))?;
+        if players.len() > 2 {
+            game = game.substitute(&defaults.opponent).map_err(blame("opponent"))?;
         }
-        Ui::Json => noughts_ui::json::plug(&mut bus, run_for.is_some()).map_err(output::failure)?,
-        Ui::Plain | Ui::Auto => {
-            noughts_ui::plain::plug(&mut bus, run_for.is_some()).map_err(output::failure)?
-        }
+        let editable =
+            players.iter().filter(|(_, bot)| bot.iter().any(|it| it.script_path().is_some()));
+        game.internal.setup.pauses_for = editable.map(|(player, _)| player.id).collect();
     }
-    bus.plug(SoFar);
-    plug_bots(&mut bus, context, &plan, &loaded, attended)?;
-    if let Some((solver, _)) = context.catalogue.plugin(SOLVER) {
-        bus.plug(AnalysisAdapter::new(solver, &plan.variant));
+    let own = &mut game.internal;
+    (own.players, own.run_for) = (players, run_for);
+    (own.setup.seats_fixed, own.setup.opening) = (setup.seats_fixed, plan.opening.clone());
+    own.conditions = Conditions { reloads: true, ..setup.bots.conditions() };
+    own.decorate = Some(Box::new(|factory, bot| {
+        Arc::new(Reproducible::new(factory, bot, variant, &setup.variant, &flags))
+    }));
+    if let Some((_, resumed)) = &plan.resumed {
+        let played = variant.after(resumed.moves.iter().map(String::as_str));
+        let (position, _) = played.map_err(|error| error.at("the unfinished game"))?;
+        own.setup.resumed = Some(position.history().to_vec());
+        (own.order, own.setup.handed_over) =
+            (Some(resumed.order.clone()), resumed.handed_over.clone());
     }
-    if has_human {
-        plug_keeper(&mut bus, context, &plan, &loaded)?;
+
+    (front_end.plug)(
+        &mut own.bus,
+        &noughts_ui::Options {
+            screen: &|| crate::screen::config(settings),
+            endless: run_for.is_some(),
+        },
+    )?;
+    own.bus.plug(SoFar);
+    if let Some((solver, _)) = catalogue.plugin(SOLVER) {
+        let analysis = AnalysisAdapter::new(solver.clone(), Arc::clone(variant));
+        own.bus.plug_background("analysis", None, || analysis)?;
+    }
+    plug_stores(&mut own.bus, context, &plan, (has_human && !args.no_save).then_some(profiles))?;
+    plan.warning.iter().for_each(|text| own.bus.publisher().notice(Notice::Failed(text.clone())));
+
+    let timings = game.run().map_err(with_game_so_far)?;
+    run_for.inspect(|_| output::note(&timings.to_string()));
+    Ok(())
+}
+
+/// The game is saved if there are `profiles`, which has one entry for each player.
+fn plug_stores(
+    bus: &mut Bus,
+    context: &Context,
+    plan: &Plan,
+    profiles: Option<Vec<Option<Profile>>>,
+) -> Result<()> {
+    // With no home folder there is nowhere to keep games, and no profile can be playing.
+    if let (Some(profiles), Some(home)) = (profiles, context.catalogue.home()) {
+        let setup = SaveSetup {
+            folder: home.data.clone(),
+            ladder: context.settings.section("levels")?,
+            recipe: plan.variant.recipe.clone(),
+            profiles,
+            setup: serde_json::to_value(&plan.setup)
+                .map_err(|error| Error::bad_input(format!("--record: {error}")))?,
+            resumed: plan.resumed.clone(),
+        };
+        bus.plug_background("store", Some(SaveListener::AHEAD), || SaveListener::new(setup))?;
     }
     if let Some(path) = &plan.setup.record {
-        bus.plug(Recorder::new(path, &plan.variant, bus.publisher())?);
+        let recorder = RecordListener::open(path, plan.variant.recipe.clone())?;
+        bus.plug_background("record", Some(RecordListener::AHEAD), || recorder)?;
     }
-    if let Some(warning) = plan.warning {
-        bus.publisher().notice(Notice::Failed(warning));
-    }
-
-    let (players, resumed) = match &plan.resumed {
-        None => (loaded.players, None),
-        Some((_, game)) => {
-            let (position, _) = plan
-                .variant
-                .after(game.moves.iter().map(String::as_str))
-                .map_err(|error| error.at("the unfinished game"))?;
-            (
-                game.order.iter().map(|&id| loaded.players[id].clone()).collect(),
-                Some(position.history().to_vec()),
-            )
-        }
-    };
-    let (seats_fixed, seed) = (plan.setup.seats_fixed, plan.setup.bots.seed_or_random());
-    let game = Match::new(MatchSetup {
-        variant: plan.variant,
-        players,
-        seats_fixed,
-        seed,
-        opening: plan.opening,
-        resumed,
-        pauses: attended,
-    })?;
-    let timings = bus.run(game, run_for).map_err(with_game_so_far)?;
-    if run_for.is_some() {
-        output::note(&timings.to_string());
-    }
-    Ok(())
-}
-
-fn plug_bots(
-    bus: &mut Bus,
-    context: &Context,
-    plan: &Plan,
-    loaded: &LoadedPlayers,
-    attended: bool,
-) -> Result<()> {
-    let (Context { catalogue, settings, defaults, .. }, Plan { setup, variant, .. }) =
-        (context, plan);
-    let conditions = Conditions { reloads: true, ..setup.bots.conditions() };
-    let flags = same_conditions(&setup.game, variant, &setup.bots);
-    for (player, bot) in loaded.players.iter().zip(&loaded.bots) {
-        if let Some(bot) = bot {
-            let factory = Reproducible::new(
-                catalogue.bot_factory(bot, variant, &conditions)?,
-                bot,
-                variant,
-                &setup.variant,
-                &flags,
-            );
-            bus.plug(BotAdapter::player(player.id, &player.name, Arc::new(factory)));
-        }
-    }
-    if attended {
-        let adviser = catalogue
-            .bot(&defaults.hint)
-            .and_then(|bot| catalogue.bot_factory(&bot, variant, &conditions));
-        bus.plug(BotAdapter::adviser(
-            adviser.map_err(|error| settings.blame("play", "hint", error))?,
-        ));
-    }
-    Ok(())
-}
-
-/// With no home folder there is nowhere to keep games, and no profile can be playing.
-fn plug_keeper(
-    bus: &mut Bus,
-    context: &Context,
-    plan: &Plan,
-    loaded: &LoadedPlayers,
-) -> Result<()> {
-    let Some(home) = context.catalogue.home() else { return Ok(()) };
-    let setup = SaveSetup {
-        folder: home.data.clone(),
-        ladder: context.settings.section("levels")?,
-        profiles: loaded.profiles.clone(),
-        setup: serde_json::to_value(&plan.setup)
-            .map_err(|error| Error::bad_input(format!("--record: {error}")))?,
-        resumed: plan.resumed.as_ref().map(|(slot, game)| (*slot, game.assisted.clone())),
-    };
-    bus.plug(SaveListener::new(setup, bus.publisher()).map_err(output::failure)?);
     Ok(())
 }

@@ -23,10 +23,9 @@ fn game() -> MutexGuard<'static, Option<Tracker>> {
 
 /// Adds to an error the flag that takes the game up again.
 pub fn with_game_so_far(error: Error) -> Error {
-    let Some(moves) = game().as_ref().map(Tracker::move_names).filter(|moves| !moves.is_empty())
-    else {
-        return error;
-    };
+    let game = game();
+    let in_progress = game.as_ref().filter(|game| game.turn.is_some() && !game.moves.is_empty());
+    let Some(moves) = in_progress.map(Tracker::move_names) else { return error };
     let flag = command_line(&["--moves".to_owned(), moves.join(" ")]);
     error.and(format_args!(
         "This game has no result. To go on from where it stopped, play with: {flag}"

@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub(super) use merge::differences;
+use noughts::Engine;
 use noughts_core::Result;
 use noughts_core::record::{Shard, Tournament};
 use noughts_core::text::{counted, listed};
-use noughts_host::Catalogue;
 use noughts_lab::arena::{Roster, Schedule, Standings};
 use noughts_lab::stats::SprtState;
 
@@ -66,7 +66,8 @@ pub(super) struct Summary<'a> {
     pub missing_shards: Vec<Shard>,
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     args.output.check(&args.files)?;
     let merged = Merged::read(&args.files, args.variant.as_deref(), catalogue)?;
     let (runs, tally) = (merged.latest_runs(), &merged.tally);

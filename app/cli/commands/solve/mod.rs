@@ -8,14 +8,15 @@ use std::time::Duration;
 
 use answer::{Answer, finished};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use noughts::Engine;
 use noughts_core::{Error, Result, Variant};
-use noughts_host::{Catalogue, Limits, Timer, read_text, read_text_from};
+use noughts_host::{Limits, Timer, read_text, read_text_from};
 use noughts_platform::thread::cores;
 use noughts_sdk::{Options, Position, Report, Search, Supervisor, Thinker};
 
+use crate::SOLVER;
 use crate::flags::{GameFlags, MovesFlag, seconds};
 use crate::output;
-use crate::stock::SOLVER;
 
 const MIN_MEMORY: u64 = 1 << 20;
 /// A quicker answer needs no progress line.
@@ -82,7 +83,8 @@ fn bytes(text: &str) -> Result<usize> {
     bytes.ok_or_else(|| Error::bad_input("give a size of at least 1M, such as 256M or 4G"))
 }
 
-pub fn run(args: Args, catalogue: &Catalogue) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+    let catalogue = engine.catalogue();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let (start, _) = args.moves.play(&variant)?;
     let missing = || Error::bad_input(format!("the plugin `{SOLVER}` is not installed"));

@@ -1,12 +1,11 @@
 //! The manager's side of the Gomocup protocol: an outside gomoku engine as a bot.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use noughts_core::text::quoted;
-use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Error, ErrorKind, Result, Seating, Variant,
-};
+use noughts_core::{Answer, Bot, BotFactory, BotObserver, Error, Result, Seating, Variant};
 use noughts_host::outside::{Conversation, LineKind, ProgramSetup, Protocol, Stage};
 use noughts_sdk::{Move, Position, Positional, Report};
 
@@ -28,23 +27,15 @@ const EXIT_TIME: Duration = Duration::from_secs(1);
 struct GomocupFactory {
     setup: Arc<ProgramSetup>,
     exact: bool,
-    /// The engine that was started to check the board, and its output. The first game uses it.
-    first: Mutex<Option<(Result<Engine>, Transcript)>>,
+    /// The engine that was started to check the board. The first game uses it.
+    first: Mutex<Option<Engine>>,
+    prepared: AtomicBool,
 }
 
 impl GomocupFactory {
-    /// A refusal is known here, before any play.
     fn new(setup: ProgramSetup) -> Result<Self> {
-        let factory = Self {
-            exact: is_exact(&setup.variant)?,
-            setup: Arc::new(setup),
-            first: Mutex::default(),
-        };
-        let transcript = Transcript::default();
-        match factory.start(&transcript) {
-            Err(refusal @ Error { kind: ErrorKind::BadInput, .. }) => Err(refusal),
-            started => Ok(Self { first: Mutex::new(Some((started, transcript))), ..factory }),
-        }
+        let (first, prepared) = Default::default();
+        Ok(Self { exact: is_exact(&setup.variant)?, setup: Arc::new(setup), first, prepared })
     }
 
     /// `ABOUT` is never sent, since some engines never answer it.
@@ -84,17 +75,17 @@ impl GomocupFactory {
 }
 
 impl BotFactory for GomocupFactory {
+    fn prepare(&self, observer: &dyn BotObserver) -> Result<()> {
+        if !self.prepared.swap(true, Relaxed) {
+            let engine = self.start(observer)?;
+            *self.first.lock().unwrap_or_else(PoisonError::into_inner) = Some(engine);
+        }
+        Ok(())
+    }
+
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let engine = match first {
-            Some((started, Transcript(lines))) => {
-                let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
-                lines.iter().for_each(|line| seating.observer.print(line));
-                started?
-            }
-            None => self.start(seating.observer)?,
-        };
-        Ok(Box::new(engine))
+        Ok(Box::new(first.map_or_else(|| self.start(seating.observer), Ok)?))
     }
 }
 
@@ -212,7 +203,7 @@ impl Bot for Engine {
         // What the first move takes past its budget counts as loading.
         let most = Duration::from_secs_f64(setup.budget.seconds);
         let time = if loading.is_zero() { timer.used() } else { timer.used().min(most) };
-        Ok(Answer { mv, report: Report::default(), time })
+        Ok(Answer::new(mv, Report::default(), time))
     }
 }
 
@@ -240,14 +231,4 @@ fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move>
         )));
     }
     Ok(mv)
-}
-
-/// Keeps what an engine prints before its first game.
-#[derive(Default)]
-struct Transcript(Mutex<Vec<String>>);
-
-impl BotObserver for Transcript {
-    fn print(&self, text: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(text.to_owned());
-    }
 }

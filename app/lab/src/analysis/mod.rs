@@ -2,17 +2,18 @@
 
 mod adapter;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 pub use adapter::AnalysisAdapter;
-use noughts_core::{Conclusion, Reason};
+use noughts_core::{Conclusion, Reason, Variant};
 use noughts_sdk::{
     Analysis, Fault, Game, Move, Options, Plugin, Position, Proof, Result, Search, Supervisor,
     Thinker, Verdict,
 };
 
 const TIME_FOR_A_POSITION: Duration = Duration::from_secs(2);
+/// From the end of a game, so that a very long one costs no more time or memory.
+const MOVES_REVIEWED: usize = 256;
 const MEMORY: usize = 256 << 20;
 
 pub enum Mistake {
@@ -38,10 +39,14 @@ impl Analyst {
     /// where proofs are cheap.
     pub fn mistake(
         &mut self,
-        mut position: Position,
+        variant: &Variant,
+        moves: &[Move],
         opening: usize,
         conclusion: &Conclusion,
     ) -> Result<Mistake> {
+        let (early, late) = moves.split_at(moves.len().saturating_sub(MOVES_REVIEWED));
+        let mut position = variant.committed(early)?;
+        late.iter().try_for_each(|&mv| position.play(mv))?;
         let result = |seat| match conclusion.winners.iter().collect::<Vec<_>>()[..] {
             [winner] if winner == seat => Proof::Win,
             [_] => Proof::Loss,
@@ -57,7 +62,7 @@ impl Analyst {
             return Ok(Mistake::Unknown);
         }
         while position.history().len() > opening {
-            let played = position.undo();
+            let played @ Some(_) = position.undo() else { return Ok(Mistake::Unknown) };
             let ply = position.history().len();
             let Some(got) = position.turn().map(result).filter(|&got| got != Proof::Win) else {
                 continue;
@@ -78,7 +83,7 @@ impl Analyst {
     }
 
     pub(crate) fn judge(&mut self, position: &Position) -> Result<Verdict> {
-        let analysis = self.analyse(position, &[], TIME_FOR_A_POSITION, &AtomicBool::new(false))?;
+        let analysis = self.analyse(position, &[], TIME_FOR_A_POSITION, &|| false)?;
         Ok(analysis.position)
     }
 
@@ -87,7 +92,7 @@ impl Analyst {
         position: &Position,
         moves: &[Move],
         time: Duration,
-        cancelled: &AtomicBool,
+        cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Analysis> {
         let supervisor = Deadline { at: Instant::now() + time, cancelled };
         let search =
@@ -99,12 +104,12 @@ impl Analyst {
 
 struct Deadline<'a> {
     at: Instant,
-    cancelled: &'a AtomicBool,
+    cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Supervisor for Deadline<'_> {
     fn time_left(&self) -> f64 {
-        if self.cancelled.load(Ordering::Relaxed) {
+        if (self.cancelled)() {
             0.0
         } else {
             self.at.saturating_duration_since(Instant::now()).as_secs_f64()

@@ -1,20 +1,19 @@
-//! One game between bots, played straight through with no bus.
+//! One game between bots, played by the referee with no bus.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use noughts_core::record::GameRecord;
 use noughts_core::{
-    Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Result, Seating, Variant,
-    check_legal,
+    Bot, BotFactory, BotObserver, Error, ErrorKind, Referee, Result, Seating, Variant,
 };
-use noughts_sdk::{Move, Position, Rng, Seat};
+use noughts_sdk::{Move, Position, Rng};
 
 /// How many random moves may be spent on finding an opening that leaves the game unfinished.
 const OPENING_EFFORT: usize = 100_000;
 const MAX_CACHED_NAMES: usize = 1 << 16;
 
-/// An factory that could not be set up. It forfeits every game, for this reason.
+/// An entrant that could not be set up. It forfeits every game, for this reason.
 pub struct BrokenBot(pub String);
 
 impl BotFactory for BrokenBot {
@@ -28,38 +27,35 @@ pub(super) struct Board<'a> {
     variant: &'a Variant,
     entrants: &'a [Arc<dyn BotFactory>],
     start: Position,
-    position: Position,
-    moves: Vec<Move>,
+    referee: Referee,
     names: HashMap<Move, String>,
     spare_names: Vec<String>,
-    /// By seat, each with its factory's place.
+    /// By seat, each with its entrant's place.
     bots: Vec<(usize, Box<dyn Bot>)>,
     last_bots: Vec<(usize, Box<dyn Bot>)>,
 }
 
 impl<'a> Board<'a> {
     pub(super) fn new(variant: &'a Variant, entrants: &'a [Arc<dyn BotFactory>]) -> Result<Self> {
-        let start = Position::start(&variant.game)?;
-        let (moves, names, spare_names, bots, last_bots) = Default::default();
-        let position = start.clone();
-        Ok(Self { variant, entrants, start, position, moves, names, spare_names, bots, last_bots })
+        let referee = Referee::new(variant, &[])?;
+        let (names, spare_names, bots, last_bots) = Default::default();
+        let start = referee.position().clone();
+        Ok(Self { variant, entrants, start, referee, names, spare_names, bots, last_bots })
     }
 
     /// Sets up the position after `length` random moves that do not end the game.
     pub(super) fn open(&mut self, length: usize, mut rng: Rng) -> Result<()> {
-        let (position, mut effort) = (&mut self.position, 0);
+        let mut effort = 0;
         while effort < OPENING_EFFORT {
-            position.clone_from(&self.start);
-            while position.history().len() < length && position.turn().is_some() {
-                self.moves.clear();
-                position.append_moves(&mut self.moves)?;
-                position.play(self.moves[rng.below(self.moves.len())])?;
-                position.commit();
-            }
-            if position.turn().is_some() || length == 0 {
+            self.referee.restart(&self.start);
+            let ended = self.referee.run(|_, position| {
+                let moves = (position.history().len() < length).then(|| position.moves());
+                Ok(moves.transpose()?.map(|moves| moves[rng.below(moves.len())].into()))
+            })?;
+            if ended.is_none() || length == 0 {
                 return Ok(());
             }
-            effort += position.history().len() + 1;
+            effort += self.referee.position().history().len() + 1;
         }
         Err(Error::bad_input(format!(
             "`--openings {length}` is too many: random games of {} are over by then",
@@ -67,8 +63,8 @@ impl<'a> Board<'a> {
         )))
     }
 
-    /// Plays on from the opening, with the factory of each place in turn. The record comes with
-    /// its players, and gets its moves, times and result. An error is a fault of the rules.
+    /// Plays on from the opening, with the entrant of each place in turn. The record comes with
+    /// its players, and gets its moves, times and result. After an error the game has none.
     pub(super) fn play(
         &mut self,
         places: impl Iterator<Item = usize>,
@@ -76,40 +72,36 @@ impl<'a> Board<'a> {
         record: &mut GameRecord,
         observer: &dyn BotObserver,
     ) -> Result<()> {
-        (record.opening, record.seed) = (self.position.history().len(), Some(seed));
-        let (seats, thinking) =
-            (record.players.len(), &mut record.arena.get_or_insert_default().thinking);
+        (record.opening, record.seed) = (self.referee.position().history().len(), Some(seed));
+        let (names, thinking) =
+            (&record.players, &mut record.arena.get_or_insert_default().thinking);
         thinking.clear();
-        thinking.resize(seats, (0, 0));
-        let seating = Seating { seat: 0, names: &record.players, seed, observer };
-        let ending = self.seat(places, seating).and_then(|()| self.contest(thinking, observer));
-        let conclusion = match ending {
-            Ok(conclusion) => conclusion,
-            Err((seat, Error { kind: ErrorKind::Bot, message: detail, .. })) => {
-                Conclusion::forfeit(seats, seat, detail)
+        thinking.resize(names.len(), (0, 0));
+        self.seat(places, Seating { seat: 0, names, seed, observer })?;
+        let bots = &mut self.bots;
+        let ended = self.referee.run(|seat, position| {
+            if observer.cancelled() {
+                return Ok(None);
             }
-            Err((seat, Error { kind: ErrorKind::BadInput, message: why, .. })) => {
-                Conclusion::forfeit(seats, seat, format!("it cannot play: {why}"))
-            }
-            Err((_, error)) => {
-                self.bots.clear();
-                return Err(error);
-            }
-        };
-        self.bots.iter_mut().for_each(|(_, bot)| bot.end(&self.position, &conclusion));
-        if conclusion.loser().is_some() {
-            self.bots.clear();
+            let answer = bots[seat].1.choose(position, observer);
+            let answer = answer.map_err(|error| in_a_tournament(error, &names[seat]))?;
+            thinking[seat].0 += 1;
+            thinking[seat].1 += answer.time.as_nanos() as u64;
+            Ok(Some(answer))
+        });
+        let conclusion =
+            ended.and_then(|ended| ended.ok_or_else(|| Error::system("it was stopped")));
+        let conclusion = conclusion.inspect_err(|_| bots.clear())?;
+        bots.iter_mut().for_each(|(_, bot)| bot.end(self.referee.position(), &conclusion));
+        if conclusion.is_forfeit() {
+            bots.clear();
         }
         record.conclude(&conclusion);
         self.name_moves(&mut record.moves)
     }
 
     /// Every bot of the last game is restarted or dropped before any begins, so that its worker is free.
-    fn seat(
-        &mut self,
-        places: impl Iterator<Item = usize>,
-        seating: Seating,
-    ) -> std::result::Result<(), (Seat, Error)> {
+    fn seat(&mut self, places: impl Iterator<Item = usize>, seating: Seating) -> Result<()> {
         self.last_bots.clear();
         self.last_bots.extend(
             self.bots
@@ -121,40 +113,17 @@ impl<'a> Board<'a> {
                 Some(index) => Ok(self.last_bots.swap_remove(index).1),
                 None => self.entrants[place].begin(&Seating { seat, ..seating }),
             };
-            self.bots.push((place, bot.map_err(|failure| (seat, failure))?));
+            match bot.map_err(|error| in_a_tournament(error, &seating.names[seat])) {
+                Ok(bot) => self.bots.push((place, bot)),
+                Err(error) => return self.referee.blame(seat, error),
+            }
         }
         Ok(())
     }
 
-    /// `thinking` is each seat's moves and nanoseconds.
-    fn contest(
-        &mut self,
-        thinking: &mut [(u64, u64)],
-        observer: &dyn BotObserver,
-    ) -> std::result::Result<Conclusion, (Seat, Error)> {
-        let position = &mut self.position;
-        loop {
-            if let Some(outcome) = position.outcome() {
-                return Ok(outcome.into());
-            }
-            let seat = position.turn().unwrap_or_default();
-            let blame = |failure| (seat, failure);
-            if observer.cancelled() {
-                return Err(blame(Error::rules("the game was stopped".to_owned())));
-            }
-            let answer = self.bots[seat].1.choose(position, observer).map_err(blame)?;
-            thinking[seat].0 += 1;
-            thinking[seat].1 += answer.time.as_nanos() as u64;
-            check_legal(position, answer.mv, &self.variant.notation, &mut self.moves)
-                .map_err(blame)?;
-            position.play(answer.mv).map_err(|fault| blame(Error::rules(fault.to_string())))?;
-            position.commit();
-        }
-    }
-
     fn name_moves(&mut self, names: &mut Vec<String>) -> Result<()> {
         self.spare_names.append(names);
-        for &mv in self.position.history() {
+        for &mv in self.referee.position().history() {
             let mut name = self.spare_names.pop().unwrap_or_default();
             if let Some(known) = self.names.get(&mv) {
                 name.clone_from(known);
@@ -167,5 +136,14 @@ impl<'a> Board<'a> {
             names.push(name);
         }
         Ok(())
+    }
+}
+
+/// A script that refuses the game forfeits, so that it cannot stop a whole class's games.
+fn in_a_tournament(error: Error, name: &str) -> Error {
+    match error.kind {
+        ErrorKind::Bot => error,
+        ErrorKind::BadInput => Error::bot(format!("it cannot play: {error}")),
+        _ => error.naming_bot(name),
     }
 }

@@ -10,6 +10,8 @@ mod schedule;
 mod standings;
 mod tally;
 
+#[doc(hidden)]
+pub use crate::deprecated::*;
 pub use game::BrokenBot;
 pub use matchup::{Forfeit, Performance, Results};
 pub use roster::Roster;

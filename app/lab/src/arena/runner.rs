@@ -89,11 +89,7 @@ impl Arena<'_> {
             let start = |_| {
                 let job = std::thread::Builder::new().name("arena".into()).stack_size(SEARCH_STACK);
                 job.spawn_scoped(scope, || self.work(&desk, &stop).inspect_err(give_up))
-                    .map_err(|error| {
-                        Error::bad_input(format!(
-                            "a job could not be started ({error}); use fewer `--jobs`"
-                        ))
-                    })
+                    .map_err(|error| Error::no_thread(&error).and("Or use fewer `--jobs`."))
                     .inspect_err(give_up)
             };
             let started = (0..jobs).map(start).collect::<Result<Vec<_>>>()?;
@@ -177,7 +173,7 @@ where
     fn hand_in(&mut self, ticket: u64, game: Result<&mut GameRecord>) -> Result<bool> {
         let in_order = self.tournament.sprt.is_some();
         match game {
-            Err(error) if error.kind == ErrorKind::BadInput => return Err(error),
+            Err(error) if error.kind != ErrorKind::Rules => return Err(error),
             Err(error) => {
                 let faults = self.faults.get_or_insert(Faults { count: 0, first: error });
                 faults.count += 1;

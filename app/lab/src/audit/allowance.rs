@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_core::{Conclusion, Reason};
+use noughts_core::Conclusion;
 
 use super::replay::Game;
 
@@ -40,8 +40,7 @@ impl Allowance {
     pub(super) fn charge(&mut self, game: &Game) {
         self.games += 1;
         self.thinking += game.time;
-        self.forfeited |=
-            matches!(game.conclusion, Some(Conclusion { reason: Reason::Forfeit { .. }, .. }));
+        self.forfeited |= game.conclusion.as_ref().is_some_and(Conclusion::is_forfeit);
     }
 
     pub(super) fn is_spent(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noughts_core::{Bot, BotObserver, Error, ErrorKind, Result, check_legal};
+use noughts_core::{Bot, BotObserver, Error, ErrorKind, Result, judge};
 use noughts_sdk::{Move, Position, Seat};
 
 use super::replay::Line;
@@ -127,20 +127,14 @@ impl<'a> Asker<'a> {
         let kept = self.bot.take().filter(|(own, _)| *own == seat);
         let mut bot = kept
             .map_or_else(|| self.audit.begin(seat, self.seed, self.observer), |(_, bot)| Ok(bot))?;
-        let mv = bot.choose(&self.position, self.observer)?.mv;
-        check_legal(&self.position, mv, &self.audit.variant.notation, &mut self.moves)?;
+        let answer = bot.choose(&self.position, self.observer)?;
+        judge(&answer, &self.position, &self.audit.variant.notation, &mut self.moves)?;
         self.bot = Some((seat, bot));
-        Ok(mv)
+        Ok(answer.mv)
     }
 
     fn go_to(&mut self, moves: &[Move]) -> noughts_sdk::Result<()> {
-        let shared = self
-            .position
-            .history()
-            .iter()
-            .zip(moves)
-            .take_while(|(ours, theirs)| ours == theirs)
-            .count();
+        let shared = self.position.moves_in_common(moves);
         while self.position.history().len() > shared {
             self.position.undo();
         }

@@ -20,8 +20,12 @@ impl<'a> Judge<'a> {
 
     pub(super) fn mistake(&mut self, loss: &Loss) -> Result<Mistake> {
         let Some(analyst) = &mut self.analyst else { return Ok(Mistake::Unknown) };
-        let end = self.audit.after(&loss.moves)?;
-        Ok(analyst.mistake(end, self.audit.opening.len(), &loss.conclusion)?)
+        Ok(analyst.mistake(
+            self.audit.variant,
+            &loss.moves,
+            self.audit.opening.len(),
+            &loss.conclusion,
+        )?)
     }
 
     /// Whether it is proved that the bot's seat was not lost at any point of the line.

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use noughts_core::{
-    Answer, Bot, BotObserver, Conclusion, Error, ErrorKind, NoObserver, Result, Seating,
-    check_legal,
+    Bot, BotObserver, Conclusion, NoObserver, Referee, Result, Seating, names_around,
 };
 use noughts_sdk::{Move, Position, Seat};
 
@@ -49,8 +48,7 @@ impl Audit<'_> {
         seed: u64,
         observer: &dyn BotObserver,
     ) -> Result<Box<dyn Bot>> {
-        let name = |other| if other == seat { self.name } else { "human" }.to_owned();
-        let names: Vec<_> = (0..self.variant.game.seats()).map(name).collect();
+        let names = names_around(self.name, seat, "human", self.variant);
         self.factory.begin(&Seating { seat, names: &names, seed, observer })
     }
 
@@ -61,51 +59,22 @@ impl Audit<'_> {
 
 /// The bot plays as it likes, and its opponents follow the line for as long as that is legal.
 pub(super) fn play(audit: &Audit, line: &Line, seed: u64) -> Result<Game> {
-    let mut position = audit.after(audit.opening)?;
+    let (mut referee, mut bot) = (Referee::new(audit.variant, audit.opening)?, None);
     let mut time = Duration::ZERO;
-    let conclusion = match follow(audit, line, seed, &mut position, &mut time) {
-        Ok(conclusion) => conclusion,
-        Err(Error { kind: ErrorKind::Bot, message: detail, .. }) => {
-            Some(Conclusion::forfeit(audit.variant.game.seats(), line.seat, detail))
+    let ended = referee.run(|seat, position| {
+        if seat != line.seat {
+            let (legal, next) = (position.moves()?, line.moves.get(position.history().len()));
+            return Ok(next.filter(|mv| legal.contains(mv)).map(|&mv| mv.into()));
         }
-        Err(failure) => return Err(failure.naming_bot(audit.name)),
-    };
-    Ok(Game {
-        line: Line { seat: line.seat, moves: position.history().to_vec() },
-        conclusion,
-        time,
-    })
-}
-
-fn follow(
-    audit: &Audit,
-    line: &Line,
-    seed: u64,
-    position: &mut Position,
-    time: &mut Duration,
-) -> Result<Option<Conclusion>> {
-    let mut bot = None;
-    while let Some(seat) = position.turn() {
-        let mv = if seat == line.seat {
-            let bot = match &mut bot {
-                Some(bot) => bot,
-                None => bot.insert(audit.begin(seat, seed, &NoObserver)?),
-            };
-            let Answer { mv, time: taken, .. } = bot.choose(position, &NoObserver)?;
-            *time += taken;
-            check_legal(position, mv, &audit.variant.notation, &mut Vec::new())?;
-            mv
-        } else {
-            match line.moves.get(position.history().len()) {
-                Some(mv) if position.moves()?.contains(mv) => *mv,
-                _ => return Ok(None),
-            }
-        };
-        position.play(mv)?;
-    }
-    let conclusion = position.outcome().map(Conclusion::from);
+        let mut own = bot.take().map_or_else(|| audit.begin(seat, seed, &NoObserver), Ok)?;
+        let answer = own.choose(position, &NoObserver)?;
+        (bot, time) = (Some(own), time + answer.time);
+        Ok(Some(answer))
+    });
+    let (conclusion, end) =
+        (ended.map_err(|error| error.naming_bot(audit.name))?, referee.position());
     if let (Some(bot), Some(conclusion)) = (&mut bot, &conclusion) {
-        bot.end(position, conclusion);
+        bot.end(end, conclusion);
     }
-    Ok(conclusion)
+    Ok(Game { line: Line { seat: line.seat, moves: end.history().to_vec() }, conclusion, time })
 }

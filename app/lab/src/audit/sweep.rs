@@ -86,11 +86,7 @@ impl Level<'_> {
                     .name("audit".into())
                     .stack_size(SEARCH_STACK)
                     .spawn_scoped(scope, work);
-                spawned.map_err(|error| {
-                    Error::bad_input(format!(
-                        "the system gave no more threads ({error}); use fewer --jobs"
-                    ))
-                })?;
+                spawned.map_err(|error| Error::no_thread(&error).and("Or use fewer `--jobs`."))?;
             }
             drop(sender);
             let stop = self.gather(&shares, grower);

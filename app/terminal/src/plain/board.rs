@@ -1,7 +1,7 @@
 //! A board of any shape as text.
 
 use noughts_core::text::printable;
-use noughts_core::{Notation, Variant};
+use noughts_core::{Notation, VariantInfo};
 use noughts_sdk::{Cell, CellView, Mark, Shape, View};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,12 +12,12 @@ const GAP: &str = "   ";
 /// The last move is in round brackets, and a winning line in square ones. Boards that do not fit
 /// side by side go on below.
 pub fn board<'a>(
-    variant: &Variant,
+    variant: &VariantInfo,
     view: &View,
     last: Option<Cell>,
     symbol: impl Fn(Mark) -> &'a str,
 ) -> String {
-    let (shape, notation) = (variant.game.shape(), &variant.notation);
+    let (shape, notation) = (variant.notation.shape(), &variant.notation);
     let (columns, rows) = shape.board();
     let mut levels = shape.levels();
     let (column_axis, row_axis) = levels.next().unwrap_or_default();
@@ -30,8 +30,9 @@ pub fn board<'a>(
     let row_labels: Vec<_> = (0..rows)
         .map(|row| row_axis.map(|axis| notation.label(axis, row)).unwrap_or_default())
         .collect();
-    let symbols: Vec<_> =
-        (0..variant.game.marks().len()).map(|mark| printable(symbol(mark)).into_owned()).collect();
+    let symbols: Vec<_> = (0..variant.notation.marks().len())
+        .map(|mark| printable(symbol(mark)).into_owned())
+        .collect();
     let (side, row_label) =
         (widest(board_rows.iter().map(|(label, _)| label)), widest(&row_labels));
     let margin = |outer: &str, inner: &str| {

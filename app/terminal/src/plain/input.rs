@@ -1,7 +1,7 @@
 //! Asks questions, and turns typed lines into commands.
 
 use noughts_core::text::printable;
-use noughts_core::{Command, Error, Event, Listener, Notice, Publisher, Tracker};
+use noughts_core::{Command, Error, Event, Listener, Notice, Publisher, Sender, Tracker};
 
 use super::{WIDTH, echo, paragraph};
 use crate::lines::{InputThread, Line, write_or_quit};
@@ -12,6 +12,7 @@ const COMMANDS: &str = "\
   hint     ask what to play
   moves    list the legal moves
   resign   give up this game
+  handover give up, and let a bot play on for you, if three or more play
   help     show this
   quit     leave
 ";
@@ -31,8 +32,7 @@ pub(super) struct Input {
     question: Option<Question>,
     /// The question is yet to be put.
     due: bool,
-    /// The question waits, so that what these print comes before it.
-    saves_pending: usize,
+    /// The question waits, so that the hint comes before it.
     hint_pending: bool,
     introduced: bool,
 }
@@ -45,7 +45,7 @@ impl Input {
             endless,
             question: None,
             due: false,
-            saves_pending: 0,
+
             hint_pending: false,
             introduced: false,
         }
@@ -65,7 +65,7 @@ impl Input {
                 }
             }
             (Question::Reload, _) => {
-                "Mend the script, then press Enter to reload it, or type forfeit or quit: "
+                "Fix the script, then press Enter to reload it, or type forfeit or quit: "
                     .to_owned()
             }
             _ => "Play again? (y/n) ".to_owned(),
@@ -89,6 +89,7 @@ impl Input {
             (_, "quit" | "exit") | (Question::Again, "n" | "no" | "q") => Command::Quit,
             (_, "undo") => Command::Undo,
             (_, "resign") => Command::Resign,
+            (Question::Move, "handover") => Command::HandOver,
             (Question::Again, "y" | "yes" | "") => Command::Restart { first: None },
             (Question::Again, _) => {
                 return self.say("Type y for another game, or n to leave.\n", bus);
@@ -121,7 +122,7 @@ impl Input {
 
     fn help(&self) -> String {
         let summary =
-            self.game.table.as_ref().map(|table| table.variant.game.summary()).unwrap_or_default();
+            self.game.table.as_ref().map(|table| table.variant.summary.clone()).unwrap_or_default();
         format!("{}{}\n  {COMMANDS}", paragraph(&summary), self.how_to_move())
     }
 
@@ -144,18 +145,16 @@ impl Listener for Input {
             Event::Turn(_) if self.game.human_turn().is_some() => Some(Question::Move),
             Event::Paused { .. } => Some(Question::Reload),
             Event::Ended { .. } if !self.endless => Some(Question::Again),
-            Event::Rejected { .. } => self.question,
+            Event::Rejected { sender: Sender::Host, .. } => self.question,
+            Event::Rejected { .. } => return,
             _ => None,
         };
         self.due = true;
     }
 
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
-        match notice {
-            Notice::Saving => self.saves_pending += 1,
-            Notice::Saved { .. } => self.saves_pending = self.saves_pending.saturating_sub(1),
-            Notice::Hint { .. } | Notice::Failed(_) => self.hint_pending = false,
-            _ => {}
+        if let Notice::Hint { .. } | Notice::Failed(_) = notice {
+            self.hint_pending = false;
         }
     }
 
@@ -172,7 +171,7 @@ impl Listener for Input {
                 Line::End => bus.command(Command::Quit),
             }
         }
-        if self.due && self.saves_pending == 0 && !self.hint_pending {
+        if self.due && !self.hint_pending {
             self.due = false;
             write_or_quit(&self.prompt(question), bus);
             self.reader.request();

@@ -18,6 +18,12 @@ use crate::wording::{sentence, wrapped};
 
 pub const WIDTH: usize = 80;
 
+pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    name: "plain",
+    is_for_people: true,
+    plug: |bus, options| plug(bus, options.endless).map_err(crate::lines::failure),
+};
+
 /// With `endless`, something else starts each next game.
 pub fn plug(bus: &mut Bus, endless: bool) -> io::Result<()> {
     bus.plug(renderer::Renderer::default());

@@ -4,13 +4,13 @@ use std::io::IsTerminal;
 use std::time::Instant;
 
 use noughts_core::text::{listed, printable, printable_lines};
-use noughts_core::{Event, Frame, Listener, Notice, Publisher, Table, Tracker};
+use noughts_core::{Event, Frame, Listener, Notice, Publisher, Sender, Table, Tracker};
 
 use super::{WIDTH, board};
 use crate::lines::write_or_quit;
 use crate::wording::{self, sentence, wrapped};
 
-const PATIENCE_TICKS: u32 = 8;
+const SILENT_TICKS: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Renderer {
@@ -18,6 +18,7 @@ pub(super) struct Renderer {
     introduced: bool,
     /// Ticks for which a bot has been thinking.
     waited: u32,
+    told_of_wait: bool,
 }
 
 impl Renderer {
@@ -28,16 +29,11 @@ impl Renderer {
                 let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
                 let mut text = format!(
                     "{}\n",
-                    wrapped(
-                        &printable(&format!("{}: {seats}.", table.variant.recipe.title)),
-                        WIDTH
-                    )
+                    wrapped(&printable(&format!("{}: {seats}.", table.variant.title)), WIDTH)
                 );
                 if !std::mem::replace(&mut self.introduced, true) {
-                    text += &format!(
-                        "{}\n",
-                        wrapped(&printable_lines(&table.variant.game.summary()), WIDTH)
-                    );
+                    text +=
+                        &format!("{}\n", wrapped(&printable_lines(&table.variant.summary), WIDTH));
                 } else {
                     text.insert(0, '\n');
                 }
@@ -49,7 +45,8 @@ impl Renderer {
             Event::Moved { played, answer: Some(_) } => {
                 format!("{} plays {}.\n", printable(&table.title(played.seat)), played.name)
             }
-            Event::Rejected { reason } => {
+            Event::HandedOver(_) => "A bot has taken that seat.\n".to_owned(),
+            Event::Rejected { sender: Sender::Host, reason } => {
                 format!("{}\n", wrapped(&printable(&sentence(reason)), WIDTH))
             }
             Event::Undone { count } => {
@@ -80,6 +77,7 @@ impl Renderer {
 impl Listener for Renderer {
     fn event(&mut self, event: &Event, bus: &Publisher) {
         self.game.follow(event);
+        self.told_of_wait = false;
         self.waited = if matches!(event, Event::Turn(_)) { 0 } else { u32::MAX };
         if let Some(text) = self.describe(event) {
             write_or_quit(&text, bus);
@@ -89,7 +87,7 @@ impl Listener for Renderer {
     /// Only on a terminal, so that what a piped game prints never depends on time.
     fn tick(&mut self, _: Instant, bus: &Publisher) {
         self.waited = self.waited.saturating_add(1);
-        if self.waited == PATIENCE_TICKS
+        if self.waited == SILENT_TICKS
             && let (Some(table), Some(turn), None) =
                 (&self.game.table, &self.game.turn, self.game.human_turn())
             && std::io::stdout().is_terminal()
@@ -101,7 +99,10 @@ impl Listener for Renderer {
     fn notice(&mut self, notice: &Notice, bus: &Publisher) {
         let lines = match notice {
             Notice::Info(text) => vec![text.clone()],
-            Notice::Saved { lines } => lines.clone(),
+            Notice::Waiting(text) if !self.told_of_wait && std::io::stdout().is_terminal() => {
+                self.told_of_wait = true;
+                vec![text.clone()]
+            }
             Notice::Hint { mv, .. } => {
                 let Some((table, turn)) = self.game.human_turn() else { return };
                 let hinted = turn.frame.legal.iter().filter(|legal| legal.mv == *mv);

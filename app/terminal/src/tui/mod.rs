@@ -24,6 +24,14 @@ use serde::Deserialize;
 pub use terminal::{is_capable, restore};
 pub use theme::Colours;
 
+pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    name: "tui",
+    is_for_people: true,
+    plug: |bus, options| {
+        plug(bus, (options.screen)()?, options.endless).map_err(crate::lines::failure)
+    },
+};
+
 /// The sections of the settings that the screen reads.
 pub struct Config {
     pub screen: Preferences,

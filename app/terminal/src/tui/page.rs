@@ -81,3 +81,11 @@ pub(super) fn draw_heading(canvas: &mut Canvas, area: &mut Rect, title: &str, st
         canvas.write(&mut row, &format!(" {rule}"), theme.faint);
     }
 }
+
+/// Puts what the match is waiting for in place of the prompt and the keys.
+pub(super) fn draw_waiting(canvas: &mut Canvas, text: &str, keys: &Keys) {
+    let Some(mut page) = Page::of(canvas) else { return };
+    page.prompt.union(page.keys).positions().for_each(|place| canvas.buffer[place].reset());
+    canvas.write(&mut page.prompt, text, canvas.theme.accent);
+    draw_offers(canvas, page.keys, &[Offer::of(keys, Action::Quit)]);
+}

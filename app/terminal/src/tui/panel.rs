@@ -36,7 +36,7 @@ impl Panel<'_> {
         if area.is_empty() {
             return;
         }
-        for line in canvas.wrap(&self.table.variant.recipe.title, area.width).iter().take(2) {
+        for line in canvas.wrap(&self.table.variant.title, area.width).iter().take(2) {
             canvas.write(&mut take_top(&mut area, 1), line, canvas.theme.accent);
         }
         self.draw_players(canvas, &mut area);

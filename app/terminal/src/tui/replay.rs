@@ -1,11 +1,10 @@
 //! Steps through a game that has been played.
 
-use std::io;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
-use noughts_core::{Frame, Table};
+use noughts_core::{Frame, Result, Table};
 use ratatui::style::Style;
 
 use super::Config;
@@ -31,20 +30,20 @@ pub struct Remark {
     pub text: String,
 }
 
-/// The game's moves are the table's opening, and `frames[i]` is the position after `i` of them.
+/// The game's moves are the table's opening, and `frame_after` gives the position after so many.
 /// The remark may be set at any time.
 pub fn replay(
     table: &Table,
-    frames: &[Frame],
+    frame_after: &mut dyn FnMut(usize) -> Result<Frame>,
     remark: &OnceLock<Remark>,
     config: &Config,
-) -> io::Result<()> {
+) -> Result<()> {
     let theme = Theme::new(config);
-    let terminal = Terminal::open(config.screen.mouse, &theme)?;
+    let terminal = Terminal::open(config.screen.mouse, &theme).map_err(crate::lines::failure)?;
     let (board, marks) = (Board::new(&table.variant), Marks::new(table, &theme));
     let mut viewer = Viewer {
         table,
-        frames,
+        frame: frame_after(0)?,
         keys: &config.keys,
         board,
         marks,
@@ -58,11 +57,15 @@ pub fn replay(
         let input = terminal.wait(|| is_due() || viewer.remark.is_some() != remark.get().is_some());
         let is_due = is_due();
         viewer.remark = remark.get();
+        let shown = viewer.made;
         match input.map(|input| viewer.interpret(input, &buttons)) {
             None if is_due => viewer.play_on(),
             Some(Some(Button::Action(Action::Quit) | Button::Back)) => break,
             Some(Some(button)) => viewer.press(button),
             _ => {}
+        }
+        if viewer.made != shown {
+            viewer.frame = frame_after(viewer.made)?;
         }
     }
     Ok(())
@@ -70,7 +73,8 @@ pub fn replay(
 
 struct Viewer<'a> {
     table: &'a Table,
-    frames: &'a [Frame],
+    /// After `made` moves.
+    frame: Frame,
     keys: &'a Keys,
     board: Board,
     marks: Marks,
@@ -122,7 +126,7 @@ impl Viewer<'_> {
     }
 
     fn is_at_end(&self) -> bool {
-        self.made + 1 >= self.frames.len()
+        self.made >= self.table.opening.len()
     }
 
     fn play_on(&mut self) {
@@ -131,16 +135,14 @@ impl Viewer<'_> {
     }
 
     fn go_to(&mut self, made: usize) {
-        self.made = made.min(self.frames.len().saturating_sub(1));
+        self.made = made.min(self.table.opening.len());
         let last = self.table.opening[..self.made].last().and_then(|played| played.parts.to);
         self.board.cursor = last.unwrap_or(self.board.cursor);
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {
-        let (Some(mut page), Some(frame)) = (Page::of(canvas), self.frames.get(self.made)) else {
-            return;
-        };
-        let (table, moves) = (self.table, &self.table.opening);
+        let Some(mut page) = Page::of(canvas) else { return };
+        let (table, moves, frame) = (self.table, &self.table.opening, &self.frame);
         let last = moves[..self.made].last();
         let mut picture = Picture::new(&frame.view, &self.marks, last);
         for cell in frame.legal.iter().filter_map(|legal| legal.parts.to) {

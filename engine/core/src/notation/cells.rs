@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::quoted;
 
+/// A way to write a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
     /// Coordinates from 1, in the order of the axes.
@@ -26,9 +28,11 @@ pub(super) enum Place {
 }
 
 impl Style {
+    #[doc(hidden)]
     pub const NAMES: [(&str, Self); 3] =
         [("numbers", Self::Numbers), ("row-col", Self::RowCol), ("letters", Self::Letters)];
 
+    /// This style if it can name every cell of the board, and otherwise `Numbers`.
     #[must_use]
     pub fn or_numbers(self, shape: &Shape) -> Self {
         match (self, shape.sizes()) {
@@ -37,6 +41,7 @@ impl Style {
         }
     }
 
+    #[doc(hidden)]
     pub fn parse_cell(self, shape: &Shape, text: &str) -> Result<Cell, String> {
         let (Place::Cell(cell) | Place::Column(cell)) = self.parse_place(shape, text, false)?;
         Ok(cell)

@@ -6,14 +6,40 @@ mod reading;
 use std::sync::Arc;
 
 pub use cells::Style;
-use noughts_sdk::{Cell, Game, Move, MoveParts, Position, Shape};
+use noughts_sdk::{Cell, Fault, Game, Move, MoveParts, Position, Shape};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+/// How cells and moves are written in one variant. It needs no rules.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Fields", into = "Fields")]
 pub struct Notation {
     style: Style,
     shape: Shape,
     marks: Arc<[String]>,
     marks_fall: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fields {
+    style: Style,
+    size: Vec<usize>,
+    marks: Arc<[String]>,
+    marks_fall: bool,
+}
+
+impl From<Notation> for Fields {
+    fn from(Notation { style, shape, marks, marks_fall }: Notation) -> Self {
+        Self { style, size: shape.sizes().into(), marks, marks_fall }
+    }
+}
+
+impl TryFrom<Fields> for Notation {
+    type Error = Fault;
+
+    fn try_from(Fields { style, size, marks, marks_fall }: Fields) -> Result<Self, Fault> {
+        let shape = Shape::new(&size)?;
+        Ok(Self { style: style.or_numbers(&shape), shape, marks, marks_fall })
+    }
 }
 
 impl Notation {
@@ -28,16 +54,34 @@ impl Notation {
         }
     }
 
+    /// The axes of the board.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The text of each mark, such as `X`.
+    pub fn marks(&self) -> &[String] {
+        &self.marks
+    }
+
+    /// Marks fall down their column, so a move's row may be left out.
+    pub fn marks_fall(&self) -> bool {
+        self.marks_fall
+    }
+
+    /// How cells are written.
     pub fn style(&self) -> Style {
         self.style
     }
 
+    /// Such as `2,3` or `h8`.
     pub fn cell_name(&self, cell: Cell) -> String {
         self.style.cell_name(&self.shape, cell)
     }
 
-    pub fn parse_cell(&self, text: &str) -> Result<Cell, String> {
-        self.style.parse_cell(&self.shape, text)
+    /// The cell of this name.
+    pub fn parse_cell(&self, text: &str) -> crate::Result<Cell> {
+        self.style.parse_cell(&self.shape, text).map_err(crate::Error::bad_input)
     }
 
     /// What the board's edge calls a place on an axis.
@@ -64,6 +108,7 @@ impl Notation {
         [mark, from, Some(self.cell_name(to)), word].into_iter().flatten().collect()
     }
 
+    /// The name of a move, by its number.
     pub fn move_name(&self, position: &Position, mv: Move) -> noughts_sdk::Result<String> {
         Ok(self.name(&position.describe(mv)?))
     }

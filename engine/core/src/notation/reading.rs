@@ -121,7 +121,7 @@ impl Notation {
             .split_once('-')
             .filter(|(from, _)| from.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == ')'))
         {
-            Some((from, to)) => (Some(self.parse_cell(from)?), to),
+            Some((from, to)) => (Some(self.style.parse_cell(&self.shape, from)?), to),
             None => (None, cells),
         };
         Ok(Typed {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use noughts_core::encoding::without_mark;
 use noughts_core::text::quoted;
-use noughts_core::{BotObserver, Budget, Error, Result};
+use noughts_core::{BotObserver, Budget, Error, ErrorKind, Result};
 
 use super::ProgramSetup;
 use crate::Timer;
@@ -48,9 +48,12 @@ impl Conversation {
         exit_time: Duration,
     ) -> Result<Self> {
         let process = setup.program.start().map_err(|error| {
-            Error::bad_input(format!(
-                "the system cannot run its program: {error}; if it is a script, check its `#!` line"
-            ))
+            match Error::io(&error, "the system cannot run its program") {
+                error if error.kind == ErrorKind::System => error,
+                error => {
+                    Error::bad_input(format!("{error}; if it is a script, check its `#!` line"))
+                }
+            }
         })?;
         Ok(Self { setup: Arc::clone(setup), process, exit_command, exit_time, failed: false })
     }
@@ -129,7 +132,8 @@ impl Conversation {
             last_line.map(|line| format!("; its last line, {}, is not an answer", quoted(&line)));
         let said = said.as_deref().unwrap_or_default();
         Error::bot(match (no_reply, stage) {
-            (NoReply::Cancelled, _) => "its move was no longer wanted".to_owned(),
+            (NoReply::Cancelled, _) => return Error::system("it was told to stop"),
+            (NoReply::Signalled(error), _) => return error,
             (NoReply::Gone(exit), _) => {
                 let (first, rest) = exit.split_at(exit.find('\n').unwrap_or(exit.len()));
                 let when =

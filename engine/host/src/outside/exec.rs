@@ -8,7 +8,7 @@ use std::sync::Arc;
 use noughts_core::text::quoted;
 use noughts_core::{
     Answer, Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Event, Frame, Played,
-    Player, Result, Seating, Table, Turn, json, seeds,
+    Result, Seating, Table, json, seeds,
 };
 use noughts_sdk::{Move, Position, Report};
 use serde_json::{Value, json};
@@ -29,12 +29,7 @@ struct ExecFactory(Arc<ProgramSetup>);
 impl BotFactory for ExecFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let ProgramSetup { variant, budget, .. } = &*self.0;
-        let mut table = Table::anonymous(variant, Vec::new());
-        table
-            .players
-            .iter_mut()
-            .zip(seating.names)
-            .for_each(|(Player { name, .. }, own)| name.clone_from(own));
+        let table = Table::anonymous(variant, Vec::new()).named(seating.names);
         let known = Position::start(&variant.game)?;
         let mut bot = ExecBot {
             // It may save what it has learnt before it exits.
@@ -61,40 +56,28 @@ struct ExecBot {
 
 impl ExecBot {
     fn tell(&mut self, event: &Event, further_fields: Value) {
-        let Some(Value::Object(mut fields)) = json::event(&self.program.setup.variant, event)
-        else {
-            return;
-        };
-        if let Value::Object(further) = further_fields {
+        let object = json::event(&self.program.setup.variant.notation, event);
+        self.send(object.unwrap_or_default(), further_fields);
+    }
+
+    fn send(&mut self, mut object: Value, further_fields: Value) {
+        if let (Some(fields), Value::Object(further)) = (object.as_object_mut(), further_fields) {
             fields.extend(further);
         }
-        self.program.send(&Value::from(fields).to_string());
+        self.program.send(&object.to_string());
     }
 
     /// Sends the `undone` and `moved` events that lead to this history.
     fn catch_up(&mut self, history: &[Move]) -> Result<()> {
-        let shared = self
-            .known
-            .history()
-            .iter()
-            .zip(history)
-            .take_while(|(known, actual)| known == actual)
-            .count();
+        let shared = self.known.moves_in_common(history);
         let count = self.known.history().len() - shared;
         if count > 0 {
-            for _ in 0..count {
-                self.known.undo();
-            }
+            self.known = self.program.setup.variant.committed(&history[..shared])?;
             self.tell(&Event::Undone { count }, Value::Null);
         }
         for &mv in &history[shared..] {
-            let (seat, parts) = (self.known.turn().unwrap_or_default(), self.known.describe(mv)?);
-            let name = self.program.setup.variant.notation.name(&parts);
-            self.known.play(mv)?;
-            self.tell(
-                &Event::Moved { played: Played { seat, mv, parts, name }, answer: None },
-                Value::Null,
-            );
+            let played = Played::make(&mut self.known, mv, &self.program.setup.variant.notation)?;
+            self.tell(&Event::Moved { played, answer: None }, Value::Null);
         }
         Ok(())
     }
@@ -104,15 +87,10 @@ impl Bot for ExecBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         self.catch_up(position.history())?;
-        let turn = Turn {
-            id: 0,
-            seat: position.turn().unwrap_or_default(),
-            frame: Frame::of(position)?,
-            history: Vec::new(),
-        };
+        let turn = json::turn(&self.program.setup.variant.notation, &Frame::of(position)?);
         // Every language's JSON holds 32 bits exactly.
         let seed = seeds::for_move(self.seed, position.history().len()) as u32;
-        self.tell(&Event::Turn(Arc::new(turn)), json!({"seed": seed}));
+        self.send(turn, json!({"seed": seed}));
         let still_loading = match self.loading.take() {
             Some(taken) if self.program.await_reading(taken, observer)?.is_none() => {
                 self.program.setup.program.loading
@@ -141,7 +119,7 @@ impl Bot for ExecBot {
                 Ok(LineKind::Other)
             }
         })?;
-        Ok(Answer { mv, report, time: timer.used() })
+        Ok(Answer::new(mv, report, timer.used()))
     }
 
     fn end(&mut self, position: &Position, conclusion: &Conclusion) {

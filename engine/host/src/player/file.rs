@@ -4,7 +4,7 @@ use std::path::Path;
 
 use noughts_core::{Error, Result};
 
-use super::spec::{BotSpec, Brain};
+use super::spec::{BotCode, BotSpec};
 use super::text::nonblank;
 use crate::catalogue::{BOT_SCRIPTS, File, unknown_name};
 use crate::document::{self, Field};
@@ -19,7 +19,7 @@ impl Catalogue {
             return Ok(BotSpec::new(
                 file.name(),
                 file.origin(),
-                Brain::Script { script: file.script()?, origin: file.origin() },
+                BotCode::Script { script: file.script()?, origin: file.origin() },
             ));
         }
         let fields = document::parse(&file.path.display().to_string(), &file.text()?)?;
@@ -34,7 +34,7 @@ impl Catalogue {
                 .at(format!("{}:1", file.path.display()))
         };
         let strategy = fields.iter().find(|field| field.is("strategy")).ok_or_else(missing)?;
-        let mut bot = BotSpec::new(file.name(), file.origin(), self.named_brain(file, strategy)?);
+        let mut bot = BotSpec::new(file.name(), file.origin(), self.named_code(file, strategy)?);
         for field in &fields {
             match field.key.to_lowercase().as_str() {
                 "name" => (bot.name, bot.named) = (nonblank(field)?, true),
@@ -52,28 +52,28 @@ impl Catalogue {
         Ok(bot)
     }
 
-    fn named_brain(&self, file: &File, strategy: &Field) -> Result<Brain> {
+    fn named_code(&self, file: &File, strategy: &Field) -> Result<BotCode> {
         let name = strategy.text()?.trim();
-        let brain = if files::has_extension(Path::new(name), "lua") {
+        let code = if files::has_extension(Path::new(name), "lua") {
             self.script_named_by(file, name, &BOT_SCRIPTS).and_then(|found| {
-                Ok(Brain::Script { script: found.script()?, origin: found.origin() })
+                Ok(BotCode::Script { script: found.script()?, origin: found.origin() })
             })
         } else if files::is_library(Path::new(name)) {
             self.check_trusted(file, "a library")
-                .and_then(|()| self.library_brain(&file.path.with_file_name("").join(name)))
+                .and_then(|()| self.library_code(&file.path.with_file_name("").join(name)))
         } else if let Some(protocol) = self.protocol(name) {
             let folder = std::path::absolute(&file.path).ok().map(|path| path.with_file_name(""));
             self.check_trusted(file, "a command")
-                .map(|()| Brain::Outside(Outside { protocol, folder }))
+                .map(|()| BotCode::Outside(Outside { protocol, folder }))
         } else {
             let plugin = self.plugin(name).filter(|(plugin, _)| !plugin.is_rules());
-            let brain = plugin.map(|(plugin, origin)| Brain::Strategy {
+            let code = plugin.map(|(plugin, origin)| BotCode::Strategy {
                 plugin: plugin.clone(),
                 origin: origin.clone(),
             });
-            brain.ok_or_else(|| unknown_name("strategy", name, self.plugin_names(false)))
+            code.ok_or_else(|| unknown_name("strategy", name, self.plugin_names(false)))
         };
-        brain.map_err(|error| error.at(&strategy.place))
+        code.map_err(|error| error.at(&strategy.place))
     }
 
     fn check_trusted(&self, file: &File, what: &str) -> Result<()> {

@@ -1,9 +1,11 @@
 //! Players: from the text that names one to a bot that plays.
 
 mod budget;
-mod built_in;
 mod file;
+mod helpers;
+mod in_process;
 mod names;
+mod signals;
 mod spec;
 mod text;
 mod timer;
@@ -11,18 +13,20 @@ mod timer;
 use std::sync::Arc;
 
 pub use budget::{Conditions, Limits};
-pub(crate) use built_in::SupervisedBot;
+pub(crate) use in_process::SupervisedBot;
+use in_process::{ScriptFactory, StrategyFactory};
 pub use names::tell_apart;
 use noughts_core::{BotFactory, Result, Variant};
-pub(crate) use spec::Brain;
+use signals::SignalCheck;
+pub(crate) use spec::BotCode;
 pub use spec::{BotSpec, PlayerSpec};
 pub use timer::{Timer, Timing};
 
-use crate::worker::WorkerFactory;
+use crate::worker::{Code, WorkerFactory};
 use crate::{Catalogue, Origin};
 
 impl Catalogue {
-    /// Sets a bot up for a variant. Only a built-in strategy runs in this process.
+    /// Sets a bot up for a variant. If there are workers, only a built-in strategy runs in this process.
     pub fn bot_factory(
         &self,
         bot: &BotSpec,
@@ -30,13 +34,29 @@ impl Catalogue {
         conditions: &Conditions,
     ) -> Result<Arc<dyn BotFactory>> {
         let budget = bot.budget(conditions);
-        Ok(match &bot.brain {
-            Brain::Strategy { plugin, origin: Origin::BuiltIn } => {
-                Arc::new(built_in::BuiltIn::new(bot, plugin, variant, budget)?)
+        let checked = |inner| Arc::new(SignalCheck { inner, variant: Arc::clone(variant) });
+        let in_worker =
+            |workers, code| WorkerFactory::new(self, workers, code, bot, variant, conditions);
+        Ok(match (&bot.code, &self.workers) {
+            (BotCode::Strategy { plugin, origin: Origin::File(path) }, Some(workers)) => {
+                bot.checked_options(plugin.manifest())?;
+                checked(Arc::new(in_worker(workers, Code::Library(path.clone()))?))
             }
-            Brain::Outside(outside) => outside.bot_factory(bot, variant, conditions)?,
-            Brain::Strategy { .. } | Brain::Script { .. } => {
-                Arc::new(WorkerFactory::new(self, bot, variant, conditions)?)
+            (BotCode::Script { script, .. }, Some(workers)) => {
+                Arc::new(in_worker(workers, Code::Script(script.clone()))?)
+            }
+            (BotCode::Strategy { plugin, .. }, _) => {
+                Arc::new(StrategyFactory::new(bot, plugin, variant, budget)?)
+            }
+            (BotCode::Script { script, .. }, None) => Arc::new(ScriptFactory {
+                script: script.clone(),
+                options: bot.options.clone(),
+                helpers: (!conditions.no_helpers).then(|| self.lua_helpers()),
+                variant: Arc::clone(variant),
+                budget,
+            }),
+            (BotCode::Outside(outside), _) => {
+                checked(outside.bot_factory(bot, variant, conditions)?)
             }
         })
     }

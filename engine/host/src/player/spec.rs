@@ -27,14 +27,14 @@ pub struct BotSpec {
     pub origin: Origin,
     /// The user gave it its name, which is then not that of its file.
     pub named: bool,
-    pub(crate) brain: Brain,
+    pub(crate) code: BotCode,
     pub(crate) options: Vec<Field>,
     pub(super) typed_limits: Limits,
     pub(super) file_limits: Limits,
 }
 
 #[derive(Clone)]
-pub(crate) enum Brain {
+pub(crate) enum BotCode {
     Strategy { plugin: Plugin, origin: Origin },
     Script { script: Script, origin: Origin },
     Outside(Outside),
@@ -53,7 +53,7 @@ impl Catalogue {
             return human(nickname, &fields);
         }
         let bot = self.find_bot(head)?.configured(text.trim(), head, fields)?;
-        if let Brain::Outside(outside) = &bot.brain {
+        if let BotCode::Outside(outside) = &bot.code {
             outside.check(&bot)?;
         }
         Ok(PlayerSpec::Bot(Box::new(bot)))
@@ -64,7 +64,7 @@ impl Catalogue {
         let (head, fields) = split(text.trim())?;
         let find = |name: &str| {
             let bot = self.find_bot(name).ok()?;
-            let Brain::Strategy { plugin, origin: Origin::BuiltIn } = bot.brain.clone() else {
+            let BotCode::Strategy { plugin, origin: Origin::BuiltIn } = bot.code.clone() else {
                 return None;
             };
             Some((bot, plugin))
@@ -116,13 +116,13 @@ impl Catalogue {
             return Ok(BotSpec::new(
                 files::stem(path),
                 Origin::File(path.into()),
-                self.library_brain(path)?,
+                self.library_code(path)?,
             ));
         } else if is_bot_file(path) {
             return self.read_bot(&File::at(path));
         } else if let Some(protocol) = self.protocol(head) {
-            let brain = Brain::Outside(Outside { protocol, folder: None });
-            return Ok(BotSpec::new(protocol.name.to_owned(), Origin::BuiltIn, brain));
+            let code = BotCode::Outside(Outside { protocol, folder: None });
+            return Ok(BotSpec::new(protocol.name.to_owned(), Origin::BuiltIn, code));
         }
         let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
         match (
@@ -133,7 +133,7 @@ impl Catalogue {
             (None, Some((plugin, origin))) => Ok(BotSpec::new(
                 plugin.manifest().name.clone(),
                 origin.clone(),
-                Brain::Strategy { plugin: plugin.clone(), origin: origin.clone() },
+                BotCode::Strategy { plugin: plugin.clone(), origin: origin.clone() },
             )),
             (None, None) => Err(self.unknown_bot(head, shelf.keys().map(String::as_str))),
         }
@@ -189,22 +189,22 @@ impl Catalogue {
         })
     }
 
-    pub(super) fn library_brain(&self, path: &Path) -> Result<Brain> {
+    pub(super) fn library_code(&self, path: &Path) -> Result<BotCode> {
         let plugin = self.load_library(path)?;
         if plugin.is_rules() {
             return Err(Error::bad_input("it has rules, not a strategy; load it with `--plugin`")
                 .at(path.display()));
         }
-        Ok(Brain::Strategy { plugin, origin: Origin::File(path.into()) })
+        Ok(BotCode::Strategy { plugin, origin: Origin::File(path.into()) })
     }
 }
 
 impl BotSpec {
-    pub(super) fn new(name: String, origin: Origin, brain: Brain) -> Self {
-        let about = match &brain {
-            Brain::Strategy { plugin, .. } => plugin.manifest().about.clone(),
-            Brain::Outside(outside) => outside.protocol.about.to_owned(),
-            Brain::Script { script, .. } => {
+    pub(super) fn new(name: String, origin: Origin, code: BotCode) -> Self {
+        let about = match &code {
+            BotCode::Strategy { plugin, .. } => plugin.manifest().about.clone(),
+            BotCode::Outside(outside) => outside.protocol.about.to_owned(),
+            BotCode::Script { script, .. } => {
                 let comment = script.text.lines().next().filter(|line| line.starts_with("--"));
                 comment.unwrap_or_default().trim_start_matches('-').trim().to_owned()
             }
@@ -216,11 +216,20 @@ impl BotSpec {
             about,
             origin,
             named: false,
-            brain,
+            code,
             options: Vec::new(),
             typed_limits,
             file_limits,
         }
+    }
+
+    /// A bot whose script has no file.
+    pub fn of_script(name: &str, script: Script) -> Self {
+        Self::new(
+            name.to_owned(),
+            Origin::BuiltIn,
+            BotCode::Script { script, origin: Origin::BuiltIn },
+        )
     }
 
     /// Applies PLAYER text, which is `head` and then `fields`.
@@ -246,7 +255,7 @@ impl BotSpec {
 
     /// The file of its script, if it has one that can be edited.
     pub fn script_path(&self) -> Option<&Path> {
-        if let Brain::Script { origin, .. } = &self.brain { origin.path() } else { None }
+        if let BotCode::Script { origin, .. } = &self.code { origin.path() } else { None }
     }
 
     pub(crate) fn checked_options(&self, manifest: &Manifest) -> Result<Options> {

@@ -9,7 +9,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::files::unreadable;
-use crate::player::Brain;
+use crate::player::BotCode;
 use crate::{BotSpec, Catalogue, Conditions, Origin};
 
 /// Twelve hexadecimal digits that stand for the value's JSON.
@@ -32,10 +32,12 @@ fn code_of(origin: &Origin) -> Result<String> {
 impl BotSpec {
     /// Covers all that decides how it plays: code, modules, options and budget. No path is part of it.
     pub fn fingerprint(&self, conditions: &Conditions) -> Result<String> {
-        let code = match &self.brain {
-            Brain::Strategy { plugin, origin } => json!([plugin.manifest().name, code_of(origin)?]),
-            Brain::Script { script, .. } => json!([script.text, script.modules]),
-            Brain::Outside(outside) => outside.code(self)?,
+        let code = match &self.code {
+            BotCode::Strategy { plugin, origin } => {
+                json!([plugin.manifest().name, code_of(origin)?])
+            }
+            BotCode::Script { script, .. } => json!([script.text, script.modules]),
+            BotCode::Outside(outside) => outside.code(self)?,
         };
         let options: BTreeMap<_, _> =
             self.options.iter().map(|field| (field.key.to_lowercase(), &field.item)).collect();

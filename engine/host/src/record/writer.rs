@@ -11,6 +11,8 @@ use noughts_core::encoding::without_mark;
 use noughts_core::record::{GameRecord, Heading, Tournament};
 use noughts_core::{Error, Recipe, Result};
 
+use noughts_platform::files::{FileId, file_id};
+
 use super::reader::trim;
 use super::{MAX_LINE_BYTES, RecordReader, fingerprint};
 
@@ -19,6 +21,8 @@ pub struct RecordWriter {
     file: File,
     /// A pipe or a device is only written.
     regular: bool,
+    /// Tells this file from another that takes its name.
+    identity: Option<FileId>,
     encoding: &'static Encoding,
     /// The `id`s of the variants that the file has.
     variants: HashSet<String>,
@@ -38,6 +42,7 @@ impl RecordWriter {
             path: path.to_owned(),
             file: file.map_err(|error| unwritable(path, &error))?,
             regular,
+            identity: file_id(path).filter(|_| regular),
             encoding: UTF_8,
             variants: HashSet::new(),
             current: None,
@@ -93,7 +98,31 @@ impl RecordWriter {
         let _ = self.file.unlock();
         written.map_err(|error| unwritable(&self.path, &error))?;
         self.checked_length += bytes.len() as u64;
+        if self.identity.is_some() && file_id(&self.path) != self.identity {
+            return Err(self.rescue());
+        }
         Ok(())
+    }
+
+    /// The file was deleted or replaced, so what was written is only in the open one. This copies it.
+    fn rescue(&mut self) -> Error {
+        let names =
+            (1..).map(|number| self.path.with_added_extension(format!("recovered-{number}")));
+        let copy = names.take(1000).find(|name| !name.exists()).unwrap_or_default();
+        let copied = File::create_new(&copy).and_then(|mut new| {
+            self.file.rewind()?;
+            io::copy(&mut self.file, &mut new)
+        });
+        let error = Error::system("it was deleted or replaced while games were being added");
+        error.at(self.path.display()).and(match copied {
+            Ok(_) => format!(
+                "All its games, to the last, are in {}. To go on, give that file its name again.",
+                copy.display()
+            ),
+            Err(error) => format!(
+                "No copy could be made ({error}), so only the games that it has now are kept."
+            ),
+        })
     }
 
     /// Makes the file end in a newline. Only the start of a line of JSON is ever removed.
@@ -160,7 +189,7 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
         io::ErrorKind::NotFound => {
             "its folder does not exist; make it, or check the path".to_owned()
         }
-        _ => format!("games cannot be written to it: {error}"),
+        _ => format!("games cannot be written to it: {error}. Those that it has are kept"),
     })
     .at(path.display())
 }

@@ -1,8 +1,8 @@
-//! The parent's side: a bot whose thinking is done in a worker.
+//! The main process's side: a bot that thinks in a worker.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use noughts_core::{
     Answer, Bot, BotFactory, BotObserver, Budget, Error, ErrorKind, NoObserver, Reload, Result,
@@ -10,50 +10,55 @@ use noughts_core::{
 };
 use noughts_sdk::{Move, Position};
 
-use super::pool::Worker;
+use super::pool::{Worker, Workers};
 use super::protocol::{BotOrder, Code, Reply, Request};
-use crate::player::Brain;
 use crate::process::NoReply;
-use crate::{BotSpec, Catalogue, Conditions, Timing, files};
+use crate::{BotSpec, Catalogue, Conditions, Timer, Timing, files};
 
 /// For starting a process and loading the rules, which is not the bot's doing.
 const SETUP_SECONDS: f64 = 30.0;
+/// For rules that are tried alone, which takes a small part of this unless they hang.
+const EXERCISE_SECONDS: f64 = 3.0;
 /// A bot that has spent all its loading time this often, and never loaded, is not tried again.
 const SLOW_LOADS: usize = 2;
 
 pub(crate) struct WorkerFactory {
-    variant: Arc<Variant>,
-    rules_library: Option<PathBuf>,
+    rules: Arc<WorkerRules>,
     order: Mutex<Arc<BotOrder>>,
     watched: Option<(PathBuf, Mutex<Stamps>)>,
     /// The loads that have run out of time. `None` once one has done anything else.
     slow_loads: Mutex<Option<Vec<Error>>>,
 }
 
+/// The game, as workers get it.
+struct WorkerRules {
+    workers: Arc<Workers>,
+    variant: Arc<Variant>,
+    library: Option<PathBuf>,
+}
+
 /// When a script and each of its modules were last changed, and their sizes.
 type Stamps = Vec<Option<(SystemTime, u64)>>;
+
+/// For a load that only shows whether a script has an error.
+const TRIAL: Seating = Seating { seat: 0, names: &[], seed: 0, observer: &NoObserver };
 
 impl WorkerFactory {
     pub(crate) fn new(
         catalogue: &Catalogue,
+        workers: &Arc<Workers>,
+        code: Code,
         bot: &BotSpec,
         variant: &Arc<Variant>,
         conditions: &Conditions,
-    ) -> noughts_core::Result<Self> {
-        let (code, script_path) = match &bot.brain {
-            Brain::Script { script, origin } => (Code::Script(script.clone()), origin.path()),
-            Brain::Strategy { plugin, origin } => {
-                bot.checked_options(plugin.manifest())?;
-                (Code::Library(origin.path().unwrap_or(Path::new("")).to_owned()), None)
-            }
-            Brain::Outside(_) => unreachable!("a program is its own process"),
-        };
-        let rules_library = match &variant.recipe.rules {
+    ) -> Result<Self> {
+        let library = match &variant.recipe.rules {
             RulesSource::Plugin(name) => {
-                catalogue.plugin(name).and_then(|(_, origin)| origin.path()).map(Path::to_owned)
+                catalogue.plugin(name).and_then(|(_, origin)| origin.path())
             }
             RulesSource::Script(_) => None,
         };
+        let (workers, variant) = (Arc::clone(workers), Arc::clone(variant));
         let order = BotOrder {
             code,
             options: bot.options.clone(),
@@ -61,69 +66,50 @@ impl WorkerFactory {
             timing: conditions.timing,
             helpers: !conditions.no_helpers,
         };
-        let watched = script_path
-            .filter(|_| conditions.reloads)
-            .map(|path| (path.to_owned(), Mutex::new(stamps(path))));
+        let watched = bot.script_path().filter(|_| conditions.reloads);
         let factory = Self {
-            variant: Arc::clone(variant),
-            rules_library,
+            rules: Arc::new(WorkerRules { workers, variant, library: library.map(Path::to_owned) }),
             order: Mutex::new(Arc::new(order)),
-            watched,
+            watched: watched.map(|path| (path.to_owned(), Mutex::new(stamps(path)))),
             slow_loads: Mutex::new((!conditions.reloads).then(Vec::new)),
         };
         // Only running a script shows which options it has, and a wrong one should stop the command at once.
         if !bot.options.is_empty()
-            && let Err(refusal @ Error { kind: ErrorKind::BadInput, .. }) =
-                factory.begin(&Seating { seat: 0, names: &[], seed: 0, observer: &NoObserver })
+            && let Err(refusal @ Error { kind: ErrorKind::BadInput, .. }) = factory.begin(&TRIAL)
         {
             return Err(refusal.naming_bot(&bot.name));
         }
         Ok(factory)
     }
+
+    fn load(&self, order: Arc<BotOrder>, seating: &Seating) -> Result<WorkerBot> {
+        let library =
+            if let Code::Library(path) = &order.code { Some(path.as_path()) } else { None };
+        let worker = self.rules.set_up(self.rules.workers.take(library)?, seating.observer)?;
+        let (rules, own_order) = (Arc::clone(&self.rules), Arc::clone(&order));
+        let mut bot =
+            WorkerBot { worker: Some(worker), rules, order: own_order, history: Vec::new() };
+        let request = Request::Begin { bot: &*order, seed: seating.seed };
+        bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.observer).map(|_| bot)
+    }
 }
 
 impl BotFactory for WorkerFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
-        if let Some(failure) = lock(&self.slow_loads).iter().flatten().nth(SLOW_LOADS - 1) {
-            return Err(failure.clone());
+        if let Some(error) = lock(&self.slow_loads).iter().flatten().nth(SLOW_LOADS - 1) {
+            return Err(error.clone());
         }
-        let order = Arc::clone(&lock(&self.order));
-        let library =
-            if let Code::Library(path) = &order.code { Some(path.as_path()) } else { None };
-        let mut worker = Worker::take(library).map_err(|error| {
-            Error::system(format!("a worker process could not be started: {error}"))
-        })?;
-        let loaded = worker
-            .variant
-            .replace(Arc::clone(&self.variant))
-            .is_some_and(|old| Arc::ptr_eq(&old, &self.variant));
-        let mut bot = WorkerBot {
-            worker: Some(worker),
-            order: Arc::clone(&order),
-            history: Vec::new(),
-
-            rules_library: self.rules_library.clone(),
-        };
-        if !loaded {
-            let request = Request::Variant {
-                recipe: self.variant.recipe.clone(),
-                library: self.rules_library.clone(),
-            };
-            bot.ask(&request, SETUP_SECONDS, seating.observer)
-                .map_err(|failure| Error::rules(failure.naming_bot("the worker").message))?;
-        }
-        let request = Request::Begin { bot: &*order, seed: seating.seed };
-        let began = Instant::now();
-        let loaded = bot.ask(&request, Budget::LOADING.as_secs_f64(), seating.observer);
+        let (order, timer) = (Arc::clone(&lock(&self.order)), Timer::wall(f64::INFINITY));
+        let loaded = self.load(order, seating);
         match (&loaded, &mut *lock(&self.slow_loads)) {
-            (Err(failure @ Error { kind: ErrorKind::Bot, .. }), Some(earlier))
-                if began.elapsed() >= Budget::LOADING =>
+            (Err(error), Some(earlier))
+                if error.kind == ErrorKind::Bot && timer.used() >= Budget::LOADING =>
             {
-                earlier.push(failure.clone());
+                earlier.push(error.clone());
             }
             (_, slow_loads) => *slow_loads = None,
         }
-        loaded.map(|_| Box::new(bot) as _)
+        Ok(Box::new(loaded?))
     }
 
     fn reload(&self) -> Reload {
@@ -135,11 +121,13 @@ impl BotFactory for WorkerFactory {
         {
             return Reload::Unchanged;
         }
-        match files::read_script(path)
-            .and_then(|script| Ok(noughts_lua::check_syntax(&script).map(|()| script)?))
-        {
-            Ok(script) => {
-                Arc::make_mut(&mut lock(&self.order)).code = Code::Script(script);
+        let tried = files::read_script(path).and_then(|script| {
+            let order = BotOrder { code: Code::Script(script), ..(**lock(&self.order)).clone() };
+            self.load(Arc::new(order), &TRIAL)
+        });
+        match tried {
+            Ok(bot) => {
+                *lock(&self.order) = Arc::clone(&bot.order);
                 Reload::Reloaded
             }
             Err(error) => Reload::Broken(error.message),
@@ -158,14 +146,48 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+impl WorkerRules {
+    /// The rules have loaded in this process, so a failure there is the machine's.
+    fn set_up(&self, mut worker: Worker, observer: &dyn BotObserver) -> Result<Worker> {
+        let loaded = worker.variant.replace(Arc::clone(&self.variant));
+        if loaded.is_some_and(|loaded| Arc::ptr_eq(&loaded, &self.variant)) {
+            return Ok(worker);
+        }
+        let (recipe, library) = (self.variant.recipe.clone(), self.library.clone());
+        let request = Request::Variant { recipe, library };
+        let why = match worker.ask(&request, SETUP_SECONDS, Timing::Wall, observer) {
+            Ok(Reply::Done(_)) => return Ok(worker),
+            Ok(Reply::Failed(error)) | Err(NoReply::Signalled(error)) => error.message,
+            Err(NoReply::Gone(exit)) => format!("it {exit}"),
+            _ => format!("it did not answer within {SETUP_SECONDS} s"),
+        };
+        Err(Error::system(why).at("a worker process could not load the rules"))
+    }
+
+    /// Native rules run in the worker too. They are at fault for a crash or a hang there only if
+    /// they also fail in a fresh one, with no bot.
+    fn blame(&self, of_bot: Error, history: &[Move], observer: &dyn BotObserver) -> Result<Error> {
+        let Some(library) = &self.library else { return Ok(of_bot) };
+        let mut worker = self.set_up(Worker::start()?, observer)?;
+        let request = Request::Exercise(history.to_vec());
+        let what = match worker.ask(&request, EXERCISE_SECONDS, Timing::Cpu, observer) {
+            Ok(Reply::Failed(error)) | Err(NoReply::Signalled(error)) => return Ok(error),
+            Ok(_) | Err(NoReply::Cancelled) => return Ok(of_bot),
+            Err(NoReply::Gone(exit)) => exit,
+            Err(NoReply::Late) => "did not return from a call".to_owned(),
+        };
+        let error = Error::rules(format!("with no bot, the rules {what}")).at(library.display());
+        Ok(error.and(format_args!("`noughts check {}` examines them.", library.display())))
+    }
+}
+
 struct WorkerBot {
-    /// Gone after any failure, since nobody knows what state that left it in.
+    /// Gone after any failure.
     worker: Option<Worker>,
+    rules: Arc<WorkerRules>,
     order: Arc<BotOrder>,
     /// As the worker knows it.
     history: Vec<Move>,
-
-    rules_library: Option<PathBuf>,
 }
 
 impl WorkerBot {
@@ -175,82 +197,34 @@ impl WorkerBot {
         seconds: f64,
         observer: &dyn BotObserver,
     ) -> Result<Reply> {
-        let forfeit = |detail: String| Error::bot(detail);
-        let late = || {
-            forfeit(match request {
-                Request::Choose { .. } => {
-                    format!("it ran out of time: no move within its {seconds} s")
-                }
-                _ => format!("it ran out of time: still loading after {seconds} s"),
-            })
-        };
-        let mut worker =
-            self.worker.take().ok_or_else(|| forfeit("it has already failed".to_owned()))?;
-        let timer = worker.process.timer(seconds, self.order.timing);
-        worker.process.send(
-            &serde_json::to_string(request).map_err(|error| Error::bad_input(error.to_string()))?,
-        );
-        let reply = loop {
-            let line =
-                worker.process.receive(&timer, Budget::GRACE, observer).map_err(|no_reply| {
-                    match no_reply {
-                        NoReply::Late => late(),
-                        NoReply::Cancelled => forfeit("its move was no longer wanted".to_owned()),
-                        NoReply::Gone(fate) => forfeit(match &self.rules_library {
-                            None => format!("its process {fate}"),
-                            Some(rules) => format!("its process {fate}\nThe rules run there too; `noughts check {}` tries them alone.", rules.display()),
-                        }),
-                    }
-                })?;
-            match serde_json::from_str(&line)
-                .map_err(|_| forfeit("it damaged its process".to_owned()))?
-            {
-                Reply::Print(text) => worker.process.print(&text, observer),
-                Reply::Progress(report) => observer.report(report),
-
-                Reply::Failed(failure) => return Err(failure),
-                Reply::Chosen { seconds: used, .. }
-                    if used > seconds + Budget::GRACE.as_secs_f64() =>
-                {
-                    return Err(late());
-                }
-                reply => break reply,
+        let mut worker = self.worker.take().ok_or_else(|| Error::bot("it has already failed"))?;
+        let of_bot = match (worker.ask(request, seconds, self.order.timing, observer), request) {
+            (Ok(Reply::Failed(error)) | Err(NoReply::Signalled(error)), _) => return Err(error),
+            (Ok(reply), _) => {
+                self.worker = Some(worker);
+                return Ok(reply);
             }
-            // A flood of lines must not keep the deadline from being seen; the slack lets a backlog drain.
-            if timer.is_past(Budget::GRACE + slack(self.order.timing)) {
-                return Err(late());
+            (Err(NoReply::Cancelled), _) => return Err(Error::system("it was told to stop")),
+            (Err(NoReply::Gone(exit)), _) => Error::bot(format!("its process {exit}")),
+            (Err(NoReply::Late), Request::Choose { .. }) => Budget::exceeded(seconds),
+            (Err(NoReply::Late), _) => {
+                Error::bot(format!("it ran out of time: still loading after {seconds} s"))
             }
         };
-        self.worker = Some(worker);
-        Ok(reply)
+        drop(worker);
+        Err(self.rules.blame(of_bot, &self.history, observer)?)
     }
-}
-
-fn slack(timing: Timing) -> Duration {
-    if timing == Timing::Wall { Budget::GRACE } else { Duration::ZERO }
 }
 
 impl Bot for WorkerBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let keep = self
-            .history
-            .iter()
-            .zip(position.history())
-            .take_while(|(known, actual)| known == actual)
-            .count();
-        position.history().clone_into(&mut self.history);
-        match self.ask(
-            &Request::Choose { keep, moves: self.history[keep..].to_vec() },
-            self.order.budget.seconds,
-            observer,
-        )? {
-            Reply::Chosen { mv, report, seconds } => Ok(Answer {
-                mv,
-                report,
-                time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
-            }),
-            _ => Err(Error::bot("it damaged its process")),
+        let keep = position.moves_in_common(&self.history);
+        let moves = position.history()[keep..].to_vec();
+        self.history.splice(keep.., moves.iter().copied());
+        match self.ask(&Request::Choose { keep, moves }, self.order.budget.seconds, observer)? {
+            Reply::Chosen(answer) => Ok(answer),
+            _ => Err(Error::bot("its process sent no move")),
         }
     }
 }
@@ -258,7 +232,7 @@ impl Bot for WorkerBot {
 impl Drop for WorkerBot {
     fn drop(&mut self) {
         if let Some(worker) = self.worker.take() {
-            worker.put_back();
+            self.rules.workers.put_back(worker);
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Scripts and strangers' strategies run in a worker: this program, started again. A crash or a
-//! hang there costs that bot its game, and nothing more.
+//! Worker processes: the one way in which code that may crash or hang is kept from this process.
+//! They play scripts and loaded strategies, try libraries before they are loaded, and run checks.
 
 mod client;
 mod pool;
@@ -7,7 +7,6 @@ mod protocol;
 mod server;
 
 pub(crate) use client::WorkerFactory;
-pub use server::serve;
-
-/// The hidden command that must call [`serve`].
-pub const WORKER_COMMAND: &str = "worker";
+pub use pool::Workers;
+pub(crate) use protocol::Code;
+pub use server::{Task, is_worker, serve, with_hang_check};

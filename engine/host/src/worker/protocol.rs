@@ -1,22 +1,33 @@
-//! The lines of JSON between a program and its worker. Both are one release, so it has no version.
+//! The lines of JSON between a program and its worker. Both are one build, so it has no version.
 
 use std::path::PathBuf;
 
-use noughts_core::{Budget, Error, Recipe, Script};
-use noughts_sdk::{Move, Report};
+use noughts_core::{Answer, Budget, Error, Recipe, Script};
+use noughts_sdk::Move;
 use serde::{Deserialize, Serialize};
 
 use crate::Timing;
 use crate::document::Field;
 
+/// A worker has this as its only argument, and this variable in its environment.
+pub(super) const ARGUMENT: &str = "worker";
+pub(super) const VARIABLE: &str = "NOUGHTS_WORKER";
+
+/// The reply is `Done`, unless it says otherwise.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request<Bot> {
-    /// The variant of the games that follow. The reply is `Ready`.
+    /// Load a library, to show that this does no harm.
+    Load(PathBuf),
+    /// The variant of the games that follow.
     Variant { recipe: Recipe, library: Option<PathBuf> },
-    /// A fresh bot for a new game. The reply is `Ready`.
+    /// A fresh bot for a new game.
     Begin { bot: Bot, seed: u64 },
     /// Keep this much of the history, add these moves, and choose. The reply is `Chosen`.
     Choose { keep: usize, moves: Vec<Move> },
+    /// Use the rules as a bot might, after these moves.
+    Exercise(Vec<Move>),
+    /// The input of the program's own [`super::Task`].
+    Task(String),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,31 +40,21 @@ pub(super) struct BotOrder {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Code {
+pub(crate) enum Code {
     Script(Script),
     Library(PathBuf),
 }
 
-/// Any request may get `Print` and `Progress` before its reply, and `Failed` in place of it.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reply {
-    Ready,
-    Chosen {
-        mv: Move,
-        #[serde(with = "ReportFields")]
-        report: Report,
-        seconds: f64,
-    },
+    /// With a task's output.
+    Done(String),
+    Chosen(Answer),
     Failed(Error),
+    // The rest come before the reply proper.
     Print(String),
-    Progress(#[serde(with = "ReportFields")] Report),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Report")]
-struct ReportFields {
-    best: Option<Move>,
-    nodes: u64,
-    depth: Option<u32>,
-    score: Option<f64>,
+    /// Only its report means anything.
+    Progress(Answer),
+    /// A task's time starts again, with this many seconds or no limit.
+    Deadline(Option<f64>),
 }

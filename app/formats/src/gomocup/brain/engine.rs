@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use noughts_core::{
-    Bot, BotObserver, Budget, Error, OptionValue, Recipe, Result, RulesSource, Seating, Style,
-    Variant, check_legal, seeds,
+    Answer, Bot, BotObserver, Budget, Error, OptionValue, Recipe, Result, RulesSource, Seating,
+    Style, Variant, judge, names_around, seeds,
 };
 use noughts_host::{BotSpec, Catalogue, Conditions};
 use noughts_sdk::{MAX_CELLS, Move, Seat};
@@ -114,8 +114,8 @@ impl<'a> Engine<'a> {
             None => self.begin(&variant, seat, &conditions, observer)?,
         };
         let named = |error: Error| error.naming_bot(self.name());
-        let mv = bot.choose(&position, observer).map_err(named)?.mv;
-        check_legal(&position, mv, &variant.notation, &mut Vec::new()).map_err(named)?;
+        let answer @ Answer { mv, .. } = bot.choose(&position, observer).map_err(named)?;
+        judge(&answer, &position, &variant.notation, &mut Vec::new()).map_err(named)?;
         self.loaded =
             Some(LoadedBot { bot, budget, seat, history: [position.history(), &[mv]].concat() });
         self.info.spend(started.elapsed());
@@ -137,8 +137,7 @@ impl<'a> Engine<'a> {
         conditions: &Conditions,
         observer: &dyn BotObserver,
     ) -> Result<Box<dyn Bot>> {
-        let names =
-            [0, 1].map(|other| if other == seat { self.name() } else { "opponent" }.to_owned());
+        let names = names_around(self.name(), seat, "opponent", variant);
         let seating =
             Seating { seat, names: &names, seed: seeds::for_game(self.seed, self.games), observer };
         let factory = self.catalogue.bot_factory(&self.spec, variant, conditions)?;

@@ -1,19 +1,12 @@
 //! How one cell looks. Each state has a character of its own, so that none needs colour.
 
-use noughts_sdk::{CellView, Seat};
+use noughts_core::Threat;
+use noughts_sdk::CellView;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{Marks, Worth, art};
 use crate::tui::canvas::Canvas;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::tui) enum Threat {
-    /// This seat is about to win there.
-    Wins(Seat),
-    /// The player to move would lose by playing there.
-    Loses,
-}
 
 /// What the screen adds to the rules' view of a cell.
 #[derive(Clone, Copy, Default)]
@@ -105,7 +98,7 @@ impl Painter<'_> {
             (Some(mark), _) => mark,
             _ if view.blocked => (theme.glyph("░", "#"), theme.faint),
             (_, Some(Threat::Wins(seat))) => ("!", self.marks.badge(seat).1.reversed()),
-            (_, Some(Threat::Loses)) => ("^", theme.warning),
+            (_, Some(_)) => ("^", theme.warning),
             _ if view.closed => ("-", claimed.unwrap_or(theme.faint)),
             _ if let Some(style) = self.invitation.filter(|_| extra.playable) => {
                 (theme.glyph("•", "*"), style)

@@ -18,19 +18,20 @@ pub(in crate::tui) struct Marks {
 
 impl Marks {
     pub(in crate::tui) fn new(table: &Table, theme: &Theme) -> Self {
-        let game = &table.variant.game;
-        let wanted: Vec<_> = (0..game.marks().len()).map(|mark| table.symbol(mark)).collect();
+        let (own_marks, seats_own_marks) =
+            (table.variant.notation.marks(), table.variant.seats_own_marks);
+        let wanted: Vec<_> = (0..own_marks.len()).map(|mark| table.symbol(mark)).collect();
         let mut stand_ins =
             ('!'..='~').cycle().skip(32).take(94).map(String::from).filter(|symbol| {
                 !wanted.contains(&symbol.as_str()) && symbol.chars().all(char::is_alphanumeric)
             });
         // A player keeps a colour when the seats rotate.
         let of_seat = |seat: Seat| theme.player(table.players[seat].id);
-        let owned = |mark| game.seats_own_marks() && mark < table.players.len();
+        let owned = |mark| seats_own_marks && mark < table.players.len();
         let drawn = |(mark, symbol): (Mark, &&str)| {
             let symbol = printable(symbol).into_owned();
             let shows = symbol.trim().width() > 0 && (symbol.is_ascii() || !theme.ascii);
-            let own = Some(&game.marks()[mark])
+            let own = Some(&own_marks[mark])
                 .filter(|own| own.is_ascii() && !wanted.contains(&own.as_str()));
             let symbol =
                 if shows { Some(symbol) } else { own.cloned().or_else(|| stand_ins.next()) };
@@ -39,7 +40,7 @@ impl Marks {
         };
         let marks: Vec<_> = wanted.iter().enumerate().map(drawn).collect();
         let badge = |seat: Seat| match marks.get(seat) {
-            Some(mark) if game.seats_own_marks() => mark.clone(),
+            Some(mark) if seats_own_marks => mark.clone(),
             _ => (format!("#{}", seat + 1), of_seat(seat)),
         };
         Self { seats: (0..table.players.len()).map(badge).collect(), marks }

@@ -8,14 +8,14 @@ mod layout;
 mod marks;
 mod worth;
 
-use noughts_core::{Played, Variant};
+use noughts_core::{Played, VariantInfo};
 use noughts_sdk::{Cell, View};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use self::axis::Axis;
+pub(super) use self::cell::Highlight;
 use self::cell::Painter;
-pub(super) use self::cell::{Highlight, Threat};
 use self::layout::Layout;
 pub(super) use self::marks::Marks;
 pub(super) use self::worth::Worth;
@@ -51,9 +51,9 @@ impl<'a> Picture<'a> {
 }
 
 impl Board {
-    pub(super) fn new(variant: &Variant) -> Self {
-        let (across, down) = Axis::both(variant.game.shape(), &variant.notation);
-        let shape = variant.game.shape();
+    pub(super) fn new(variant: &VariantInfo) -> Self {
+        let (across, down) = Axis::both(variant.notation.shape(), &variant.notation);
+        let shape = variant.notation.shape();
         let middle: Vec<_> = shape.sizes().iter().map(|size| (size - 1) / 2).collect();
         Self { cursor: shape.cell(&middle).unwrap_or(0), across, down, layout: Layout::default() }
     }

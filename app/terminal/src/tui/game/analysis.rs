@@ -12,12 +12,11 @@ use crate::tui::theme::Theme;
 /// With more moves than this, estimates would bury a hint.
 const FEW_MOVES: usize = 32;
 
-#[derive(Default)]
-pub(super) enum Findings {
-    #[default]
+/// What the screen may ask another listener about the current turn.
+pub(super) enum Findings<T> {
     NotAsked,
     Awaited,
-    Found(Analysis),
+    Found(T),
     Impossible(noughts_core::Error),
 }
 
@@ -39,6 +38,15 @@ impl Model {
         {
             self.findings = Findings::Awaited;
             bus.notice(Notice::AnalysisWanted(turn.id));
+        }
+    }
+
+    pub(super) fn ask_for_threats(&mut self, bus: &Publisher) {
+        if let (Some(turn), true, Findings::NotAsked) =
+            (&self.game.turn, self.shows_threats, &self.threats)
+        {
+            self.threats = Findings::Awaited;
+            bus.notice(Notice::ThreatsWanted(turn.id));
         }
     }
 
@@ -71,7 +79,7 @@ impl Model {
             Findings::Impossible(why) => return Some(format!("No analysis: {why}")),
             Findings::NotAsked | Findings::Awaited => return Some("Analysing...".to_owned()),
         };
-        let badge = match self.table.variant.game.seats_own_marks() {
+        let badge = match self.table.variant.seats_own_marks {
             true => self.marks.badge(turn.seat).0.to_owned(),
             false => format!("Seat {}", turn.seat + 1),
         };

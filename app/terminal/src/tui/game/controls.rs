@@ -13,6 +13,9 @@ use crate::tui::input::Input;
 use crate::tui::keys::{Action, Key, Step};
 use crate::tui::reader::Reader;
 
+/// Offered beside resigning.
+pub(super) const HAND_OVER: Button = Button::Item(usize::MAX);
+
 /// What a key or a click comes to.
 enum Intent {
     Press(Button),
@@ -45,6 +48,7 @@ impl Model {
                 self.pick(cell)
             }
             Intent::Press(Button::Action(action)) => self.act(action, journal, bus),
+            Intent::Press(HAND_OVER) => self.confirming.take().map(|_| Command::HandOver),
             Intent::Press(Button::Item(index)) => self.choose(index),
             Intent::Press(Button::Back) => {
                 (self.reader, self.confirming, self.traced) = (None, None, None);
@@ -61,7 +65,7 @@ impl Model {
             Input::Quit => return Some(Intent::Send(Command::Quit)),
             Input::Key(key) => return self.read_key(key),
             Input::Click(place) => {
-                let falls = self.table.variant.game.marks_fall();
+                let falls = self.table.variant.notation.marks_fall();
                 let column = || self.board.column_at(place).filter(|_| falls);
                 let cell = || self.board.cell_at(place).or_else(column).map(Intent::Pick);
                 return buttons.at(place).map(Intent::Press).or_else(cell);
@@ -87,6 +91,7 @@ impl Model {
         if let Some(asked) = self.confirming {
             return match (key.character(), action) {
                 (Some('y' | 'Y'), _) | (_, Some(Action::Play)) => press(asked),
+                (Some('b' | 'B'), _) if self.offers_hand_over() => Some(Intent::Press(HAND_OVER)),
                 (_, Some(Action::Quit)) => press(Action::Quit),
                 _ => back,
             };
@@ -216,7 +221,7 @@ impl Model {
                 bus.notice(Notice::HintWanted);
             }
             Action::Analysis => self.shows_analysis = !self.shows_analysis,
-            Action::Threats => self.toggle_threats(),
+            Action::Threats => self.shows_threats = !self.shows_threats,
             Action::Lines => self.trace_next_line(),
             Action::Help => self.reader = Some(self.help()),
             Action::Messages => {
@@ -225,6 +230,10 @@ impl Model {
             _ => {}
         }
         None
+    }
+
+    pub(super) fn offers_hand_over(&self) -> bool {
+        self.confirming == Some(Action::Resign) && self.table.can_hand_over()
     }
 
     fn step(&mut self, step: Step) {
@@ -283,16 +292,8 @@ impl Model {
         Some(Command::Move(table.variant.notation.name(parts?)))
     }
 
-    fn toggle_threats(&mut self) {
-        self.shows_threats = !self.shows_threats;
-        match &self.game.turn {
-            Some(turn) if self.shows_threats => self.scout.look_for_threats(turn),
-            _ => self.scout.cancel(),
-        }
-    }
-
     fn trace_next_line(&mut self) {
-        let count = self.scout.lines_through(self.board.cursor).len();
+        let count = self.lines_through_cursor().len();
         self.traced = Some(self.traced.map_or(0, |line| line + 1)).filter(|&line| line < count);
         if count == 0 {
             self.say("The rules name no line through this cell.");

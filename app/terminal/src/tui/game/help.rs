@@ -67,7 +67,7 @@ impl Model {
         };
         let steps = [Action::Left, Action::Down, Action::Up, Action::Right];
         let mut rows = vec![(names(&steps), "move the cursor")];
-        if variant.game.shape().sizes().len() > 2 {
+        if variant.notation.shape().sizes().len() > 2 {
             let jumps = [Action::BoardLeft, Action::BoardDown, Action::BoardUp, Action::BoardRight];
             rows.push((jumps.map(|action| keys.name(action)).join(" "), "move it a whole board"));
         }
@@ -76,11 +76,11 @@ impl Model {
         let rows = rows.iter().map(|(keys, meaning)| format!("{keys:<15}  {meaning}\n"));
         let text = format!(
             "{}\n{} A cell is written as {}.\n\n{}\n{LEGEND}",
-            variant.game.summary(),
+            variant.summary,
             self.how_to_move(),
             variant.notation.format(),
             rows.collect::<String>()
         );
-        Reader::new(variant.recipe.title.clone(), text)
+        Reader::new(variant.title.clone(), text)
     }
 }

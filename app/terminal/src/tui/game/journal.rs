@@ -29,7 +29,7 @@ impl Journal {
                 self.record(&format!("[{player}] {text}"));
                 keep(&mut self.output, text, MOST_ENTRIES);
             }
-            Notice::Saved { lines } => lines.iter().for_each(|line| self.announce(line, false)),
+
             Notice::Info(text) => self.announce(text, false),
             Notice::Failed(text) => self.announce(text, true),
             _ => {}

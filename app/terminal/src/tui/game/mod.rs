@@ -8,8 +8,7 @@ mod journal;
 mod model;
 mod picker;
 mod prompt;
-mod scout;
-mod threats;
+
 mod typing;
 mod view;
 
@@ -22,8 +21,10 @@ use noughts_core::{Bus, Command, Event, Listener, Notice, Publisher};
 use self::journal::Journal;
 use self::model::Model;
 use super::Config;
-use super::canvas::Buttons;
+use super::canvas::{Buttons, Canvas};
 use super::input::{self, Input};
+use super::keys::Action;
+use super::page::draw_waiting;
 use super::terminal::{self, Terminal};
 use super::theme::Theme;
 
@@ -46,7 +47,8 @@ pub fn plug(bus: &mut Bus, config: Config, endless: bool) -> io::Result<()> {
         buttons: Buttons::default(),
         need: Need::Nothing,
         drawn: Instant::now(),
-        awaiting_match: false,
+        awaiting_match: true,
+        waiting: None,
     });
     Ok(())
 }
@@ -70,6 +72,8 @@ struct Screen {
     drawn: Instant,
     /// A command is on its way. Keys typed ahead wait until the match has answered it.
     awaiting_match: bool,
+    /// Why the next event is late.
+    waiting: Option<String>,
 }
 
 impl Screen {
@@ -90,8 +94,15 @@ impl Screen {
             if matches!(input, Input::Click(_)) && self.need == Need::DrawNow {
                 self.draw(bus);
             }
-            let Some(model) = &mut self.model else { return };
-            if let Some(command) = model.obey(input, &self.buttons, &mut self.journal, bus) {
+            let command = match (&mut self.model, input) {
+                (Some(model), input) => model.obey(input, &self.buttons, &mut self.journal, bus),
+                (None, Input::Key(key)) if self.config.keys.action(key) != Some(Action::Quit) => {
+                    None
+                }
+                (None, Input::Key(_) | Input::Quit) => Some(Command::Quit),
+                (None, _) => None,
+            };
+            if let Some(command) = command {
                 self.send(command, bus);
             }
             self.ask(Need::DrawNow);
@@ -99,8 +110,13 @@ impl Screen {
     }
 
     fn draw(&mut self, bus: &Publisher) {
-        let Some(model) = &mut self.model else { return };
-        match self.terminal.draw(&self.theme, |canvas| model.draw(canvas, &mut self.journal)) {
+        let paint = |canvas: &mut Canvas| {
+            self.model.iter_mut().for_each(|model| model.draw(canvas, &mut self.journal));
+            if let Some(text) = &self.waiting {
+                draw_waiting(canvas, text, &self.config.keys);
+            }
+        };
+        match self.terminal.draw(&self.theme, paint) {
             Ok(buttons) => self.buttons = buttons,
             Err(_) => self.send(Command::Quit, bus),
         }
@@ -110,26 +126,34 @@ impl Screen {
 
 impl Listener for Screen {
     fn event(&mut self, event: &Event, bus: &Publisher) {
+        self.waiting = None;
         if let (None, Event::Started(table)) = (&self.model, event) {
-            self.model = Some(Model::new(table, &self.config, &self.theme, self.endless, bus));
+            self.model = Some(Model::new(table, &self.config, &self.theme, self.endless));
+            bus.notice(Notice::LinesWanted);
         }
         let Some(model) = &mut self.model else { return };
         model.follow(event, &self.theme, &mut self.journal);
-        self.awaiting_match = false;
+        // A move is drawn together with the turn or the result that follows it.
+        self.awaiting_match = matches!(event, Event::Moved { .. });
         let need = if model.table.has_human() { Need::DrawNow } else { Need::DrawSoon };
         self.ask(need);
     }
 
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
         self.journal.note(notice);
+        if let Notice::Waiting(text) = notice {
+            (self.waiting, self.awaiting_match) = (Some(text.clone()), false);
+        }
         if let Some(model) = &mut self.model {
             model.note(notice);
         }
-        self.ask(Need::DrawSoon);
+        let is_answer =
+            matches!(notice, Notice::Lines(_) | Notice::Threats { .. } | Notice::Info(_));
+        self.ask(if is_answer { Need::DrawNow } else { Need::DrawSoon });
     }
 
     fn tick(&mut self, now: Instant, bus: &Publisher) {
-        let Some(model) = &mut self.model else { return };
+        let Some(model) = &mut self.model else { return self.settle(bus) };
         let (command, animated) = (model.count_down(now), model.clock_has_moved(now));
         if let Some(command) = command {
             self.send(command, bus);
@@ -145,9 +169,7 @@ impl Listener for Screen {
         self.take_input(bus);
         if let Some(model) = &mut self.model {
             model.ask_for_analysis(bus);
-            if model.scout.collect() {
-                self.ask(Need::DrawNow);
-            }
+            model.ask_for_threats(bus);
         }
         let due = match self.need {
             Need::Nothing => false,

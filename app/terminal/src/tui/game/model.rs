@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use noughts_core::{
-    Command, Event, Frame, Legal, Notice, Player, Publisher, Table, Tracker, Turn, TurnId,
+    Command, Event, Frame, Legal, Notice, Player, Sender, Table, Threat, Tracker, Turn, TurnId,
 };
-use noughts_sdk::{Move, Report, Seat};
+use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 
 use super::analysis::Findings;
 use super::journal::Journal;
 use super::picker::Picker;
-use super::scout::Scout;
+
 use super::typing::Typing;
 use crate::tui::Config;
 use crate::tui::board::{Board, Marks};
@@ -54,8 +54,9 @@ pub(super) struct Model {
     pub turn_began: Instant,
     pub progress: Option<Report>,
     pub hint: Hint,
-    pub findings: Findings,
-    pub scout: Scout,
+    pub findings: Findings<Analysis>,
+    pub threats: Findings<Vec<(Cell, Threat)>>,
+    pub lines: Arc<Lines>,
 
     pub board: Board,
     pub marks: Marks,
@@ -79,7 +80,6 @@ impl Model {
         config: &Rc<Config>,
         theme: &Theme,
         endless: bool,
-        bus: &Publisher,
     ) -> Self {
         Self {
             config: Rc::clone(config),
@@ -94,7 +94,8 @@ impl Model {
             progress: None,
             hint: Hint::None,
             findings: Findings::NotAsked,
-            scout: Scout::new(&table.variant, bus),
+            threats: Findings::NotAsked,
+            lines: Arc::default(),
             board: Board::new(&table.variant),
             marks: Marks::new(table, theme),
             picker: Picker::default(),
@@ -128,7 +129,10 @@ impl Model {
                     self.reply = None;
                 }
             }
-            Event::Rejected { reason } => self.refuse(&wording::sentence(reason)),
+            Event::HandedOver(table) => self.table = Arc::clone(table),
+            Event::Rejected { sender: Sender::Host, reason } => {
+                self.refuse(&wording::sentence(reason))
+            }
             Event::Undone { count } => {
                 self.say(&format!("Took back {}.", noughts_core::text::counted(count, "move")));
             }
@@ -149,12 +153,12 @@ impl Model {
                 (self.ending, self.opening) = (Some((Arc::clone(frame), result)), Opening::Begun);
                 (self.typing, self.confirming, self.reply) = (Typing::default(), None, None);
             }
-            Event::Stopped { .. } => {}
+            _ => {}
         }
     }
 
     pub(super) fn note(&mut self, notice: &Notice) {
-        let is_now = |turn: &TurnId| self.game.turn.as_ref().is_some_and(|now| now.id == *turn);
+        let is_now = |turn: &TurnId| self.game.is_now(*turn);
         match notice {
             Notice::Progress { turn, report } if is_now(turn) => self.progress = Some(*report),
             Notice::Hint { turn, mv, .. } if is_now(turn) => {
@@ -170,6 +174,10 @@ impl Model {
             Notice::Analysis { turn, found } if is_now(turn) => {
                 self.findings = found.clone().map_or_else(Findings::Impossible, Findings::Found);
             }
+            Notice::Threats { turn, found } if is_now(turn) => {
+                self.threats = found.clone().map_or_else(Findings::Impossible, Findings::Found);
+            }
+            Notice::Lines(lines) => self.lines = Arc::clone(lines),
             Notice::Failed(_) if self.hint == Hint::Wanted => self.hint = Hint::None,
             _ => {}
         }
@@ -188,8 +196,7 @@ impl Model {
 
     fn end_turn(&mut self) {
         (self.picker, self.progress, self.hint) = (Picker::default(), None, Hint::None);
-        self.findings = Findings::NotAsked;
-        self.scout.cancel();
+        (self.findings, self.threats) = (Findings::NotAsked, Findings::NotAsked);
         if self.paused.take().is_some() {
             self.reader = None;
         }
@@ -198,9 +205,7 @@ impl Model {
     fn begin_turn(&mut self, turn: &Arc<Turn>) {
         self.end_turn();
         self.turn_began = Instant::now();
-        if self.shows_threats {
-            self.scout.look_for_threats(turn);
-        }
+
         if self.game.human_turn().is_some() {
             self.go_to_an_open_board(turn);
             self.point_at(self.board.cursor);
@@ -253,6 +258,11 @@ impl Model {
 
     pub(super) fn legal(&self, mv: Move) -> Option<&Legal> {
         self.game.turn.as_ref()?.frame.legal.iter().find(|legal| legal.mv == mv)
+    }
+
+    pub(super) fn lines_through_cursor(&self) -> Vec<&[u32]> {
+        let through = self.lines.through(self.board.cursor);
+        through.iter().map(|&line| self.lines.get(line as usize)).collect()
     }
 
     pub(super) fn say(&mut self, text: &str) {

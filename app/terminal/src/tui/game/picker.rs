@@ -1,6 +1,6 @@
 //! Builds a move from cells, by the rules' own description of the legal ones.
 
-use noughts_core::{Legal, Variant};
+use noughts_core::{Legal, VariantInfo};
 use noughts_sdk::{Cell, MoveParts};
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Picker {
         self.held.is_none() && self.options.is_empty()
     }
 
-    pub(super) fn pick(&mut self, cell: Cell, legal: &[Legal], variant: &Variant) -> Picked {
+    pub(super) fn pick(&mut self, cell: Cell, legal: &[Legal], variant: &VariantInfo) -> Picked {
         let ending = |from: Option<Cell>, to: Cell| -> Vec<MoveParts> {
             let all = legal.iter().map(|legal| &legal.parts);
             all.filter(|parts| (parts.from, parts.to) == (from, Some(to))).cloned().collect()
@@ -67,17 +67,17 @@ impl Picker {
 }
 
 /// Where a mark dropped at a cell comes to rest: the cell itself, unless marks fall.
-pub(super) fn landing(cell: Cell, legal: &[Legal], variant: &Variant) -> Cell {
-    let (columns, rows) = variant.game.shape().board();
+pub(super) fn landing(cell: Cell, legal: &[Legal], variant: &VariantInfo) -> Cell {
+    let (columns, rows) = variant.notation.shape().board();
     let column = |cell: Cell| (cell / (columns * rows), cell % columns);
     let targets = legal.iter().filter_map(|legal| legal.parts.to);
-    let below = targets.filter(|&to| variant.game.marks_fall() && column(to) == column(cell));
+    let below = targets.filter(|&to| variant.notation.marks_fall() && column(to) == column(cell));
     below.min_by_key(|to| to.abs_diff(cell)).unwrap_or(cell)
 }
 
 /// What tells a move from the others on its cell.
-pub(super) fn option_label(parts: &MoveParts, variant: &Variant) -> String {
-    let mark = parts.mark.map(|mark| variant.game.marks()[mark].as_str());
+pub(super) fn option_label(parts: &MoveParts, variant: &VariantInfo) -> String {
+    let mark = parts.mark.map(|mark| variant.notation.marks()[mark].as_str());
     match mark.into_iter().chain(parts.word.as_deref()).collect::<Vec<_>>() {
         words if words.is_empty() => variant.notation.name(parts),
         words => words.join(" "),

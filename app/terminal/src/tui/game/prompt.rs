@@ -4,6 +4,7 @@ use noughts_core::Turn;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::controls::HAND_OVER;
 use super::model::Model;
 use super::picker;
 use crate::tui::canvas::{Button, Canvas};
@@ -22,7 +23,7 @@ impl Model {
             if !hidden.is_empty() {
                 canvas.write_right(&mut row, &hidden, theme.accent);
             }
-            if self.shows_cursor() {
+            if self.shows_cursor() && self.confirming.is_none() {
                 let name = self.table.variant.notation.cell_name(self.board.cursor);
                 canvas.write_right(&mut row, &name, theme.accent);
                 if row.width > 50 {
@@ -37,7 +38,11 @@ impl Model {
                 "Set this game aside for a new one? "
             };
             canvas.write(&mut row, question, theme.warning);
-            button(canvas, &mut row, "y: yes", Button::Action(action));
+            let yes = if self.offers_hand_over() { "y: end the game" } else { "y: yes" };
+            button(canvas, &mut row, yes, Button::Action(action));
+            if self.offers_hand_over() {
+                button(canvas, &mut row, "b: a bot takes my seat", HAND_OVER);
+            }
             button(canvas, &mut row, "n: no", Button::Back);
         } else if let Some(seat) = self.paused {
             let label = |action, what| format!("{}: {what}", keys.name(action));

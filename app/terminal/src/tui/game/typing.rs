@@ -1,6 +1,6 @@
 //! A move being typed, whose first letters may also be keys.
 
-use noughts_core::{Legal, Style, Variant};
+use noughts_core::{Legal, Style, VariantInfo};
 use noughts_sdk::Cell;
 
 const LONGEST: usize = 120;
@@ -33,18 +33,18 @@ impl Typing {
     }
 
     /// The cell that has been typed last, if it is whole.
-    pub(super) fn cell(&self, variant: &Variant) -> Option<Cell> {
+    pub(super) fn cell(&self, variant: &VariantInfo) -> Option<Cell> {
         let cells = self.text.split(':').next()?;
         variant.notation.parse_cell(cells.rsplit(['@', '-']).next()?).ok()
     }
 }
 
 /// Whether the name of a move could begin with this text.
-pub(super) fn begins_move(text: &str, variant: &Variant, legal: &[Legal]) -> bool {
+pub(super) fn begins_move(text: &str, variant: &VariantInfo, legal: &[Legal]) -> bool {
     let text = text.to_lowercase();
     let is_cell = match (variant.notation.style(), text.as_bytes()) {
         (Style::Letters, [letter @ b'a'..=b'z', rest @ ..]) => {
-            usize::from(letter - b'a') < variant.game.shape().board().0
+            usize::from(letter - b'a') < variant.notation.shape().board().0
                 && rest.iter().all(u8::is_ascii_digit)
         }
         (Style::Letters, _) => false,
@@ -53,7 +53,7 @@ pub(super) fn begins_move(text: &str, variant: &Variant, legal: &[Legal]) -> boo
     let begins = |name: &str| name.to_lowercase().starts_with(&text);
     let is_named = |Legal { parts, .. }: &Legal| match (parts.to, parts.mark, &parts.word) {
         (None, _, Some(word)) => begins(word),
-        (_, Some(mark), _) => begins(&format!("{}@", variant.game.marks()[mark])),
+        (_, Some(mark), _) => begins(&format!("{}@", variant.notation.marks()[mark])),
         _ => false,
     };
     !legal.is_empty() && (is_cell || legal.iter().any(is_named))

@@ -1,13 +1,14 @@
 //! Draws the game screen.
 
-use noughts_core::{Frame, Turn};
+use noughts_core::{Frame, Threat, Turn};
 use noughts_sdk::{Cell, Report};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::analysis::Findings;
 use super::journal::Journal;
 use super::model::{Hint, Model};
-use crate::tui::board::{Picture, Threat};
+use crate::tui::board::Picture;
 use crate::tui::canvas::Canvas;
 use crate::tui::keys::Action;
 use crate::tui::page::Page;
@@ -24,7 +25,7 @@ impl Model {
         if let Some(reader) = &mut self.reader {
             reader.draw(canvas, page.body);
             self.board.hide();
-            // While a script is being mended, its reload is the news.
+            // While a script is being fixed, its reload is the news.
             let news = journal.news().next_back().filter(|_| self.paused.is_some());
             let news = news.map(|news| (news.text.clone(), Style::new()));
             message = message.filter(|_| self.reply.is_some()).or(news);
@@ -68,8 +69,9 @@ impl Model {
         {
             legal.parts.from.iter().chain(&legal.parts.to).for_each(|&at| cells[at].hinted = true);
         }
-        for &(cell, threat) in self.scout.threats.iter().flatten().flatten() {
-            cells[cell].threat.get_or_insert(threat);
+        if let (Findings::Found(threats), true) = (&self.threats, self.shows_threats) {
+            // The first for a cell is the most urgent.
+            threats.iter().rev().for_each(|&(cell, threat)| cells[cell].threat = Some(threat));
         }
         self.worths().into_iter().for_each(|(cell, worth)| cells[cell].worth = Some(worth));
         self.board.draw(canvas, area, &picture)
@@ -77,7 +79,7 @@ impl Model {
 
     /// On one board the eye follows lines unaided, so they light up only where they cross boards.
     fn lit_cells(&self) -> impl Iterator<Item = Cell> {
-        let lines = self.scout.lines_through(self.board.cursor);
+        let lines = self.lines_through_cursor();
         let lit = match self.traced {
             Some(line) => lines.get(line).copied().into_iter().collect(),
             None if self.config.screen.light_lines && self.lines_cross_boards() => lines,
@@ -88,7 +90,7 @@ impl Model {
 
     pub(super) fn lines_cross_boards(&self) -> bool {
         let (board, here) = (&self.board, self.board.board_of(self.board.cursor));
-        let lines = self.scout.lines_through(board.cursor);
+        let lines = self.lines_through_cursor();
         lines.into_iter().flatten().any(|&cell| board.board_of(cell as Cell) != here)
     }
 
@@ -104,7 +106,8 @@ impl Model {
         let mut notes: Vec<_> = overflow.into_iter().collect();
         notes.extend(journal.news().map(|news| (news.text.clone(), tone(news.is_failure))));
         if let Some((_, how)) = self.instructions() {
-            notes.extend([how, self.table.variant.game.summary()].map(|text| (text, Style::new())));
+            notes
+                .extend([how, self.table.variant.summary.clone()].map(|text| (text, Style::new())));
         }
         let is_all_help = journal.news().next().is_none() && self.instructions().is_some();
         let reader = if is_all_help { Action::Help } else { Action::Messages };
@@ -126,7 +129,7 @@ impl Model {
     fn message(&self, theme: &Theme, frame: &Frame) -> Option<(String, Style)> {
         let (plain, notation) = (Style::new(), &self.table.variant.notation);
         let traced = self.traced.and_then(|index| {
-            let lines = self.scout.lines_through(self.board.cursor);
+            let lines = self.lines_through_cursor();
             let names = lines.get(index)?.iter().map(|&cell| notation.cell_name(cell as Cell));
             let names = names.collect::<Vec<_>>().join("  ");
             Some(format!("Line {} of {}: {names}", index + 1, lines.len()))
@@ -170,11 +173,13 @@ impl Model {
 
     fn threats_in_words(&self) -> String {
         const MOST_NAMED: usize = 12;
-        let threats = match &self.scout.threats {
-            None => return "Looking for threats...".to_owned(),
-            Some(Err(why)) => return format!("Threats cannot be shown: {why}"),
-            Some(Ok(threats)) if threats.is_empty() => return "Nobody is about to win.".to_owned(),
-            Some(Ok(threats)) => threats,
+        let threats = match &self.threats {
+            Findings::NotAsked | Findings::Awaited => return "Looking for threats...".to_owned(),
+            Findings::Impossible(why) => return format!("Threats cannot be shown: {why}"),
+            Findings::Found(threats) if threats.is_empty() => {
+                return "Nobody is about to win.".to_owned();
+            }
+            Findings::Found(threats) => threats,
         };
         let sentence = |alike: &[(Cell, Threat)]| {
             let name = |&(cell, _): &(Cell, Threat)| self.table.variant.notation.cell_name(cell);
@@ -184,7 +189,7 @@ impl Model {
                 Threat::Wins(seat) => {
                     format!("{} can win at {}.", self.table.title(seat), cells.join(" "))
                 }
-                Threat::Loses => format!("A move can lose at {}.", cells.join(" ")),
+                _ => format!("A move can lose at {}.", cells.join(" ")),
             }
         };
         threats.chunk_by(|a, b| a.1 == b.1).map(sentence).collect::<Vec<_>>().join(" ")

@@ -18,7 +18,7 @@ pub fn stock() -> Stock {
         noughts_solver::plugin,
         noughts_ultimate::plugin,
     ];
-    let protocols = vec![noughts_formats::gomocup::PROTOCOL];
+    let protocols = Vec::new();
     let mut stock =
         Stock { files: Default::default(), plugins: plugins.map(|make| make()).into(), protocols };
     FOLDERS.iter().for_each(|(root, folder)| add_files(&mut stock, root, folder));
@@ -31,6 +31,3 @@ fn add_files(stock: &mut Stock, root: &str, folder: &Dir<'static>) {
     }));
     folder.dirs().for_each(|inner| add_files(stock, root, inner));
 }
-
-/// The plugin that is asked for proofs. `--plugin` can put another in its place.
-pub const SOLVER: &str = "solver";

@@ -1,0 +1,273 @@
+//! The match: game after game between the same players. It checks who may send each command,
+//! passes it to the referee, and reports what happened as events.
+
+use std::sync::Arc;
+
+use noughts_sdk::{Move, Seat};
+
+use crate::{
+    Answer, Command, Driver, Error, ErrorKind, Event, Frame, Played, Player, PlayerId, Referee,
+    Result, Sender, Table, Turn, TurnId, Variant, seeds,
+};
+
+/// How a match is played, beyond its variant and its players.
+#[derive(Default)]
+pub struct MatchSetup {
+    /// The seats do not rotate between games.
+    pub seats_fixed: bool,
+    /// Fixes the seed of every game.
+    pub seed: u64,
+    /// Legal moves that every game starts from.
+    pub opening: Vec<Move>,
+    /// Legal moves that the first game starts from instead.
+    pub resumed: Option<Vec<Move>>,
+    /// The seats of the first game that have been handed over already.
+    pub handed_over: Vec<Seat>,
+    /// The players whose failure pauses the game, because a person can fix and reload them.
+    pub pauses_for: Vec<PlayerId>,
+    /// The name of the bot that takes a seat which is handed over.
+    pub substitute: Option<String>,
+}
+
+/// The only thing on the bus that changes the game.
+pub struct Match {
+    variant: Arc<Variant>,
+    setup: MatchSetup,
+    /// By seat, as each game begins.
+    players: Vec<Player>,
+    table: Arc<Table>,
+    referee: Referee,
+    played: Vec<Played>,
+    /// The error of the bot to move, while a person may fix it.
+    paused: Option<Error>,
+    stopped: bool,
+    games_started: u64,
+    turn: TurnId,
+    /// Open from the start of a turn until its end, so that the log has its time.
+    turn_span: Option<tracing::Span>,
+    events: Vec<Event>,
+}
+
+impl Driver for Match {
+    fn init(&mut self) -> Vec<Event> {
+        let started = self.start_game();
+        self.report(started)
+    }
+
+    fn tick(&mut self, sender: Sender, command: Command) -> Vec<Event> {
+        let done = match command {
+            _ if self.stopped => Ok(()),
+            Command::Abort(error) if sender == Sender::Host => Err(error),
+            Command::Answer { turn, .. } if turn != self.turn || self.mover().is_none() => Ok(()),
+            Command::Answer { reply, .. } if self.is_bot_to_move(sender) => self.take_reply(reply),
+            command => self.obey(sender, command).or_else(|error| {
+                if error.kind != ErrorKind::BadInput {
+                    return Err(error);
+                }
+                self.events.push(Event::Rejected { sender, reason: error.message });
+                Ok(())
+            }),
+        };
+        self.report(done)
+    }
+}
+
+fn refuse<T>(reason: &str) -> Result<T> {
+    Err(Error::bad_input(reason))
+}
+
+impl Match {
+    /// `players` are in the first game's order of seats.
+    pub fn new(variant: Arc<Variant>, players: Vec<Player>, setup: MatchSetup) -> Result<Self> {
+        let (seats, name) = (variant.game.seats(), &variant.recipe.name);
+        if players.len() != seats {
+            return refuse(&format!("{name} needs {seats} players, and has {}", players.len()));
+        }
+        Ok(Self {
+            referee: Referee::new(&variant, &[])?,
+            table: Arc::new(Table::anonymous(&variant, Vec::new())),
+            variant,
+            setup,
+            players,
+            played: Vec::new(),
+            paused: None,
+            stopped: false,
+            games_started: 0,
+            turn: 0,
+            turn_span: None,
+            events: Vec::new(),
+        })
+    }
+
+    fn report(&mut self, done: Result<()>) -> Vec<Event> {
+        if let Err(error) = done {
+            self.stop(Some(error));
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    /// Bad input is a refusal, which changes nothing.
+    fn obey(&mut self, sender: Sender, command: Command) -> Result<()> {
+        use Command::*;
+        match (command, sender) {
+            (Unreadable(reason), _) => refuse(&reason),
+            (_, Sender::Spectator(_)) => refuse("you are watching this game, not playing it"),
+            (Answer { .. }, _) => refuse("only the bot to move can answer a turn"),
+            (Quit, Sender::Host) => {
+                self.stop(None);
+                Ok(())
+            }
+            (Restart { first }, Sender::Host) => self.restart(first),
+            (Move(_) | Resign | HandOver | Undo | Retry | Forfeit, _)
+                if self.referee.turn().is_none() =>
+            {
+                refuse("the game is over")
+            }
+            (Move(name), _) => {
+                let seat = self.mover().filter(|&seat| self.speaks_for(sender, seat));
+                let Some(seat) = seat else { return refuse("it is not your turn") };
+                let mv = self.referee.accept_named(&name)?;
+                self.moved(seat, mv, None)
+            }
+            (Resign, _) => {
+                self.referee.resign(self.seat_of(sender)?);
+                self.announce()
+            }
+            (HandOver, _) => self.hand_over(self.seat_of(sender)?),
+            (Undo, Sender::Host) => self.undo(),
+            (choice @ (Retry | Forfeit), Sender::Host) => {
+                let Some(error) = self.paused.take() else {
+                    return refuse("the game is not paused");
+                };
+                if let (Forfeit, Some(seat)) = (choice, self.referee.turn()) {
+                    self.referee.blame(seat, error)?;
+                }
+                self.announce()
+            }
+            (_, Sender::Player(_)) | (Abort(_), _) => refuse("only the host can do that"),
+        }
+    }
+
+    /// The seat whose move is awaited.
+    fn mover(&self) -> Option<Seat> {
+        self.referee.turn().filter(|_| self.paused.is_none())
+    }
+
+    fn is_bot_to_move(&self, sender: Sender) -> bool {
+        let player = self.mover().map(|seat| &self.table.players[seat]);
+        player.is_some_and(|player| !player.is_human && sender == Sender::Player(player.id))
+    }
+
+    /// Whether a human sits there, whom the sender is or acts for.
+    fn speaks_for(&self, sender: Sender, seat: Seat) -> bool {
+        let player = &self.table.players[seat];
+        player.is_human && [Sender::Host, Sender::Player(player.id)].contains(&sender)
+    }
+
+    /// For the host while a bot is to move, it is the human who moved last.
+    fn seat_of(&self, sender: Sender) -> Result<Seat> {
+        let earlier = self.played.iter().rev().map(|played| played.seat);
+        let mut seats = self.referee.turn().into_iter().chain(earlier).chain(0..self.players.len());
+        let seat = seats.find(|&seat| self.speaks_for(sender, seat));
+        seat.map_or_else(|| refuse("only a human can resign"), Ok)
+    }
+
+    fn restart(&mut self, first: Option<PlayerId>) -> Result<()> {
+        if !self.setup.seats_fixed {
+            let seat = first.and_then(|id| self.players.iter().position(|player| player.id == id));
+            self.players.rotate_left(seat.unwrap_or(1));
+        }
+        self.start_game()
+    }
+
+    fn start_game(&mut self) -> Result<()> {
+        let moves = self.setup.resumed.take().unwrap_or_else(|| self.setup.opening.clone());
+        self.played = self.variant.played(&moves)?;
+        self.referee = Referee::new(&self.variant, &moves)?;
+        if self.referee.turn().is_none() {
+            // There would be nothing to play in the next game either.
+            self.setup.opening.clear();
+        }
+        let mut table = Table {
+            players: crate::table::with_distinct_symbols(&self.players, self.variant.game.marks()),
+            seed: seeds::for_game(self.setup.seed, self.games_started),
+            seats_fixed: self.setup.seats_fixed,
+            substitute: self.setup.substitute.clone(),
+            ..Table::anonymous(&self.variant, self.played.clone())
+        };
+        self.setup.handed_over.drain(..).for_each(|seat| table.hand_over(seat));
+        self.table = Arc::new(table);
+        self.events.push(Event::Started(Arc::clone(&self.table)));
+        self.games_started += 1;
+        self.announce()
+    }
+
+    /// Starts the next turn, or ends the game.
+    fn announce(&mut self) -> Result<()> {
+        (self.paused, self.turn_span) = (None, None);
+        let position = self.referee.position();
+        self.events.push(match self.referee.conclusion() {
+            Some(conclusion) => {
+                let frame = Arc::new(Frame::concluded(position, conclusion.clone())?);
+                Event::Ended { conclusion, frame }
+            }
+            None => {
+                let (seat, number) = (position.turn().unwrap_or_default(), self.played.len() + 1);
+                self.turn += 1;
+                self.turn_span = Some(tracing::info_span!("turn", number, seat = seat + 1));
+                Event::Turn(Arc::new(Turn { id: self.turn, seat, frame: Frame::of(position)? }))
+            }
+        });
+        Ok(())
+    }
+
+    fn moved(&mut self, seat: Seat, mv: Move, answer: Option<Answer>) -> Result<()> {
+        let played = Played::new(seat, mv, self.referee.position(), &self.variant.notation)?;
+        self.played.push(played.clone());
+        self.events.push(Event::Moved { played, answer });
+        self.announce()
+    }
+
+    fn take_reply(&mut self, reply: Result<Answer>) -> Result<()> {
+        let seat = self.referee.turn().unwrap_or_default();
+        let player = &self.table.players[seat];
+        match reply.and_then(|answer| self.referee.accept(&answer).map(|()| answer)) {
+            Ok(answer) => self.moved(seat, answer.mv, Some(answer)),
+            Err(error)
+                if error.kind == ErrorKind::Bot && self.setup.pauses_for.contains(&player.id) =>
+            {
+                self.events.push(Event::Paused { seat, detail: error.message.clone() });
+                self.paused = Some(error);
+                Ok(())
+            }
+            Err(error) => {
+                self.referee.blame(seat, error).map_err(|error| error.naming_bot(&player.name))?;
+                self.announce()
+            }
+        }
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let is_human = |played: &Played| self.table.players[played.seat].is_human;
+        let Some(kept) = self.played.iter().rposition(is_human) else {
+            return refuse("there is no move of yours to take back");
+        };
+        self.referee = Referee::new(&self.variant, &self.referee.position().history()[..kept])?;
+        self.events.push(Event::Undone { count: self.played.drain(kept..).count() });
+        self.announce()
+    }
+
+    fn hand_over(&mut self, seat: Seat) -> Result<()> {
+        if !self.table.can_hand_over() {
+            return refuse("a bot can take a seat only if three or more play and a human stays");
+        }
+        Arc::make_mut(&mut self.table).hand_over(seat);
+        self.events.push(Event::HandedOver(Arc::clone(&self.table)));
+        self.announce()
+    }
+
+    fn stop(&mut self, error: Option<Error>) {
+        (self.stopped, self.turn_span) = (true, None);
+        self.events.push(Event::Stopped { error });
+    }
+}

@@ -1,0 +1,155 @@
+//! A strategy or a script that runs in this process.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use noughts_core::{
+    Answer, Bot, BotFactory, BotObserver, Budget, Result, Script, Seating, Variant, seeds,
+};
+use noughts_lua::{BotEnv, Helpers};
+use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
+
+use super::{BotSpec, Timer, Timing};
+use crate::document::Field;
+
+/// It is trusted to keep to its budget.
+pub(super) struct StrategyFactory {
+    plugin: Plugin,
+    options: Options,
+    variant: Arc<Variant>,
+    budget: Budget,
+}
+
+impl StrategyFactory {
+    /// A refusal of the game is an error here, before any play.
+    pub(super) fn new(
+        bot: &BotSpec,
+        plugin: &Plugin,
+        variant: &Arc<Variant>,
+        budget: Budget,
+    ) -> Result<Self> {
+        let options = bot.checked_options(plugin.manifest())?;
+        let refusal = |fault| noughts_core::Error::from(fault).naming_bot(&bot.name);
+        plugin.create_thinker(&variant.game, &options).map_err(refusal)?;
+        Ok(Self { plugin: plugin.clone(), options, variant: Arc::clone(variant), budget })
+    }
+}
+
+impl BotFactory for StrategyFactory {
+    fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
+        let thinker = self.plugin.create_thinker(&self.variant.game, &self.options)?;
+        Ok(Box::new(SupervisedBot {
+            thinker,
+            budget: self.budget,
+            seed: seating.seed,
+            held_to: None,
+        }))
+    }
+}
+
+/// For an engine with no workers.
+pub(super) struct ScriptFactory {
+    pub(super) script: Script,
+    pub(super) options: Vec<Field>,
+    pub(super) helpers: Option<Helpers>,
+    pub(super) variant: Arc<Variant>,
+    pub(super) budget: Budget,
+}
+
+impl BotFactory for ScriptFactory {
+    fn begin(&self, &Seating { seed, observer, .. }: &Seating) -> Result<Box<dyn Bot>> {
+        let (sender, printed) = std::sync::mpsc::sync_channel(1000);
+        let print = Arc::new(move |text: &str| drop(sender.try_send(text.to_owned())));
+        let (notation, helpers) = (self.variant.notation.clone(), self.helpers.clone());
+        let plugin = noughts_lua::bot(&self.script, BotEnv { notation, seed, helpers, print });
+        let bot = plugin.map_err(Into::into).and_then(|plugin| {
+            SupervisedBot::held(
+                &plugin,
+                &self.options,
+                &self.variant,
+                self.budget,
+                seed,
+                Timing::Wall,
+            )
+        });
+        printed.try_iter().for_each(|text| observer.print(&text));
+        Ok(Box::new(bot?))
+    }
+}
+
+/// Gives a thinker its budget.
+pub(crate) struct SupervisedBot {
+    thinker: Thinker,
+    budget: Budget,
+    /// The game's own.
+    seed: u64,
+    /// The clock by which it can be late, unless it is trusted.
+    held_to: Option<Timing>,
+}
+
+impl SupervisedBot {
+    /// One that forfeits if it is late.
+    pub(crate) fn held(
+        plugin: &Plugin,
+        options: &[Field],
+        variant: &Variant,
+        budget: Budget,
+        seed: u64,
+        timing: Timing,
+    ) -> Result<Self> {
+        let options = BotSpec::check_options(plugin.manifest(), options)?;
+        let thinker = plugin.create_thinker(&variant.game, &options)?;
+        Ok(Self { thinker, budget, seed, held_to: Some(timing) })
+    }
+}
+
+impl Bot for SupervisedBot {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
+        let Budget { seconds, nodes, threads, memory } = self.budget;
+        let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
+        let timer = match self.held_to {
+            Some(timing) => Timer::of_this_process(seconds, timing),
+            None => Timer::wall(seconds),
+        };
+        let supervisor = Supervision { timer, observer, last_report: Mutex::default() };
+        let seed = seeds::for_move(self.seed, position.history().len());
+        let search = Search { seed, nodes, threads, memory, supervisor: &supervisor };
+        let mv = self.thinker.choose(position, &search)?;
+        let report = supervisor.last_report.into_inner().unwrap_or_else(PoisonError::into_inner);
+        tracing::debug!(
+            nodes = report.nodes,
+            depth = report.depth,
+            score = report.score,
+            "searched"
+        );
+        let mut answer = Answer::new(mv, report, supervisor.timer.used());
+        answer.limit = self.held_to.map(|_| Duration::from_secs_f64(seconds));
+        Ok(answer)
+    }
+
+    fn restart(&mut self, seed: u64) -> bool {
+        self.seed = seed;
+        self.thinker.restart()
+    }
+}
+
+struct Supervision<'a> {
+    timer: Timer,
+    observer: &'a dyn BotObserver,
+    last_report: Mutex<Report>,
+}
+
+impl Supervisor for Supervision<'_> {
+    fn time_left(&self) -> f64 {
+        if self.observer.cancelled() { 0.0 } else { self.timer.left() }
+    }
+
+    fn report(&self, report: Report) {
+        *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = report;
+        self.observer.report(report);
+    }
+
+    fn print(&self, text: &str) {
+        self.observer.print(text);
+    }
+}
