@@ -153,6 +153,13 @@ fn a_record_in_another_encoding_gets_a_message_that_says_so() {
 }
 
 #[test]
+fn a_damaged_variant_line_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("edited.jsonl", record(&sandbox).replace("\"seats\":2", "\"seats\":NaN"));
+    sandbox.run("replay edited.jsonl").exits(2).complains(&["edited.jsonl:1", "not valid JSON"]);
+}
+
+#[test]
 fn a_last_line_that_an_editor_damaged_is_not_taken_for_an_incomplete_one() {
     let sandbox = Sandbox::new();
     let text = format!("{},", record(&sandbox).trim_end());

@@ -179,7 +179,9 @@ impl Iterator for RecordReader {
                     let why = format!(
                         "no line before this game gives its variant; when you copy games, also copy the lines that begin `{HEADING_START}`"
                     );
-                    return Some(Err(self.here(Error::bad_input(why))));
+                    // The variant's line may be there, but damaged.
+                    let error = self.here(Error::bad_input(why));
+                    return Some(Err(self.damage().into_iter().fold(error, Error::and)));
                 }
                 Ok(Entry::Tournament(_)) => {}
                 Err(error) => return Some(Err(error)),

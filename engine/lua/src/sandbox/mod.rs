@@ -103,7 +103,7 @@ impl Sources {
 }
 
 fn compile_file(lua: &Lua, file: &str, text: &str) -> Result<Function, String> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = noughts_core::encoding::without_mark(text);
     if text.starts_with('\x1b') {
         return Err(format!("{file}:1: this is compiled bytecode; a script must be Lua source"));
     }
