@@ -62,9 +62,12 @@ fn a_program_has_its_loading_time_again_to_exit() {
         esac; done; sleep 1; printf x >>saved"#;
     sandbox.write("bot.sh", script);
     let bot = "'exec:time=60,loading=60,command=sh bot.sh'";
-    for (command, saves) in
-        [(format!("think 3x3 {bot}"), "x"), (format!("arena 3x3 {bot} random --games 2"), "xx")]
-    {
+    for (command, saves) in [
+        (format!("think 3x3 {bot}"), "x"),
+        (format!("arena 3x3 {bot} random --games 2"), "xx"),
+        (format!("play 3x3 -p {bot} -p random --json"), "x"),
+        (format!("play 3x3 -p {bot} -p human --json"), "x"),
+    ] {
         sandbox.write("saved", "");
         sandbox.run(&command).succeeds();
         assert_eq!(sandbox.read("saved"), saves, "{command}");
