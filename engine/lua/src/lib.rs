@@ -13,4 +13,4 @@ mod vm;
 pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot};
 pub use rules::rules;
 pub use sandbox::check_syntax;
-pub use vm::on_stalled_rules;
+pub use vm::{on_stalled_rules, start_watchdog};

@@ -58,6 +58,7 @@ pub(super) struct ScriptFactory {
 
 impl BotFactory for ScriptFactory {
     fn begin(&self, &Seating { seed, observer, .. }: &Seating) -> Result<Box<dyn Bot>> {
+        noughts_lua::start_watchdog().map_err(|cause| noughts_core::Error::no_thread(&cause))?;
         let (sender, printed) = std::sync::mpsc::sync_channel(1000);
         let print = Arc::new(move |text: &str| drop(sender.try_send(text.to_owned())));
         let (notation, helpers) = (self.variant.notation.clone(), self.helpers.clone());

@@ -75,6 +75,7 @@ fn answer(
         (Request::Task(input), _) => return Ok(Reply::Done(task(&input))),
         (Request::Load(path), _) => drop(Catalogue::of_stock(stock.clone()).load_library(&path)?),
         (Request::Variant { recipe, library }, session) => {
+            noughts_lua::start_watchdog().map_err(|cause| Error::no_thread(&cause))?;
             let catalogue = Catalogue::new(stock.clone(), None, library.as_slice())?;
             let (variant, helpers) = (catalogue.rebuild(&recipe)?, catalogue.lua_helpers());
             let position = Position::start(&variant.game)?;

@@ -30,7 +30,7 @@ impl<H: Host> Call<'_, H> {
             Value::Table(Table(slot))
             | Value::Function(slot)
             | Value::Coroutine(slot)
-            | Value::Object(slot) => self.rank_at(slot.address()),
+            | Value::Object(slot) => self.rank_at(slot),
         }
     }
 

@@ -14,6 +14,7 @@ use mlua::{Function, IntoLua, Lua, LuaOptions, RegistryKey, StdLib};
 use noughts_sdk::Search;
 pub use raw::{
     Call, List, LuaMove, Nil, Ordinal, Push, Record, Reservation, Table, Vm, on_stalled_rules,
+    start_watchdog,
 };
 pub use value::Value;
 

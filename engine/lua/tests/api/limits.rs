@@ -109,6 +109,7 @@ fn rules_have_the_stated_memory_in_each_thread() {
 fn it_is_an_error_if_the_watchdog_cannot_start() {
     let impossible = (1u64 << 60).to_string();
     if std::env::var("RUST_MIN_STACK").as_ref() == Ok(&impossible) {
+        assert!(noughts_lua::start_watchdog().is_err());
         let fault = thinker(&bot_with(""), empty_3x3().game()).err().unwrap();
         return assert_has(fault.message(), &["cannot start the thread"]);
     }
@@ -118,4 +119,22 @@ fn it_is_an_error_if_the_watchdog_cannot_start() {
         .output()
         .unwrap();
     assert_has(&String::from_utf8_lossy(&run.stdout), &["1 passed"]);
+}
+
+/// The test runs itself again, in a process that may have less memory than a bot may.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_process_ends_if_the_system_refuses_memory() {
+    if std::env::var_os("LITTLE_MEMORY").is_some() {
+        printed(&empty_3x3(), "pcall(string.rep, 'x', 200000000)");
+        return;
+    }
+    let run = std::process::Command::new("sh")
+        .args(["-c", "ulimit -c 0; ulimit -d 100000; exec \"$0\" if_the_system_refuses_memory"])
+        .arg(std::env::current_exe().unwrap())
+        .env("LITTLE_MEMORY", "1")
+        .output()
+        .unwrap();
+    assert_eq!(run.status.code(), None);
+    assert_has(&String::from_utf8_lossy(&run.stderr), &["memory allocation of 2000000", "failed"]);
 }

@@ -74,12 +74,23 @@ impl<'a, H: Host> Call<'a, H> {
     }
 
     pub fn reservation(&self) -> Reservation {
-        Reservation { heap: self.core.heap.clone(), bytes: 0 }
+        Reservation(self.core.heap.clone(), 0)
     }
 
-    pub(in crate::vm) fn rank_at(&self, address: usize) -> Rank<'static> {
-        let distance = || address.wrapping_sub(self.core.get_info.to_pointer().addr()) as isize;
-        self.core.heap.serial(address).map_or_else(|| Rank::Builtin(distance()), Rank::Object)
+    pub(in crate::vm) fn rank_at(&self, Slot { state, index, .. }: Slot) -> Rank<'static> {
+        // SAFETY: the slot holds an object. Each has a header, except a C function with no upvalues.
+        unsafe {
+            let address = ffi::lua_topointer(state, index);
+            if ffi::lua_tocfunction(state, index)
+                .is_some_and(|code| code as usize == address.addr())
+            {
+                return Rank::Builtin(
+                    address.addr() as isize - ffi::luaopen_base as *const () as isize,
+                );
+            }
+            let kind = ffi::lua_type(state, index) - ffi::LUA_TTABLE;
+            Rank::Object(*address.byte_sub(self.core.header_offsets[kind as usize]).cast())
+        }
     }
 
     /// The first argument, if it is one of the host's objects.
@@ -134,7 +145,7 @@ unsafe extern "C-unwind" fn enter<H: Host>(state: *mut ffi::lua_State) -> c_int 
         let Native(name, function) =
             *ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<Native<H>>();
         let call = Call { state, core, count: ffi::lua_gettop(state), name };
-        let fits = || !core.heap.exceeds_limit_with(0);
+        let fits = || core.heap.used.get() <= core.heap.limit;
         core.heap.enforced.set(false);
         let failure = match catch_unwind(AssertUnwindSafe(|| function(&call))) {
             Ok(Ok(())) if fits() || (core.lua.gc_collect().is_ok() && fits()) => {

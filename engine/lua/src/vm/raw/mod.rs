@@ -3,7 +3,7 @@
 //! - `call`, `read` and `push` pass values between Lua and Rust, millions of times in a search.
 //!   mlua's safe calls are too slow for that: see "Lua" in `docs/performance.md`.
 //! - `watchdog` sets a hook from a signal handler, because a permanent hook is too slow as well.
-//! - `heap` watches allocations. mlua has no way to tell the age of an object, and `pairs` needs it.
+//! - `heap` is the allocator. mlua has no way to tell the age of an object, and `pairs` needs it.
 //!
 //! Lua raises an error with `longjmp`, which must not cross a Rust frame. So this code uses only
 //! operations that run no metamethod. They can fail only for lack of memory, and the memory limit
@@ -23,11 +23,11 @@ use std::rc::Rc;
 pub use call::Call;
 use heap::Heap;
 pub use heap::Reservation;
-use mlua::{Function, Lua, LuaOptions, RegistryKey, StdLib, Thread, ffi};
+use mlua::{Function, Lua, RegistryKey, Thread, ffi};
 use noughts_sdk::Search;
 pub use push::{List, LuaMove, Nil, Ordinal, Push, Record};
 pub use read::{Slot, Table};
-pub use watchdog::on_stalled_rules;
+pub use watchdog::{on_stalled_rules, start_watchdog};
 
 use super::{Answer, Host, ScriptError, error};
 
@@ -37,6 +37,9 @@ struct Core<H: Host> {
     lua: Lua,
     host: H,
     heap: Rc<Heap>,
+    /// How far an object's header is before the address that Lua gives for it, by type. It is
+    /// measured on one object of each type, because the layout of Lua's structs is private.
+    header_offsets: [usize; 4],
     /// Lua's `debug.getinfo`.
     get_info: Function,
     /// Calls run in this coroutine, because its frames can still be read after any error.
@@ -48,6 +51,21 @@ struct Core<H: Host> {
     first_check: Cell<Option<f64>>,
     /// Why the watchdog stopped this call.
     stopped: RefCell<Option<ScriptError>>,
+    /// It comes last, because `lua` must be dropped first.
+    state: State,
+}
+
+/// We make and close the state, because mlua's own cannot have another allocator.
+struct State {
+    main: *mut ffi::lua_State,
+    heap: Rc<Heap>,
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        // SAFETY: nothing in this crate keeps a clone of `lua`, and mlua's handles are weak.
+        unsafe { ffi::lua_close(self.main) };
+    }
 }
 
 impl<H: Host> Core<H> {
@@ -78,39 +96,54 @@ unsafe fn reserve(state: *mut ffi::lua_State, slots: c_int) {
 impl<H: Host> Vm<H> {
     /// The globals include `debug`, so replace them before a script is compiled.
     pub fn new(host: H, memory_limit: usize) -> Result<Self, ScriptError> {
-        watchdog::start()?;
-        let libraries =
-            StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
-        // SAFETY: only our own Lua uses `debug`, and only to read.
-        let lua = unsafe { Lua::unsafe_new_with(libraries | StdLib::DEBUG, LuaOptions::new()) };
-        let (main, mut data) = (lua.state(), null_mut());
-        // SAFETY: the state is valid.
-        let allocator = unsafe { ffi::lua_getallocf(main, &mut data) };
-        let heap = Rc::new(Heap::new((allocator, data), lua.used_memory(), memory_limit));
-        // These tables were made before the heap could see them.
-        let library = |name| lua.globals().get::<mlua::Table>(name);
-        let [coroutine, math, string, table, utf8] =
-            ["coroutine", "math", "string", "table", "utf8"].map(|name| library(name).ok());
-        let string_metatable = lua.type_metatable::<mlua::LuaString>();
-        let tables = [coroutine, math, string, string_metatable, table, utf8].into_iter().flatten();
-        tables.for_each(|table| heap.add_object(table.to_pointer().addr()));
+        start_watchdog()
+            .map_err(|error| format!("cannot start the thread that times Lua scripts: {error}"))?;
+        let libraries: [(_, ffi::lua_CFunction); 7] = [
+            (c"_G", ffi::luaopen_base),
+            (c"coroutine", ffi::luaopen_coroutine),
+            (c"math", ffi::luaopen_math),
+            (c"string", ffi::luaopen_string),
+            (c"table", ffi::luaopen_table),
+            (c"utf8", ffi::luaopen_utf8),
+            (c"debug", ffi::luaopen_debug),
+        ];
+        let heap = Rc::new(Heap { limit: memory_limit, ..Heap::default() });
+        // SAFETY: no allocation fails yet, and the stack has room. `State` keeps the heap alive.
+        let (state, lua, header_offsets) = unsafe {
+            let main = ffi::lua_newstate(heap::allocate, Rc::as_ptr(&heap).cast_mut().cast());
+            for (name, open) in libraries {
+                ffi::luaL_requiref(main, name.as_ptr(), open, 1);
+            }
+            let offsets =
+                [ffi::LUA_TTABLE, ffi::LUA_TFUNCTION, ffi::LUA_TUSERDATA, ffi::LUA_TTHREAD];
+            let offsets = offsets.map(|kind| {
+                match kind {
+                    ffi::LUA_TTABLE => ffi::lua_newtable(main),
+                    ffi::LUA_TFUNCTION => ffi::lua_pushcclosure(main, ffi::luaopen_base, 1),
+                    ffi::LUA_TUSERDATA => _ = ffi::lua_newuserdatauv(main, 0, 0),
+                    _ => _ = ffi::lua_newthread(main),
+                }
+                ffi::lua_topointer(main, -1).addr() - heap.last_header.get()
+            });
+            ffi::lua_settop(main, 0);
+            (State { main, heap }, Lua::get_or_init_from_ptr(main).clone(), offsets)
+        };
         let vm = Self(Rc::new(Core {
-            get_info: library("debug")?.get("getinfo")?,
+            get_info: lua.globals().get::<mlua::Table>("debug")?.get("getinfo")?,
             runner: RefCell::new(lua.current_thread()),
+            heap: state.heap.clone(),
+            header_offsets,
             lua,
             host,
-            heap,
             in_call: Cell::new(false),
             object_metatable: OnceCell::new(),
             search: Cell::new(None),
             first_check: Cell::new(None),
             stopped: RefCell::new(None),
+            state,
         }));
-        // SAFETY: no Lua code runs after the core is dropped, and `drop` restores the allocator.
-        unsafe {
-            ffi::lua_getextraspace(main).cast::<*const Core<H>>().write(Rc::as_ptr(&vm.0));
-            ffi::lua_setallocf(main, heap::allocate, Rc::as_ptr(&vm.0.heap).cast_mut().cast());
-        }
+        // SAFETY: no Lua code runs after the core is dropped.
+        unsafe { *ffi::lua_getextraspace(vm.0.state.main).cast() = Rc::as_ptr(&vm.0) };
         vm.replace_runner()?;
         Ok(vm)
     }
@@ -183,13 +216,5 @@ impl<H: Host> Vm<H> {
         // mlua needs a function for a new coroutine. `call` removes it.
         self.0.runner.replace(self.0.lua.create_thread(self.0.get_info.clone())?);
         Ok(())
-    }
-}
-
-impl<H: Host> Drop for Vm<H> {
-    fn drop(&mut self) {
-        let (allocator, data) = self.0.heap.inner;
-        // SAFETY: every block came from this allocator. mlua must find it there to free its data.
-        unsafe { ffi::lua_setallocf(self.0.lua.state(), allocator, data) };
     }
 }

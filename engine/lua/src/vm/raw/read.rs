@@ -62,11 +62,6 @@ impl<'a> Slot<'a> {
         };
         copy.map_err(message)
     }
-
-    pub(in crate::vm) fn address(self) -> usize {
-        // SAFETY: the slot keeps its value.
-        unsafe { ffi::lua_topointer(self.state, self.index) }.addr()
-    }
 }
 
 impl<'a> Table<'a> {

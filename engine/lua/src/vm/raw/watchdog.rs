@@ -16,7 +16,7 @@ use noughts_platform::thread::{Thread, cpu_seconds, on_interrupt};
 use super::push::Top;
 use super::{Call, Core, Push, Slot};
 use crate::vm::error::OUT_OF_MEMORY;
-use crate::vm::{Answer, Host, Progress, ScriptError};
+use crate::vm::{Host, Progress, ScriptError};
 
 const TICK: Duration = Duration::from_millis(5);
 const IDLE_TICK: Duration = Duration::from_millis(100);
@@ -70,16 +70,15 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Starts the watchdog's thread, unless it is running. After a failure, the next call tries again.
-pub(super) fn start() -> Answer {
+/// Starts the thread that times scripts, unless it is running. Loading a script does that too, but
+/// reports a failure as the script's own. So call this before loading a bot.
+pub fn start_watchdog() -> std::io::Result<()> {
     static STARTED: Mutex<bool> = Mutex::new(false);
     let mut started = lock(&STARTED);
     if !*started {
         // SAFETY: the handler only reads a clock, uses its own thread's data and sets hooks.
         unsafe { on_interrupt(set_hooks) };
-        let thread = std::thread::Builder::new().name("lua watchdog".into()).spawn(send_signals);
-        thread
-            .map_err(|error| format!("cannot start the thread that times Lua scripts: {error}"))?;
+        std::thread::Builder::new().name("lua watchdog".into()).spawn(send_signals)?;
         *started = true;
     }
     Ok(())
