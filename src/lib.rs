@@ -3,7 +3,7 @@
 //!
 //! ```toml
 //! [dependencies]
-//! noughts = { version = "0.1", default-features = false }
+//! noughts = { path = "../noughts", default-features = false }
 //! ```
 //!
 //! Without its default features it needs no terminal, database, argument parser or network. It

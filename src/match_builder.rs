@@ -75,6 +75,12 @@ impl<'a> MatchBuilder<'a> {
         Ok(self)
     }
 
+    /// Adds a listener that answers [`crate::Notice::ThreatsWanted`] and [`crate::Notice::LinesWanted`].
+    pub fn threats(self) -> Result<Self> {
+        let adapter = ThreatAdapter::new(Arc::clone(&self.variant));
+        self.background_listener(adapter)
+    }
+
     /// Names the bot that takes a seat after [`Command::HandOver`].
     pub fn substitute(mut self, bot: &str) -> Result<Self> {
         self.internal.substitute = Some(self.catalogue.bot(bot)?);
@@ -170,8 +176,6 @@ impl<'a> MatchBuilder<'a> {
         let seated = order.iter().map(|&id| players[id].0.clone()).collect();
         let game = Match::new(Arc::clone(&variant), seated, setup)?;
 
-        let threats = ThreatAdapter::new(Arc::clone(&variant));
-        bus.plug_background("threats", None, || threats)?;
         bus.plug_background("bots", Some(BotAdapter::AHEAD), || {
             let mut bots = BotAdapter::new(variant, factories);
             (bots.adviser, bots.substitute) = (adviser, substitute);

@@ -1,82 +1,30 @@
 //! What happens to scripts and workers in the middle of a game.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use crate::support::Sandbox;
+use crate::support::live::{Live, TIMEOUT, state};
 use crate::{FIRST_MOVE, bot_with};
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// A running program, whose two outputs are read as one.
-struct Live {
-    child: Child,
-    lines: Receiver<String>,
-}
-
-impl Live {
-    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut command = sandbox.command(arguments);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (sender, lines) = channel();
-        let pipes: [Box<dyn Read + Send>; 2] =
-            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
-        for pipe in pipes {
-            let sender = sender.clone();
-            std::thread::spawn(move || {
-                BufReader::new(pipe)
-                    .lines()
-                    .map_while(Result::ok)
-                    .try_for_each(|line| sender.send(line))
-            });
-        }
-        Self { child, lines }
-    }
-
-    fn send(&mut self, line: &str) {
-        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
-    }
-
-    #[track_caller]
-    fn expect(&self, part: &str) {
-        let mut seen = String::new();
-        while !seen.contains(part) {
-            let Ok(line) = self.lines.recv_timeout(PATIENCE) else {
-                panic!("no {part:?} in:\n{seen}")
-            };
-            seen += &(line + "\n");
-        }
-    }
-}
-
-impl Drop for Live {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
 
 fn saying(word: &str) -> String {
     bot_with(&format!("print('{word}') {FIRST_MOVE}"))
 }
 
 #[test]
-fn saving_reloads_a_bot_unless_it_has_a_syntax_error() {
+fn saving_reloads_a_bot_unless_it_fails_to_load() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.lua", saying("old"));
-    let mut game = Live::start(&sandbox, "play 4x4 -p human -p mine.lua");
+    let mut game =
+        Live::start(&sandbox, "play 4x4 --set size=5x5 --set line=5 -p human -p mine.lua");
     game.send("3,3");
     game.expect("old");
     sandbox.write("mine.lua", "return {{");
     game.expect("its old version plays on");
     game.send("3,2");
+    game.expect("old");
+    sandbox.write("mine.lua", "error('it compiles, and then fails')");
+    game.expect("its old version plays on: mine.lua:1: it compiles");
+    game.send("3,1");
     game.expect("old");
     sandbox.write("mine.lua", saying("the new one"));
     game.expect("Reloaded mine");
@@ -91,9 +39,9 @@ fn against_a_person_a_broken_bot_can_be_fixed() {
     let mut game = Live::start(&sandbox, "play 3x3 -p human -p mine.lua");
     game.send("1,1");
     game.expect("mine.lua:2: oops");
-    sandbox.write("mine.lua", saying("mended"));
+    sandbox.write("mine.lua", saying("fixed"));
     game.send("");
-    game.expect("mended");
+    game.expect("fixed");
 }
 
 #[test]
@@ -117,20 +65,11 @@ fn workers_exit_when_their_parent_is_killed() {
     sandbox.write("stuck.lua", bot_with("print('thinking') string.rep('', 1 << 60)"));
     let game = Live::start(&sandbox, "think 3x3 stuck.lua --time 600");
     game.expect("thinking");
-    // A process's state and its parent come after its name.
-    let status = |process: &std::path::Path| {
-        let stat = std::fs::read_to_string(process.join("stat")).ok()?;
-        let mut fields = stat.rsplit_once(") ")?.1.split(' ');
-        Some((fields.next()?.to_owned(), fields.next()?.parse::<u32>().ok()?))
-    };
-    let mut processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-    let worker = processes
-        .find(|process| status(process).is_some_and(|(_, parent)| parent == game.child.id()))
-        .unwrap();
+    let worker = game.children()[0];
     drop(game);
     let began = Instant::now();
-    while status(&worker).is_some_and(|(state, _)| state != "Z") {
-        assert!(began.elapsed() < PATIENCE, "the worker is still running");
+    while state(worker).is_some_and(|(state, _)| state != "Z") {
+        assert!(began.elapsed() < TIMEOUT, "the worker is still running");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

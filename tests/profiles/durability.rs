@@ -82,7 +82,10 @@ fn a_failed_save_is_reported_and_changes_nothing() {
         .complains(&["not saved", "no room", "earlier games are kept"])
         .prints(&["Play again?"]);
     assert!(!run.stdout.contains("in a row."));
-    assert_eq!((standing(&sandbox), stored_games(&sandbox)), ([1, 1, 1, 1], 1));
+    assert_eq!((&standing(&sandbox)[..3], stored_games(&sandbox)), (&[1, 1, 1][..], 1));
+    database(&sandbox).execute_batch("DROP TRIGGER full").unwrap();
+    sandbox.run_with_input("play --resume", "0,2\n").succeeds();
+    assert_eq!((standing(&sandbox), stored_games(&sandbox)), ([1, 2, 2, 2], 2));
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn an_engine_that_prints_much_plays_and_its_messages_are_shown() {
 #[test]
 fn a_refusal_is_given_with_the_engines_message() {
     think("echo ERROR only 20x20, sorry", "").exits(2).complains(&[
-        "mock cannot play",
+        "mock cannot start",
         "START 15",
         "only 20x20, sorry",
     ]);

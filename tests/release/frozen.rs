@@ -32,6 +32,18 @@ fn the_database_has_its_profiles_and_games() {
 }
 
 #[test]
+fn a_database_with_left_set_up_and_handed_over_games_keeps_them() {
+    let sandbox = Sandbox::new();
+    let file = format!("{REPOSITORY}/tests/release/frozen/0.1-library/noughts.db");
+    sandbox.write("home/noughts.db", std::fs::read(file).unwrap());
+    let resume = |input| sandbox.run_with_input("play --resume", input).succeeds();
+    assert_eq!(sandbox.json("profiles")[0]["streak"], 0);
+    resume("0,2\n").prints(&["with 3 wins in a row"]);
+    resume("0,2\n").prints(&["does not count"]);
+    resume("resign\n").prints(&["medium for human (X)"]);
+}
+
+#[test]
 fn the_record_file_is_reported_replayed_and_added_to() {
     let sandbox = first_release();
     let report = sandbox.json("report games.jsonl --variant rules");

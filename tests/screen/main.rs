@@ -3,6 +3,7 @@
 mod analysis;
 mod board;
 mod citizen;
+mod events;
 mod flow;
 mod input;
 mod menu;

@@ -39,7 +39,7 @@ impl Model for Broken {
     }
 }
 
-fn config() -> tui::Config {
+pub fn config() -> tui::Config {
     let screen = json!({
         "countdown": 0, "mouse": true, "light_lines": true, "ascii": false, "background": "dark"
     });
@@ -49,7 +49,7 @@ fn config() -> tui::Config {
     });
     tui::Config {
         screen: from_value(screen).unwrap(),
-        keys: from_value(json!({})).unwrap(),
+        keys: from_value(json!({"down": "Down", "play": "Enter", "quit": "q"})).unwrap(),
         colours: from_value(colours).unwrap(),
     }
 }

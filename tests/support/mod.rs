@@ -1,6 +1,8 @@
 //! Runs the real binary in a folder and a home of its own.
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
+pub mod live;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

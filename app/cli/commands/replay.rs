@@ -166,7 +166,7 @@ impl<'a> Replay<'a> {
         }
         for played in &self.table.opening[position.history().len()..count] {
             position.play(played.mv)?;
-            if position.history().len() % Self::UNDOABLE == 0 {
+            if position.history().len().is_multiple_of(Self::UNDOABLE) {
                 position.commit();
             }
         }

@@ -1,6 +1,15 @@
 //! Other programs' formats and protocols.
 
-pub mod gomocup;
+macro_rules! protocols {
+    ($($module:ident,)*) => {
+        $(pub mod $module;)*
 
-/// The ways to talk to an outside program, beside the engine's own `exec`.
-pub const PROTOCOLS: &[noughts_host::outside::Protocol] = &[gomocup::PROTOCOL];
+        /// The ways to talk to an outside program, beside the engine's own `exec`.
+        pub const PROTOCOLS: &[noughts_host::outside::Protocol] = &[$($module::PROTOCOL),*];
+    };
+}
+
+// Each module has a `PROTOCOL`.
+protocols! {
+    gomocup,
+}

@@ -161,11 +161,14 @@ impl SaveListener {
                 lines.chain(note).for_each(|line| bus.notice(Notice::Info(line)));
             }
             Err(error) => {
-                let kept = if slot.is_some() {
-                    " `noughts play --resume` has its earlier moves."
-                } else {
-                    ""
-                };
+                // Without its last move, the game can be resumed and finished again.
+                self.game
+                    .moves
+                    .truncate(self.game.moves.len() - usize::from(conclusion.loser().is_none()));
+                self.behind &= !self.warned;
+                self.keep(bus);
+                let kept =
+                    self.slot.map_or("", |_| " `noughts play --resume` goes on with this one.");
                 let error = Error::system(error.message)
                     .at("this game was not saved")
                     .and(format_args!("No level has changed, and earlier games are kept.{kept}"));

@@ -53,6 +53,8 @@ pub struct LineReader<R> {
     used: usize,
     /// What ended the last line.
     ending: Option<u8>,
+    /// The line so far, which a read that would block leaves for the next.
+    line: String,
     in_long_line: bool,
     saw_invalid_bytes: bool,
 }
@@ -67,6 +69,7 @@ impl<R: BufRead> LineReader<R> {
             buffer: String::new(),
             used: 0,
             ending: None,
+            line: String::new(),
             in_long_line: false,
             saw_invalid_bytes: false,
         }
@@ -74,15 +77,13 @@ impl<R: BufRead> LineReader<R> {
 
     /// Endless input is an error of the kind [`ErrorKind::InvalidData`].
     pub fn read(&mut self) -> io::Result<Line> {
-        if std::mem::take(&mut self.in_long_line)
-            && self.scan(MAX_SKIPPED_BYTES, |_| {})? > MAX_SKIPPED_BYTES
-        {
+        if self.in_long_line && self.scan(MAX_SKIPPED_BYTES, false)? > MAX_SKIPPED_BYTES {
             let size = MAX_SKIPPED_BYTES >> 20;
             let why = format!("the input has no line ending in {size} MiB; send lines of text");
             return Err(io::Error::new(ErrorKind::InvalidData, why));
         }
-        let mut line = String::new();
-        let length = self.scan(self.limit, |piece| line.push_str(piece))?;
+        self.in_long_line = false;
+        let (length, mut line) = (self.scan(self.limit, true)?, std::mem::take(&mut self.line));
         if length > self.limit {
             self.in_long_line = self.ending.is_none();
             line.truncate(line.floor_char_boundary(self.limit));
@@ -90,6 +91,10 @@ impl<R: BufRead> LineReader<R> {
         }
         line.drain(..line.len() - without_mark(&line).len());
         Ok(if length == 0 && self.ending.is_none() { Line::End } else { Line::Text(line) })
+    }
+
+    pub fn input(&self) -> &R {
+        &self.input
     }
 
     /// Known once a line has been read.
@@ -107,17 +112,19 @@ impl<R: BufRead> LineReader<R> {
         self.saw_invalid_bytes && line.contains(char::REPLACEMENT_CHARACTER)
     }
 
-    /// Passes on pieces of one line until it ends or is past `limit`. Returns their total length.
-    fn scan(&mut self, limit: usize, mut take: impl FnMut(&str)) -> io::Result<usize> {
-        let (mut after_cr, mut length) = (self.ending.take() == Some(b'\r'), 0);
-        while self.ending.is_none() && length <= limit && self.fill()? {
+    /// Reads until the line ends or is past `limit`, and returns its length.
+    fn scan(&mut self, limit: usize, keep: bool) -> io::Result<usize> {
+        // This may fail and be tried again, so it comes before the last ending is forgotten.
+        let has_more = self.fill()?;
+        let (mut after_cr, mut length) = (self.ending.take() == Some(b'\r'), self.line.len());
+        while has_more && self.ending.is_none() && length <= limit && self.fill()? {
             let rest = &self.buffer[self.used..];
             if std::mem::take(&mut after_cr) && rest.starts_with('\n') {
                 self.used += 1;
                 continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-            take(&rest[..end]);
+            self.line.push_str(if keep { &rest[..end] } else { "" });
             self.ending = rest.as_bytes().get(end).copied();
             self.used += end + usize::from(self.ending.is_some());
             length += end;

@@ -30,6 +30,7 @@ impl Frame {
     }
 
     /// The position of a game that ended, whether by its rules or not.
+    #[doc(hidden)]
     pub fn concluded(position: &Position, conclusion: Conclusion) -> Result<Self> {
         let (view, conclusion) = (position.view()?, Some(conclusion));
         Ok(Self { view, turn: None, legal: Vec::new(), conclusion })

@@ -93,6 +93,7 @@ pub struct Table {
 
 impl Table {
     /// For showing a position that nobody is playing: its players are `Seat 1`, `Seat 2` and so on.
+    #[doc(hidden)]
     pub fn anonymous(variant: &Variant, opening: Vec<Played>) -> Self {
         let player = |id| Player::new(id, format!("Seat {}", id + 1), false);
         Self {
@@ -108,6 +109,7 @@ impl Table {
 
     /// With these names for its players, by seat.
     #[must_use]
+    #[doc(hidden)]
     pub fn named(mut self, names: &[String]) -> Self {
         self.players.iter_mut().zip(names).for_each(|(player, name)| player.name.clone_from(name));
         self

@@ -50,7 +50,7 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &st
     }
 }
 
-/// Up to three of `known` that `name` may be a slip for, the nearest first.
+/// Up to three of `known` that `name` may be a misspelling of, the nearest first.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let name: String = name.to_lowercase().chars().take(100).collect();
     let distance = |candidate: &str| {

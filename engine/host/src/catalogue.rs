@@ -233,13 +233,13 @@ impl Catalogue {
     }
 
     /// By name in lower case. Of two with one name, the user's wins, and then the TOML file.
-    pub(crate) fn files_of(&self, shelf: &FileKind) -> BTreeMap<String, File> {
+    pub(crate) fn files_of(&self, kind: &FileKind) -> BTreeMap<String, File> {
         let own = self
             .home
             .as_ref()
-            .map(|home| files::entries(&home.config.join(shelf.folder)))
+            .map(|home| files::entries(&home.config.join(kind.folder)))
             .unwrap_or_default();
-        let stock = shelf.stock.iter().rev().flat_map(|&(folder, extension)| {
+        let stock = kind.stock.iter().rev().flat_map(|&(folder, extension)| {
             let all = self
                 .stock
                 .files
@@ -250,28 +250,28 @@ impl Catalogue {
                     && files::has_extension(&file.path, extension)
             })
         });
-        let own = shelf.stock.iter().rev().flat_map(|(_, extension)| {
+        let own = kind.stock.iter().rev().flat_map(|(_, extension)| {
             own.iter().filter(|path| files::has_extension(path, extension)).map(File::at)
         });
         stock.chain(own).map(|file| (file.name().to_lowercase(), file)).collect()
     }
 
-    /// The script that a TOML file names: the one beside it or, for a bare name, one on the shelf.
+    /// The script that a TOML file names: the one beside it or, for a bare name, an installed one.
     pub(crate) fn script_named_by(
         &self,
         naming: &File,
         name: &str,
-        shelf: &FileKind,
+        kind: &FileKind,
     ) -> Result<File> {
         // A file written on Windows may have backslashes.
         let name = name.replace('\\', "/");
         let beside = naming.origin().path().map(|path| path.with_file_name("").join(&name));
-        let shelved = || {
+        let installed = || {
             (!name.contains('/'))
-                .then(|| self.files_of(shelf).remove(&files::stem(Path::new(&name)).to_lowercase()))
+                .then(|| self.files_of(kind).remove(&files::stem(Path::new(&name)).to_lowercase()))
                 .flatten()
         };
-        beside.clone().filter(|path| path.is_file()).map(File::at).or_else(shelved).ok_or_else(
+        beside.clone().filter(|path| path.is_file()).map(File::at).or_else(installed).ok_or_else(
             || {
                 let missing = beside.unwrap_or_else(|| name.clone().into());
                 Error::bad_input(format!(

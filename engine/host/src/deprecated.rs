@@ -7,6 +7,11 @@ use noughts_core::{BotFactory, Result, Variant};
 use crate::{BotSpec, Catalogue, Conditions};
 
 impl Catalogue {
+    #[deprecated(note = "use `variant_names`")]
+    pub fn shelved_variants(&self) -> Vec<String> {
+        self.variant_names()
+    }
+
     #[deprecated(note = "renamed to `bot_factory`")]
     pub fn entrant(
         &self,

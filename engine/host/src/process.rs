@@ -1,11 +1,12 @@
 //! A child process that talks in lines, and cannot make us wait past a deadline.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::collections::VecDeque;
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-use noughts_core::{BotObserver, Error, NoObserver};
-
+use noughts_core::encoding::{Line, LineReader};
+use noughts_core::{BotObserver, Budget, Error, NoObserver};
 use noughts_platform::clock::running_time;
 use noughts_platform::{pipes, process};
 
@@ -14,12 +15,14 @@ use crate::{Timer, Timing};
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// What one move may print. The rest is dropped.
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
+/// What a message about a crash quotes.
 const LAST_OUTPUT_BYTES: usize = 2000;
+/// Read at a time, so that endless output cannot hide a deadline.
+const MAX_LINES: usize = 1000;
 /// How often a wait looks at the clock and at whether its answer is still wanted.
 const POLL: Duration = Duration::from_millis(10);
 /// For what no pipe signals: that the child has read its input, or has exited.
 const BRIEF_POLL: Duration = Duration::from_millis(1);
-
 /// A process that stays stopped for this long is given up.
 const LONGEST_STOP: Duration = Duration::from_secs(30);
 
@@ -33,16 +36,20 @@ pub(crate) enum NoReply {
     Signalled(Error),
 }
 
+/// `None` once it has closed.
+type Pipe<T> = Option<LineReader<BufReader<T>>>;
+
 pub(crate) struct Process {
     child: Child,
     reaped: bool,
     input: Option<ChildStdin>,
-    output: ChildStdout,
-    errors: Option<ChildStderr>,
+    output: Pipe<ChildStdout>,
+    errors: Pipe<ChildStderr>,
     unsent: Vec<u8>,
-    received: Vec<u8>,
-    error_line: Vec<u8>,
-    last_output: Vec<u8>,
+    received: VecDeque<Line>,
+    /// The last read stopped at its limit, so there may be more that a wait would not notice.
+    is_busy: bool,
+    last_output: String,
     printed: usize,
 }
 
@@ -50,26 +57,23 @@ impl Process {
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = process::spawn_dependent(command)?;
-        let (Some(input), Some(output), Some(errors)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            return Err(io::Error::other("it has no pipes"));
-        };
-        pipes::set_nonblocking(&input)?;
-        pipes::set_nonblocking(&output)?;
-        pipes::set_nonblocking(&errors)?;
-        let [unsent, received, error_line, last_output] = Default::default();
+        let input = child.stdin.take().map(pipes::nonblocking).transpose()?;
+        let output = child.stdout.take().map(pipes::nonblocking).transpose()?;
+        let errors = child.stderr.take().map(pipes::nonblocking).transpose()?;
+        let output = output.map(|pipe| LineReader::new(BufReader::new(pipe), MAX_LINE_BYTES));
+        let errors = errors.map(|pipe| LineReader::new(BufReader::new(pipe), MAX_OUTPUT_BYTES));
+        let (reaped, unsent, received, is_busy, last_output, printed) = Default::default();
         Ok(Self {
             child,
-            reaped: false,
-            input: Some(input),
+            reaped,
+            input,
             output,
-            errors: Some(errors),
+            errors,
             unsent,
             received,
-            error_line,
+            is_busy,
             last_output,
-            printed: 0,
+            printed,
         })
     }
 
@@ -86,40 +90,23 @@ impl Process {
         self.flush();
     }
 
-    /// The next line, unless `timer` is more than `grace` past its time. Standard error goes to `observer`.
+    /// The next line that is not blank, unless `timer` runs out. Standard error goes to `observer`.
     pub(crate) fn receive(
         &mut self,
         timer: &Timer,
-        grace: Duration,
         observer: &dyn BotObserver,
     ) -> Result<String, NoReply> {
-        let mut searched = 0;
         loop {
-            if let Some(end) = self.received[searched..].iter().position(ends_line) {
-                let line: Vec<_> = self.received.drain(..=searched + end).collect();
-                if line.len() > 1 {
-                    return Ok(String::from_utf8_lossy(&line).trim().to_owned());
+            match self.received.pop_front() {
+                Some(Line::Text(line)) => return Ok(line.trim().to_owned()),
+                Some(_) => {
+                    let limit = MAX_LINE_BYTES >> 20;
+                    return Err(NoReply::Gone(format!(
+                        "sent a line past the limit of {limit} MiB"
+                    )));
                 }
-                continue;
-            }
-            searched = self.received.len();
-            if searched > MAX_LINE_BYTES {
-                return Err(NoReply::Gone(format!(
-                    "sent a line past the limit of {} MiB",
-                    MAX_LINE_BYTES >> 20
-                )));
-            }
-            // Judged before the last look at the pipe, so that our own delay is never the child's.
-            let late = timer.is_past(grace);
-            if !self.exchange_timed(timer, if late { Duration::ZERO } else { POLL }, observer)? {
-                if self.received.is_empty() {
-                    return Err(self.explain_exit(observer));
-                }
-                self.received.push(b'\n');
-            } else if observer.cancelled() {
-                return Err(NoReply::Cancelled);
-            } else if late && !self.received.trim_ascii_start().iter().any(ends_line) {
-                return Err(NoReply::Late);
+                None if self.output.is_none() => return Err(self.explain_exit(observer)),
+                None => self.wait_until(|this| !this.received.is_empty(), POLL, timer, observer)?,
             }
         }
     }
@@ -129,86 +116,92 @@ impl Process {
     pub(crate) fn await_reading(
         &mut self,
         timer: &Timer,
-        grace: Duration,
         observer: &dyn BotObserver,
     ) -> Result<bool, NoReply> {
-        loop {
-            let late = timer.is_past(grace);
-            match self.unread() {
-                None => return Ok(false),
-                Some(0) => return Ok(true),
-                _ if self.received.len() > MAX_LINE_BYTES => return Ok(true),
-                _ if observer.cancelled() => return Err(NoReply::Cancelled),
-                _ if late => return Err(NoReply::Late),
-                _ if self.exchange_timed(timer, BRIEF_POLL, observer)? => {}
-                _ if self.received.is_empty() && self.unread() != Some(0) => {
-                    return Err(self.explain_exit(observer));
-                }
-                _ => return Ok(true),
-            }
+        let is_done =
+            |this: &Self| this.unread().unwrap_or(0) == 0 || this.received.len() >= MAX_LINES;
+        self.wait_until(is_done, BRIEF_POLL, timer, observer)?;
+        if self.output.is_none() && self.received.is_empty() && !is_done(self) {
+            return Err(self.explain_exit(observer));
         }
+        Ok(self.unread().is_some())
     }
 
     fn unread(&self) -> Option<u64> {
         Some(self.input.as_ref().map_or(Some(0), pipes::unread_bytes)? + self.unsent.len() as u64)
     }
 
+    /// It also returns when the child's output closes.
+    fn wait_until(
+        &mut self,
+        is_done: impl Fn(&Self) -> bool,
+        poll: Duration,
+        timer: &Timer,
+        observer: &dyn BotObserver,
+    ) -> Result<(), NoReply> {
+        let mut is_late = false;
+        while self.output.is_some() && !is_done(self) {
+            if is_late {
+                return Err(NoReply::Late);
+            } else if timer.stopped() > LONGEST_STOP {
+                let what = format!("was stopped for {LONGEST_STOP:?}; do not suspend it alone");
+                return Err(signalled(&what, process::STOP_SIGNAL));
+            }
+            // Judged before the last look at the pipe, so that our own delay is never the child's.
+            is_late = timer.is_past(Budget::GRACE);
+            let began = running_time();
+            if !self.exchange(if is_late { Duration::ZERO } else { poll }, observer) {
+                timer.note_silence(running_time().saturating_sub(began));
+            }
+            if observer.cancelled() {
+                return Err(NoReply::Cancelled);
+            }
+        }
+        Ok(())
+    }
+
     /// Closes the child's input, and gives it this long to exit by itself.
     pub(crate) fn dismiss(&mut self, time: Duration) {
         let deadline = running_time() + time;
         while self.is_running() && running_time() < deadline {
-            if self.unsent.is_empty() {
-                self.input = None;
-            }
+            self.input.take_if(|_| self.unsent.is_empty());
             self.received.clear();
-            if !self.exchange(BRIEF_POLL, &NoObserver) {
-                std::thread::sleep(BRIEF_POLL);
-            }
+            self.exchange(BRIEF_POLL, &NoObserver);
         }
     }
 
-    /// As [`Process::exchange`], and tells the timer what a silent process was doing.
-    fn exchange_timed(
-        &mut self,
-        timer: &Timer,
-        timeout: Duration,
-        observer: &dyn BotObserver,
-    ) -> Result<bool, NoReply> {
-        let (began, before) = (running_time(), self.received.len() + self.printed);
-        let is_open = self.exchange(timeout, observer);
-        if self.received.len() + self.printed == before {
-            timer.note_silence(running_time().saturating_sub(began));
-        }
-        if timer.stopped() > LONGEST_STOP {
-            let what =
-                format!("was stopped for {} s; do not suspend it alone", LONGEST_STOP.as_secs());
-            return Err(signalled(&what, process::STOP_SIGNAL));
-        }
-        Ok(is_open)
-    }
-
-    /// Writes and reads what the pipes allow, after a wait of at most `timeout`. Says whether more can come.
+    /// Writes and reads what the pipes allow, after a wait of at most `timeout`. Says whether any was ready.
     fn exchange(&mut self, timeout: Duration, observer: &dyn BotObserver) -> bool {
-        let before = self.received.len();
-        // Something that it started may hold its pipes open after its exit.
-        let is_alive = self.wait(timeout) || self.is_running();
+        let output = self.output.as_ref().map(|pipe| pipe.input().get_ref());
+        let errors = self.errors.as_ref().map(|pipe| pipe.input().get_ref());
+        let input = self.input.as_ref().filter(|_| !self.unsent.is_empty());
+        let is_ready = self.is_busy || pipes::wait_for_pipes(output, errors, input, timeout);
+        let is_alive = is_ready || self.is_running();
         self.flush();
-        self.read_errors(observer);
-        read_some(&mut self.output, &mut self.received).is_some()
-            && (is_alive || self.received.len() > before)
+        let (errors, mut output) = (ready_lines(&mut self.errors), ready_lines(&mut self.output));
+        self.is_busy = errors.len().max(output.len()) == MAX_LINES;
+        // Something that it started may hold its pipes open after its exit.
+        self.output.take_if(|_| !is_alive && output.is_empty());
+        output.retain(|line| !matches!(line, Line::Text(text) if text.trim().is_empty()));
+        self.received.extend(output);
+        for line in errors {
+            let (Line::Text(line) | Line::TooLong(line)) = line else { continue };
+            self.print(line.trim_end(), observer);
+            self.last_output.extend([&line, "\n"]);
+            let excess = self.last_output.len().saturating_sub(LAST_OUTPUT_BYTES);
+            self.last_output.drain(..self.last_output.ceil_char_boundary(excess));
+        }
+        is_ready
     }
 
     /// Passes on a line that the child printed, within its allowance.
     pub(crate) fn print(&mut self, text: &str, observer: &dyn BotObserver) {
-        let before = self.printed;
+        let (before, limit) = (self.printed, MAX_OUTPUT_BYTES >> 10);
         self.printed = before.saturating_add(text.len() + 1);
         if self.printed <= MAX_OUTPUT_BYTES {
             observer.print(text);
         } else if before <= MAX_OUTPUT_BYTES {
-            observer.print(&format!(
-                "(output past {} KiB in one move is not shown)",
-                MAX_OUTPUT_BYTES >> 10
-            ));
+            observer.print(&format!("(output past {limit} KiB in one move is not shown)"));
         }
     }
 
@@ -220,57 +213,32 @@ impl Process {
         !self.reaped
     }
 
-    fn wait(&self, timeout: Duration) -> bool {
-        let input = self.input.as_ref().filter(|_| !self.unsent.is_empty());
-        pipes::wait_for_pipes(&self.output, self.errors.as_ref(), input, timeout)
-    }
-
     fn flush(&mut self) {
         while !self.unsent.is_empty() {
             match self.input.as_mut().map(|input| input.write(&self.unsent)) {
                 Some(Ok(written)) => drop(self.unsent.drain(..written)),
-                Some(Err(error)) if is_transient(&error) => return,
+                Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => return,
                 // It has stopped reading. Whether it still answers shows on its output.
                 _ => (self.input, self.unsent) = (None, Vec::new()),
             }
         }
     }
 
-    /// Says whether there was anything to read.
-    fn read_errors(&mut self, observer: &dyn BotObserver) -> bool {
-        let mut fresh = Vec::new();
-        if self.errors.as_mut().and_then(|errors| read_some(errors, &mut fresh)).is_none() {
-            self.errors = None;
-        }
-        self.last_output.extend_from_slice(&fresh);
-        self.last_output.drain(..self.last_output.len().saturating_sub(LAST_OUTPUT_BYTES));
-        for piece in fresh.split_inclusive(|&byte| byte == b'\n') {
-            self.error_line.extend_from_slice(piece);
-            if piece.ends_with(b"\n") || self.error_line.len() > MAX_OUTPUT_BYTES {
-                let line = std::mem::take(&mut self.error_line);
-                self.print(String::from_utf8_lossy(&line).trim_end(), observer);
-            }
-        }
-        !fresh.is_empty()
-    }
-
     fn explain_exit(&mut self, observer: &dyn BotObserver) -> NoReply {
         // Its pipes close a moment before it can be waited for.
         let deadline = running_time() + Duration::from_secs(1);
-        while (self.read_errors(observer) || self.is_running()) && running_time() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
+        while (self.is_running() | self.exchange(BRIEF_POLL, observer)) && running_time() < deadline
+        {
         }
         let status = self.child.try_wait().ok().flatten();
         let exit = status.map_or_else(|| "closed its output".to_owned(), process::describe_exit);
-        match (
-            status.and_then(process::outside_signal),
-            String::from_utf8_lossy(&self.last_output).trim(),
-        ) {
-            (Some(signal), _) => signalled(
-                &format!(
-                    "{exit}; if you did not send that signal, see whether the machine ran out of memory"
-                ),
-                signal,
+        let advice = "if you did not send that signal, see whether the machine ran out of memory";
+        match (status.and_then(process::outside_signal), self.last_output.trim()) {
+            (Some(signal), _) => signalled(&format!("{exit}; {advice}"), signal),
+            // Rust aborts with these words when the system refuses memory.
+            (_, output) if output.contains("memory allocation of") => signalled(
+                "was refused memory; free some, or raise `ulimit -v`",
+                process::ABORT_SIGNAL,
             ),
             (_, "") => NoReply::Gone(exit),
             (_, output) => NoReply::Gone(format!("{exit}\nLast output:\n{output}")),
@@ -294,24 +262,17 @@ fn signalled(what: &str, signal: i32) -> NoReply {
     NoReply::Signalled(error)
 }
 
-/// A line may end in LF, CR or both. Empty ones are skipped.
-fn ends_line(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
-}
-
-/// Adds what a pipe has ready. `None` once it has closed.
-fn read_some(pipe: &mut impl Read, buffer: &mut Vec<u8>) -> Option<()> {
-    let mut chunk = [0; 16 << 10];
-    match pipe.read(&mut chunk) {
-        Ok(0) => None,
-        Ok(count) => {
-            buffer.extend_from_slice(&chunk[..count]);
-            Some(())
+fn ready_lines(pipe: &mut Pipe<impl Read>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    while lines.len() < MAX_LINES && !matches!(lines.last(), Some(Line::TooLong(_))) {
+        match pipe.as_mut().map(LineReader::read) {
+            Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => break,
+            Some(Ok(line @ (Line::Text(_) | Line::TooLong(_)))) => lines.push(line),
+            _ => {
+                *pipe = None;
+                break;
+            }
         }
-        Err(error) => is_transient(&error).then_some(()),
     }
-}
-
-fn is_transient(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+    lines
 }

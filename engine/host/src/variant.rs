@@ -106,8 +106,8 @@ impl Catalogue {
     }
 
     fn find_variant(&self, name: &str) -> Result<File> {
-        let (path, mut shelf) = (Path::new(name), self.files_of(&VARIANTS));
-        if let Some(file) = shelf.remove(&name.trim().to_lowercase()) {
+        let (path, mut known) = (Path::new(name), self.files_of(&VARIANTS));
+        if let Some(file) = known.remove(&name.trim().to_lowercase()) {
             Ok(file)
         } else if files::has_extension(path, "lua") || files::is_library(path) {
             Err(Error::bad_input("a variant is a TOML file that names its rules: write one with a line `rules = \"...\"`").at(name))
@@ -127,7 +127,7 @@ impl Catalogue {
                 quoted(name)
             )))
         } else {
-            Err(unknown_name("variant", name, shelf.keys().map(String::as_str)))
+            Err(unknown_name("variant", name, known.keys().map(String::as_str)))
         }
     }
 

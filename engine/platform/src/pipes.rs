@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-pub fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
-    Ok(rustix::io::ioctl_fionbio(pipe, true)?)
+pub fn nonblocking<T: AsFd>(pipe: T) -> io::Result<T> {
+    rustix::io::ioctl_fionbio(&pipe, true)?;
+    Ok(pipe)
 }
 
 /// How much of what was written to a pipe has not been read, where the platform tells it.
@@ -19,12 +20,12 @@ pub fn unread_bytes(pipe: impl AsFd) -> Option<u64> {
 
 /// Waits until a child's output can be read or its input written, and says so, or for `timeout`.
 pub fn wait_for_pipes(
-    output: &ChildStdout,
+    output: Option<&ChildStdout>,
     errors: Option<&ChildStderr>,
     input: Option<&ChildStdin>,
     timeout: Duration,
 ) -> bool {
-    let mut pipes = vec![PollFd::new(output, PollFlags::IN)];
+    let mut pipes = Vec::from_iter(output.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
     pipes.extend(errors.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
     pipes.extend(input.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
     // An interrupted wait is only a short one.

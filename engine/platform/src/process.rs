@@ -51,7 +51,7 @@ pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     }
     let (reply, result) = channel();
     let _ = spawner.send((command, reply));
-    result.recv().map_err(|_| io::Error::other("the system has no thread to spare"))?
+    result.recv().map_err(|_| io::Error::other("the system refused a thread"))?
 }
 
 /// Ends a child, with whatever it started. Once it has been waited for, this must follow at once:
@@ -96,20 +96,22 @@ pub fn activity(process: u32) -> Activity {
     }
 }
 
-pub const STOP_SIGNAL: i32 = libc::SIGSTOP;
+pub use libc::{SIGABRT as ABORT_SIGNAL, SIGSTOP as STOP_SIGNAL};
 
 /// The signal that ended a process, if it is one that users and the system send, and no crash.
 pub fn outside_signal(status: ExitStatus) -> Option<i32> {
     use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGXCPU};
-    status.signal().filter(|it| [SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU].contains(it))
+    // A shell reports such an end of its command as 128 more.
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    signal.filter(|it| [SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU].contains(it))
 }
 
 pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
+        _ if outside_signal(status).is_some() => format!("was killed ({status})"),
         (Some(code), _) => format!("exited with status {code}"),
         (_, Some(libc::SIGSEGV)) => "crashed (SIGSEGV) with a segmentation fault".to_owned(),
         (_, Some(libc::SIGABRT)) => "crashed (SIGABRT): it aborted".to_owned(),
-        _ if outside_signal(status).is_some() => format!("was killed ({status})"),
         _ => format!("crashed ({status})"),
     }
 }

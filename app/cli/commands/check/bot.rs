@@ -92,7 +92,7 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
         None => Settings::load(catalogue)?.section::<Play>("play")?.variant,
     };
     enter(&first, &args.game)?.or_else(|refusal| {
-        let names = catalogue.shelved_variants();
+        let names = catalogue.variant_names();
         match names.iter().find_map(|name| enter(name, &GameFlags::default()).ok()?.ok()) {
             Some(entry) if args.variant.is_none() => Ok(entry),
             Some(_) => Err(refusal),

@@ -85,8 +85,7 @@ impl Trial<'_> {
         if let Some(asked) = &self.args.variant {
             catalogue.variant(asked, &[])?;
         }
-        let installed =
-            if self.library.is_some() { catalogue.shelved_variants() } else { Vec::new() };
+        let installed = if self.library.is_some() { catalogue.variant_names() } else { Vec::new() };
         let here = format!("{}.toml", manifest.name);
         let mut names = self
             .args

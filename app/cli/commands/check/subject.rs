@@ -36,7 +36,7 @@ pub(super) fn examine(file: &str, args: &Args, catalogue: &Catalogue) -> Result<
 }
 
 fn by_name(name: &str, args: &Args, catalogue: &Catalogue) -> Result<String> {
-    let variants = catalogue.shelved_variants();
+    let variants = catalogue.variant_names();
     if variants.iter().any(|known| known.eq_ignore_ascii_case(name.trim())) {
         return rules::variant(name, args, catalogue);
     }

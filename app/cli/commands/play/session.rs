@@ -36,6 +36,13 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
             players.iter().filter(|(_, bot)| bot.iter().any(|it| it.script_path().is_some()));
         game.internal.setup.pauses_for = editable.map(|(player, _)| player.id).collect();
     }
+    if context.is_full_screen() {
+        game = game.threats()?;
+        if let Some((solver, _)) = catalogue.plugin(SOLVER) {
+            game = game
+                .background_listener(AnalysisAdapter::new(solver.clone(), Arc::clone(variant)))?;
+        }
+    }
     let own = &mut game.internal;
     (own.players, own.run_for) = (players, run_for);
     (own.setup.seats_fixed, own.setup.opening) = (setup.seats_fixed, plan.opening.clone());
@@ -59,10 +66,7 @@ pub(super) fn play(context: &Context, plan: Plan) -> Result<()> {
         },
     )?;
     own.bus.plug(SoFar);
-    if let Some((solver, _)) = catalogue.plugin(SOLVER) {
-        let analysis = AnalysisAdapter::new(solver.clone(), Arc::clone(variant));
-        own.bus.plug_background("analysis", None, || analysis)?;
-    }
+
     plug_stores(&mut own.bus, context, &plan, (has_human && !args.no_save).then_some(profiles))?;
     plan.warning.iter().for_each(|text| own.bus.publisher().notice(Notice::Failed(text.clone())));
 

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 pub const SEARCH_STACK: usize = 32 << 20;
 const TICK: Duration = Duration::from_millis(250);
 
+#[allow(clippy::large_enum_variant, reason = "most jobs are events")]
 enum Job {
     Event(Event, Option<Release>),
     Notice(Arc<Notice>),
@@ -30,7 +31,8 @@ pub(super) struct Background {
     ahead: Option<Ahead>,
     bus: Publisher,
     /// Each job comes with the number of changes so far.
-    thread: Option<(Sender<(u64, Job)>, JoinHandle<()>)>,
+    jobs: Option<Sender<(u64, Job)>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Background {
@@ -50,7 +52,7 @@ impl Background {
         };
         let thread = Builder::new().name(name.into()).stack_size(SEARCH_STACK).spawn(work);
         let thread = thread.map_err(|error| Error::no_thread(&error))?;
-        Ok(Self { ahead, bus, thread: Some((jobs, thread)) })
+        Ok(Self { ahead, bus, jobs: Some(jobs), thread: Some(thread) })
     }
 
     /// What it does first with this event, if the other listeners must wait for that.
@@ -71,7 +73,7 @@ impl Background {
     }
 
     fn send(&self, job: Job) {
-        if let Some((jobs, _)) = &self.thread {
+        if let Some(jobs) = &self.jobs {
             let _ = jobs.send((self.bus.changes(), job));
         }
     }
@@ -79,10 +81,8 @@ impl Background {
 
 impl Drop for Background {
     fn drop(&mut self) {
-        if let Some((jobs, thread)) = self.thread.take() {
-            drop(jobs);
-            let _ = thread.join();
-        }
+        self.jobs = None;
+        self.thread.take().map(JoinHandle::join);
     }
 }
 

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use noughts_sdk::{Move, Result, Standing, State, StateBuf};
 
 use super::games::RandomGame;
-use super::{Exam, Sight, require};
+use super::{Checker, Observed, require};
 
 const ORDERS_TRIED: usize = 3;
 const CONTINUATIONS: usize = 4;
@@ -25,46 +25,55 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub(super) fn note(&mut self, exam: &mut Exam, state: &State, sight: &Sight) -> Result<()> {
-        let digest = digest(exam, state, sight)?;
-        let entry = self.seen.entry(exam.key(state).to_vec());
-        let (known, moves) = entry.or_insert_with(|| (digest, exam.trail.clone()));
+    pub(super) fn note(
+        &mut self,
+        checker: &mut Checker,
+        state: &State,
+        observed: &Observed,
+    ) -> Result<()> {
+        let digest = digest(checker, state, observed)?;
+        let entry = self.seen.entry(checker.key(state).to_vec());
+        let (known, moves) = entry.or_insert_with(|| (digest, checker.history.clone()));
         require(*known == digest, || {
             format!(
                 "two positions have one key: {} and {} differ in their marks, turn, moves or what follows",
-                exam.place(moves),
-                exam.place(&exam.trail)
+                checker.place(moves),
+                checker.place(&checker.history)
             )
         })
     }
 
     /// Swaps two moves a round apart, which in most games leads to the same position.
-    pub(super) fn try_other_orders(&mut self, exam: &mut Exam, game: &RandomGame) -> Result<()> {
+    pub(super) fn try_other_orders(
+        &mut self,
+        checker: &mut Checker,
+        game: &RandomGame,
+    ) -> Result<()> {
         for _ in 0..ORDERS_TRIED {
-            let stop = &game.stops[exam.rng.below(game.stops.len())];
-            let Some(order) = game.moves.get(stop.ply..=stop.ply + exam.game.seats()) else {
+            let sample = &game.samples[checker.rng.below(game.samples.len())];
+            let Some(order) = game.moves.get(sample.ply..=sample.ply + checker.game.seats()) else {
                 continue;
             };
             let mut swapped = order.to_vec();
             swapped.swap(0, order.len() - 1);
             let mut reached = Vec::new();
             for order in [order, &swapped] {
-                exam.go_to(game, stop);
-                if let Some(state) = play_if_legal(exam, &stop.state, order)? {
-                    let sight = exam.look(&state)?;
-                    self.note(exam, &state, &sight)?;
-                    reached.push((state, sight, exam.trail.clone()));
+                checker.go_to(game, sample);
+                if let Some(state) = play_if_legal(checker, &sample.state, order)? {
+                    let observed = checker.look(&state)?;
+                    self.note(checker, &state, &observed)?;
+                    reached.push((state, observed, checker.history.clone()));
                 }
             }
-            if let [(a, a_sight, a_moves), (b, b_sight, b_moves)] = &reached[..]
+            if let [(a, a_seen, a_moves), (b, b_seen, b_moves)] = &reached[..]
                 && !self.told_apart
-                && a_sight == b_sight
-                && !a_sight.moves.is_empty()
-                && exam.key(a) != exam.key(b)
+                && a_seen == b_seen
+                && !a_seen.moves.is_empty()
+                && checker.key(a) != checker.key(b)
             {
                 for _ in 0..CONTINUATIONS {
-                    b_moves.clone_into(&mut exam.trail);
-                    self.told_apart |= !play_alike(exam, a.clone(), b.clone())?;
+                    b_moves.clone_into(&mut checker.history);
+                    self.told_apart |= !play_alike(checker, a.clone(), b.clone())?;
                 }
                 self.look_alikes.push([a_moves.clone(), b_moves.clone()]);
             }
@@ -72,54 +81,58 @@ impl Keys {
         Ok(())
     }
 
-    pub(super) fn needless_difference(&self, exam: &Exam) -> Option<String> {
+    pub(super) fn needless_difference(&self, checker: &Checker) -> Option<String> {
         let [a, b] = self.look_alikes.iter().min_by_key(|[moves, _]| moves.len())?;
         (!self.told_apart && self.look_alikes.len() >= EVIDENCE).then(|| {
-            let (a, b) = (exam.place(a), exam.place(b));
+            let (a, b) = (checker.place(a), checker.place(b));
             format!("one position has two keys: {a} and {b} look and play alike, yet their states differ")
         })
     }
 }
 
 /// The winning line and the status are left out, since they may follow from the last move.
-fn digest(exam: &Exam, state: &State, sight: &Sight) -> Result<u64> {
+fn digest(checker: &Checker, state: &State, observed: &Observed) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
-    match sight.standing {
+    match observed.standing {
         Standing::Turn(seat) => (true, seat as u64).hash(&mut hasher),
         Standing::Over(winners) => (false, winners.0).hash(&mut hasher),
     }
-    sight.moves.hash(&mut hasher);
-    sight.view.cells.iter().for_each(|cell| (cell.mark, cell.claim, cell.closed).hash(&mut hasher));
-    for &mv in sight.moves.first().into_iter().chain(sight.moves.last()) {
-        exam.key(&exam.after(state, mv)?).hash(&mut hasher);
+    observed.moves.hash(&mut hasher);
+    observed
+        .view
+        .cells
+        .iter()
+        .for_each(|cell| (cell.mark, cell.claim, cell.closed).hash(&mut hasher));
+    for &mv in observed.moves.first().into_iter().chain(observed.moves.last()) {
+        checker.key(&checker.after(state, mv)?).hash(&mut hasher);
     }
     Ok(hasher.finish())
 }
 
-fn play_if_legal(exam: &mut Exam, state: &State, moves: &[Move]) -> Result<Option<StateBuf>> {
+fn play_if_legal(checker: &mut Checker, state: &State, moves: &[Move]) -> Result<Option<StateBuf>> {
     let mut state = StateBuf::from(state);
     for &mv in moves {
-        if !exam.moves(&state)?.1.contains(&mv) {
+        if !checker.moves(&state)?.1.contains(&mv) {
             return Ok(None);
         }
-        exam.trail.push(mv);
-        state = exam.after(&state, mv)?;
+        checker.history.push(mv);
+        state = checker.after(&state, mv)?;
     }
     Ok(Some(state))
 }
 
 /// Whether one random game goes the same way from both states.
-fn play_alike(exam: &mut Exam, mut a: StateBuf, mut b: StateBuf) -> Result<bool> {
+fn play_alike(checker: &mut Checker, mut a: StateBuf, mut b: StateBuf) -> Result<bool> {
     for _ in 0..LONGEST_CONTINUATION {
-        let (standing, moves) = exam.moves(&b)?;
-        if exam.moves(&a)? != (standing, moves.clone()) {
+        let (standing, moves) = checker.moves(&b)?;
+        if checker.moves(&a)? != (standing, moves.clone()) {
             return Ok(false);
         } else if moves.is_empty() {
             break;
         }
-        let mv = moves[exam.rng.below(moves.len())];
-        exam.trail.push(mv);
-        (a, b) = (exam.after(&a, mv)?, exam.after(&b, mv)?);
+        let mv = moves[checker.rng.below(moves.len())];
+        checker.history.push(mv);
+        (a, b) = (checker.after(&a, mv)?, checker.after(&b, mv)?);
     }
-    Ok(exam.look(&a)? == exam.look(&b)?)
+    Ok(checker.look(&a)? == checker.look(&b)?)
 }

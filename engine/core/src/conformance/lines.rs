@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use noughts_sdk::{Cell, Lines, Result, View};
 
-use super::{Exam, require};
+use super::{Checker, require};
 
-impl<'a> Exam<'a> {
+impl<'a> Checker<'a> {
     pub(super) fn checked_lines(&self) -> Result<Option<&'a Lines>> {
         let Some(lines) = self.game.lines()? else { return Ok(None) };
         let named = |line: &[u32]| {

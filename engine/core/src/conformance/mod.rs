@@ -44,33 +44,34 @@ pub fn check(
     let context = variant.game.open();
     let context = context.map_err(|fault| Breach { what: fault.to_string(), moves: Vec::new() })?;
     let game = &variant.game;
-    let mut exam =
-        Exam { variant, game, context, rng: Rng(seed), trail: Vec::new(), work: 0, alive };
-    exam.run(games)
-        .map_err(|fault| Breach { what: fault.to_string(), moves: exam.names(&exam.trail) })
+    let mut checker =
+        Checker { variant, game, context, rng: Rng(seed), history: Vec::new(), work: 0, alive };
+    checker
+        .run(games)
+        .map_err(|fault| Breach { what: fault.to_string(), moves: checker.names(&checker.history) })
 }
 
-struct Exam<'a> {
+struct Checker<'a> {
     variant: &'a Variant,
     game: &'a Game,
     context: Context,
     rng: Rng,
     /// The moves that lead to the position under examination.
-    trail: Vec<Move>,
+    history: Vec<Move>,
     work: usize,
     alive: &'a dyn Fn(),
 }
 
 /// All that the rules say of a state.
 #[derive(PartialEq)]
-struct Sight {
+struct Observed {
     standing: Standing,
     moves: Vec<Move>,
     view: View,
     estimate: Option<noughts_sdk::Estimate>,
 }
 
-impl Exam<'_> {
+impl Checker<'_> {
     fn run(&mut self, games: usize) -> Result<Passed> {
         let (lines, maps) = (self.checked_lines()?, self.game.symmetries()?);
         let (positional, has_playouts) = (self.game.positional(), self.offers_playouts()?);
@@ -80,12 +81,12 @@ impl Exam<'_> {
         while played < games && self.work < WORK {
             let game = self.play_game(&mut names)?;
             self.check_repeatable(&game)?;
-            for stop in &game.stops {
-                self.go_to(&game, stop);
-                keys.note(self, &stop.state, &stop.sight)?;
+            for sample in &game.samples {
+                self.go_to(&game, sample);
+                keys.note(self, &sample.state, &sample.observed)?;
                 // A script may light up any cells, whatever its lines.
                 if let (Some(lines), RulesSource::Plugin(_)) = (lines, &self.variant.recipe.rules) {
-                    lines::check_winning_cells(lines, &stop.sight.view)?;
+                    lines::check_winning_cells(lines, &sample.observed.view)?;
                 }
             }
             keys.try_other_orders(self, &game)?;
@@ -96,9 +97,10 @@ impl Exam<'_> {
             }
             (played, moves) = (played + 1, moves + game.moves.len());
             any_ended |= game.ended;
-            any_decided |= game.stops.last().is_some_and(|stop| stop.sight.moves.is_empty());
+            any_decided |=
+                game.samples.last().is_some_and(|sample| sample.observed.moves.is_empty());
         }
-        self.trail.clear();
+        self.history.clear();
         require(
             any_ended || played == 0 || self.variant.recipe.max_moves.is_some(),
             || "no game ended before the move limit; if that is meant, set `max_moves` in the variant",
@@ -128,7 +130,7 @@ impl Exam<'_> {
         (self.alive)();
         let (standing, mut moves) = (self.context.standing(state)?, Vec::new());
         if let Standing::Turn(_) = standing {
-            // Rules that list too many should be told so, not damage the heap.
+            // Rules that list too many should be told so, not corrupt memory.
             moves.reserve(2 * self.game.max_moves() + 256);
             self.context.append_moves(state, &mut moves)?;
         }
@@ -136,12 +138,12 @@ impl Exam<'_> {
         Ok((standing, moves))
     }
 
-    fn look(&mut self, state: &State) -> Result<Sight> {
+    fn look(&mut self, state: &State) -> Result<Observed> {
         let (standing, mut moves) = self.moves(state)?;
         moves.shrink_to_fit();
         self.work += self.game.shape().cells();
         let estimate = if moves.is_empty() { None } else { self.context.estimate(state)? };
-        Ok(Sight { standing, moves, view: self.context.view(state)?, estimate })
+        Ok(Observed { standing, moves, view: self.context.view(state)?, estimate })
     }
 
     fn start(&self) -> Result<StateBuf> {
@@ -152,18 +154,18 @@ impl Exam<'_> {
         self.changed(state, |state| self.context.play(state, mv))
     }
 
-    /// Lets the rules change a copy of a state, with a fence behind it.
+    /// Lets the rules change a copy of a state, with guard bytes behind it.
     fn changed(
         &self,
         state: &State,
         change: impl FnOnce(&mut State) -> Result<()>,
     ) -> Result<StateBuf> {
-        const FENCE: [u64; 32] = [0xa5c3_96f0_5a3c_690f; 32];
-        let mut words = [state.words(), &FENCE].concat();
+        const GUARD: [u64; 32] = [0xa5c3_96f0_5a3c_690f; 32];
+        let mut words = [state.words(), &GUARD].concat();
         change(State::from_words_mut(&mut words[..state.words().len()]))?;
-        let (inside, fence) = std::hint::black_box(&words).split_at(state.words().len());
+        let (inside, guard) = std::hint::black_box(&words).split_at(state.words().len());
         require(
-            fence == FENCE,
+            guard == GUARD,
             || "the rules wrote past the end of the state; raise `state_size`",
         )?;
         Ok(State::from_words(inside).into())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use noughts_sdk::{Fault, Move, MoveParts, Position, Result, abi};
 
-use super::{Exam, require};
+use super::{Checker, require};
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -20,7 +20,7 @@ pub(super) struct Names {
 impl Names {
     pub(super) fn check(
         &mut self,
-        exam: &mut Exam,
+        checker: &mut Checker,
         position: &Position,
         moves: &[Move],
     ) -> Result<()> {
@@ -28,23 +28,23 @@ impl Names {
             return Ok(());
         }
         self.visits += 1;
-        let mut newcomer = None;
+        let mut first_seen = None;
         for &mv in moves {
             require(mv != abi::NONE, || {
                 format!("{mv} is listed as a move, and stands for no move")
             })?;
-            let parts = exam.context.describe(mv).map_err(|fault| {
+            let parts = checker.context.describe(mv).map_err(|fault| {
                 Fault::failed(format!(
                     "{fault}\nThat was `describe`, for the legal move number {mv}."
                 ))
             })?;
             if !self.known.contains_key(&mv) {
-                self.learn(mv, exam.variant.notation.name(&parts), parts.clone());
-                newcomer = Some(mv);
+                self.learn(mv, checker.variant.notation.name(&parts), parts.clone());
+                first_seen = Some(mv);
             }
             let (first, number) = &self.known[&mv];
             require(*first == parts, || {
-                let (before, now) = (exam.variant.notation.name(first), exam.name(mv));
+                let (before, now) = (checker.variant.notation.name(first), checker.name(mv));
                 format!(
                     "the move that was named {before} is now named {now}; a name may not depend on the position"
                 )
@@ -53,21 +53,21 @@ impl Names {
             require(visit != self.visits, || match other == mv {
                 true => format!(
                     "the move {} is listed twice, so two moves have one name",
-                    exam.name(mv)
+                    checker.name(mv)
                 ),
-                false => format!("two moves have one name, {}", exam.name(mv)),
+                false => format!("two moves have one name, {}", checker.name(mv)),
             })?;
         }
         // Reading one name looks at every move, so only a few are read here.
-        for mv in newcomer.into_iter().chain([moves[exam.rng.below(moves.len())]]) {
-            let name = exam.name(mv);
-            let read = exam.variant.notation.parse(position, &name);
+        for mv in first_seen.into_iter().chain([moves[checker.rng.below(moves.len())]]) {
+            let name = checker.name(mv);
+            let read = checker.variant.notation.parse(position, &name);
             require(read == Ok(mv), || {
                 let why = read.as_ref().err().map_or("it reads as another", |error| &error.message);
                 format!("the name {name} does not read back as its move: {why}")
             })?;
         }
-        exam.work += 4 * moves.len();
+        checker.work += 4 * moves.len();
         Ok(())
     }
 

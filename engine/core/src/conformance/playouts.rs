@@ -5,33 +5,36 @@ use std::collections::BTreeMap;
 use noughts_sdk::{Result, Rng, Seats, Standing, State, StateBuf};
 
 use super::games::RandomGame;
-use super::{Exam, require};
+use super::{Checker, require};
 
 /// Playouts are tried from positions of this many games.
 pub(super) const GAMES: usize = 6;
 const SAMPLES: usize = 600;
 /// The plain games from one position stop at this much work, so a large board has fewer.
 const WORK: usize = 250_000;
-/// In standard deviations. Honest rules go past it less than once in ten million comparisons.
+/// In standard deviations. Correct rules go past it less than once in ten million comparisons.
 const TOLERANCE: f64 = 5.5;
 
-impl Exam<'_> {
+impl Checker<'_> {
     pub(super) fn offers_playouts(&mut self) -> Result<bool> {
         let start = self.start()?;
         let is_open = matches!(self.context.standing(&start)?, Standing::Turn(_));
         Ok(is_open && self.context.playouts(&start, 1, &mut Rng(0), &mut [Seats::NOBODY])?)
     }
 
-    /// From near the end, where a wrong result stands out, with and without a limit that bites,
+    /// From near the end, where a wrong result stands out, with and without a limit that is reached,
     /// and from further back.
     pub(super) fn check_playouts(&mut self, game: &RandomGame, number: usize) -> Result<()> {
-        let (last, work) = (game.stops.len() - 1, self.work);
+        let (last, work) = (game.samples.len() - 1, self.work);
         for (index, limit) in
             [(last - 1, Some(1)), (last.saturating_sub(3), Some(2)), (last * number / GAMES, None)]
         {
-            let stop = &game.stops[index];
-            self.go_to(game, stop);
-            self.compare_playouts(&stop.state, limit.unwrap_or(self.game.move_limit() - stop.ply))?;
+            let sample = &game.samples[index];
+            self.go_to(game, sample);
+            self.compare_playouts(
+                &sample.state,
+                limit.unwrap_or(self.game.move_limit() - sample.ply),
+            )?;
         }
         // This has an allowance of its own.
         self.work = work;

@@ -3,7 +3,7 @@
 use noughts_sdk::{Cell, Move, Positional, Result, Seat, Seats, Shape, Standing};
 
 use super::games::RandomGame;
-use super::{Exam, require};
+use super::{Checker, require};
 
 struct PromisedGame {
     promise: Positional,
@@ -12,13 +12,13 @@ struct PromisedGame {
     free: Vec<bool>,
 }
 
-impl Exam<'_> {
+impl Checker<'_> {
     pub(super) fn check_positional(
         &mut self,
         promise: Positional,
         game: &RandomGame,
     ) -> Result<()> {
-        let (first, seats) = (&game.stops[0].sight, self.game.seats());
+        let (first, seats) = (&game.samples[0].observed, self.game.seats());
         let mut promised = PromisedGame {
             promise,
             shape: *self.game.shape(),
@@ -33,9 +33,9 @@ impl Exam<'_> {
         let (mut standing, mut played) = (first.standing, 0);
         let differs =
             |what: &str| format!("`positional/1` promises another game: it has {what} here");
-        for stop in &game.stops {
-            self.go_to(game, stop);
-            for &mv in &game.moves[played..stop.ply] {
+        for sample in &game.samples {
+            self.go_to(game, sample);
+            for &mv in &game.moves[played..sample.ply] {
                 match standing {
                     Standing::Turn(seat) if promised.is_legal(mv as Cell) => {
                         standing = promised.claim(mv as Cell, seat, seats);
@@ -43,11 +43,11 @@ impl Exam<'_> {
                     _ => require(false, || differs("other legal moves"))?,
                 }
             }
-            played = stop.ply;
-            require(standing == stop.sight.standing, || differs("another turn or outcome"))?;
-            let marks = stop.sight.view.cells.iter().map(|cell| cell.mark);
+            played = sample.ply;
+            require(standing == sample.observed.standing, || differs("another turn or outcome"))?;
+            let marks = sample.observed.view.cells.iter().map(|cell| cell.mark);
             require(marks.eq(promised.owners.iter().copied()), || differs("other marks"))?;
-            let mut moves = stop.sight.moves.clone();
+            let mut moves = sample.observed.moves.clone();
             moves.sort_unstable();
             let legal = (0..promised.free.len()).filter(|&cell| promised.is_legal(cell));
             let agree = moves.is_empty() || legal.map(|cell| cell as Move).eq(moves);

@@ -3,12 +3,12 @@
 use noughts_sdk::{Cell, Fault, Move, MoveParts, Result};
 
 use super::games::RandomGame;
-use super::{Exam, require};
+use super::{Checker, require};
 
 /// Each game is held to this many of the maps, in rotation.
 const MAPS_A_GAME: usize = 2;
 
-impl Exam<'_> {
+impl Checker<'_> {
     pub(super) fn check_symmetries(
         &mut self,
         maps: &[Vec<Cell>],
@@ -23,10 +23,10 @@ impl Exam<'_> {
                 )
             };
             let (mut image, mut played) = (self.start()?, 0);
-            self.trail.clear();
-            for stop in &game.stops {
-                for &mv in &game.moves[played..stop.ply] {
-                    self.trail.push(mv);
+            self.history.clear();
+            for sample in &game.samples {
+                for &mv in &game.moves[played..sample.ply] {
+                    self.history.push(mv);
                     let (_, legal) = self.moves(&image)?;
                     let mirrored = self.image_of(mv, map, &legal)?;
                     image = self.after(
@@ -34,16 +34,16 @@ impl Exam<'_> {
                         mirrored.ok_or_else(|| Fault::failed(differs("has an illegal move")))?,
                     )?;
                 }
-                played = stop.ply;
-                let (sight, seen) = (&stop.sight, self.look(&image)?);
-                require(seen.standing == sight.standing, || {
+                played = sample.ply;
+                let (observed, seen) = (&sample.observed, self.look(&image)?);
+                require(seen.standing == observed.standing, || {
                     differs("has another turn or outcome")
                 })?;
-                require(seen.moves.len() == sight.moves.len(), || {
+                require(seen.moves.len() == observed.moves.len(), || {
                     differs("has more or fewer moves")
                 })?;
                 let mut pairs =
-                    sight.view.cells.iter().zip(map.iter().map(|&cell| seen.view.cells[cell]));
+                    observed.view.cells.iter().zip(map.iter().map(|&cell| seen.view.cells[cell]));
                 let alike = pairs
                     .all(|(a, b)| (a.mark, a.blocked, a.closed) == (b.mark, b.blocked, b.closed));
                 require(alike, || differs("has another board"))?;
@@ -56,7 +56,7 @@ impl Exam<'_> {
         let parts = self.context.describe(mv)?;
         let moved = |cell: Option<Cell>| cell.map(|cell| map[cell]);
         let wanted = MoveParts { from: moved(parts.from), to: moved(parts.to), ..parts };
-        // Most often a move's number is its cell, which spares describing them all.
+        // Most often a move's number is its cell, which saves describing them all.
         let likely = wanted.to.map(|cell| cell as Move).filter(|mv| legal.contains(mv));
         for candidate in likely.iter().chain(legal) {
             if self.context.describe(*candidate)? == wanted {

@@ -81,8 +81,8 @@ impl Notation {
                 coords,
             )))
         };
-        let middle_will_do = self.marks_fall || self.style == super::Style::Letters;
-        let parts = &if middle_will_do {
+        let any_is_clear = self.marks_fall || self.style == super::Style::Letters;
+        let parts = &if any_is_clear {
             legal.get(legal.len() / 2)
         } else {
             legal.iter().max_by_key(likeness)

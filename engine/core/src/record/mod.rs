@@ -47,17 +47,17 @@ impl Heading {
 impl Line {
     pub fn parse(text: &str) -> Result<Self> {
         // Nearly every line is a game, so that is tried first.
-        let complaint = match serde_json::from_str::<GameRecord>(text) {
+        let cause = match serde_json::from_str::<GameRecord>(text) {
             Ok(game) => return game.checked().map(Self::Game),
-            Err(complaint) => complaint,
+            Err(cause) => cause,
         };
         match serde_json::from_str::<Value>(text) {
             Ok(value) if value["noughts"].is_string() => Self::heading(value),
             Ok(value) if value["players"].is_array() && value["winners"].is_array() => {
-                Err(damaged("game", &complaint.to_string().replace(" line 1 ", " ")))
+                Err(damaged("game", &cause.to_string().replace(" line 1 ", " ")))
             }
             Ok(_) => Ok(Self::Unknown),
-            // Joining files puts the first line of one on the torn end of another.
+            // Joining files puts the first line of one on the incomplete end of another.
             Err(_) => match text.rfind(HEADING_START) {
                 Some(start @ 1..) => Self::parse(&text[start..]),
                 _ => Ok(Self::Damaged),
@@ -87,5 +87,5 @@ impl Line {
 }
 
 fn damaged(what: &str, why: &str) -> Error {
-    Error::bad_input(format!("this {what} is damaged ({why}); mend it or remove it"))
+    Error::bad_input(format!("this {what} is damaged ({why}); fix it or remove it"))
 }

@@ -78,11 +78,11 @@ impl Tournament {
     }
 
     pub(super) fn checked(self) -> Result<Self> {
-        let sound = self.shard.is_none_or(Shard::is_valid)
+        let is_valid = self.shard.is_none_or(Shard::is_valid)
             && (1..=noughts_sdk::MAX_SEATS).contains(&self.settings.seats)
             && self.games <= Self::MAX_GAMES * 2
             && !self.entrants.is_empty()
             && self.competitors().count() <= Self::MAX_COMPETITORS;
-        if sound { Ok(self) } else { Err(damaged("line", "a number in it is out of range")) }
+        if is_valid { Ok(self) } else { Err(damaged("line", "a number in it is out of range")) }
     }
 }

@@ -19,11 +19,6 @@ impl Catalogue {
         Settings::load(&Self { home, ..self.clone() })
     }
 
-    /// The names of the variants, found without loading any.
-    pub fn shelved_variants(&self) -> Vec<String> {
-        self.files_of(&super::VARIANTS).into_keys().collect()
-    }
-
     /// With the modules beside it.
     pub fn read_script(&self, path: &Path) -> Result<Script> {
         files::read_script(path)

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts_core::encoding::without_mark;
 use noughts_core::text::quoted;
 use noughts_core::{BotObserver, Budget, Error, ErrorKind, Result};
 
@@ -71,7 +70,7 @@ impl Conversation {
         observer: &dyn BotObserver,
     ) -> Result<Option<f64>> {
         let timer = self.timer(Stage::Loading(taken));
-        match self.process.await_reading(&timer, Budget::GRACE, observer) {
+        match self.process.await_reading(&timer, observer) {
             Ok(known) => Ok(known.then(|| taken + timer.used().as_secs_f64())),
             Err(no_reply) => Err(self.failure(no_reply, Stage::Loading(taken), None)),
         }
@@ -102,20 +101,14 @@ impl Conversation {
     ) -> Result<T> {
         let mut last_line = None;
         let no_reply = loop {
-            let line = match self.process.receive(timer, Budget::GRACE, observer) {
+            let line = match self.process.receive(timer, observer) {
                 Ok(line) => line,
                 Err(no_reply) => break no_reply,
             };
-            let line = without_mark(&line);
-            if !line.is_empty() {
-                match classify(line)? {
-                    LineKind::Answer(answer) => return Ok(answer),
-                    LineKind::Message(text) => self.process.print(text, observer),
-                    LineKind::Other => {
-                        self.process.print(line, observer);
-                        last_line = Some(line.to_owned());
-                    }
-                }
+            match classify(&line)? {
+                LineKind::Answer(answer) => return Ok(answer),
+                LineKind::Message(text) => self.process.print(text, observer),
+                LineKind::Other => self.process.print(last_line.insert(line), observer),
             }
             // Endless output must not hide the deadline. The extra time is for lines already sent.
             if timer.is_past(Budget::GRACE * 2) {

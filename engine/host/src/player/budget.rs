@@ -50,7 +50,7 @@ pub struct Conditions {
     pub no_helpers: bool,
     /// A script is read again when its file changes.
     pub reloads: bool,
-    /// In bytes, where the default will not do.
+    /// In bytes, in place of the default.
     pub memory: Option<usize>,
     /// A limit from outside, which not even the PLAYER text beats.
     pub most_seconds: Option<f64>,

@@ -69,18 +69,18 @@ impl Catalogue {
             };
             Some((bot, plugin))
         };
-        let shelf = self.files_of(&BOTS);
-        let mut names = shelf.keys().map(String::as_str).chain(self.plugin_names(false));
+        let bot_files = self.files_of(&BOTS);
+        let mut names = bot_files.keys().map(String::as_str).chain(self.plugin_names(false));
         match names.find(|name| name.eq_ignore_ascii_case(head)).and_then(find) {
             Some((bot, plugin)) => Ok((bot.configured(text.trim(), head, fields)?, plugin)),
             None => {
-                let known = shelf.keys().map(String::as_str).chain(self.plugin_names(false));
+                let known = bot_files.keys().map(String::as_str).chain(self.plugin_names(false));
                 Err(unknown_name("built-in bot", head, known.filter(|name| find(name).is_some())))
             }
         }
     }
 
-    /// As [`Catalogue::player`], where a human will not do.
+    /// As [`Catalogue::player`], but a human is an error.
     pub fn bot(&self, text: &str) -> Result<BotSpec> {
         match self.player(text)? {
             PlayerSpec::Bot(bot) => Ok(*bot),
@@ -93,15 +93,15 @@ impl Catalogue {
 
     /// Bots' files, and then the strategies that no file hides.
     pub fn bots(&self) -> Vec<Listing> {
-        let mut shelf = self.files_of(&BOTS);
-        shelf.retain(|_, file| !self.is_displaced(file));
-        let files = shelf.values().map(|file| Listing {
+        let mut bot_files = self.files_of(&BOTS);
+        bot_files.retain(|_, file| !self.is_displaced(file));
+        let files = bot_files.values().map(|file| Listing {
             name: file.name(),
             about: self.read_bot(file).map(|bot| bot.about),
             origin: file.origin(),
         });
         let strategies = self.plugins().filter(|(plugin, _)| {
-            !plugin.is_rules() && !shelf.contains_key(&plugin.manifest().name.to_lowercase())
+            !plugin.is_rules() && !bot_files.contains_key(&plugin.manifest().name.to_lowercase())
         });
         let listing = |(plugin, origin): (&Plugin, &Origin)| {
             let Manifest { name, about, .. } = plugin.manifest().clone();
@@ -111,7 +111,7 @@ impl Catalogue {
     }
 
     fn find_bot(&self, head: &str) -> Result<BotSpec> {
-        let (path, shelf) = (Path::new(head), self.files_of(&BOTS));
+        let (path, bot_files) = (Path::new(head), self.files_of(&BOTS));
         if files::is_library(path) {
             return Ok(BotSpec::new(
                 files::stem(path),
@@ -126,7 +126,7 @@ impl Catalogue {
         }
         let plugin = self.plugin(head).filter(|(plugin, _)| !plugin.is_rules());
         match (
-            shelf.get(&head.trim().to_lowercase()).filter(|file| !self.is_displaced(file)),
+            bot_files.get(&head.trim().to_lowercase()).filter(|file| !self.is_displaced(file)),
             plugin,
         ) {
             (Some(file), _) => self.read_bot(file),
@@ -135,7 +135,7 @@ impl Catalogue {
                 origin.clone(),
                 BotCode::Strategy { plugin: plugin.clone(), origin: origin.clone() },
             )),
-            (None, None) => Err(self.unknown_bot(head, shelf.keys().map(String::as_str))),
+            (None, None) => Err(self.unknown_bot(head, bot_files.keys().map(String::as_str))),
         }
     }
 
@@ -147,7 +147,7 @@ impl Catalogue {
                 .is_some_and(|(plugin, origin)| !plugin.is_rules() && *origin != Origin::BuiltIn)
     }
 
-    fn unknown_bot<'a>(&'a self, head: &str, shelved: impl Iterator<Item = &'a str>) -> Error {
+    fn unknown_bot<'a>(&'a self, head: &str, installed: impl Iterator<Item = &'a str>) -> Error {
         let beside = ["lua", "toml"]
             .map(|extension| format!("{head}.{extension}"))
             .into_iter()
@@ -183,7 +183,7 @@ impl Catalogue {
                 return unknown_name(
                     "player",
                     head,
-                    shelved.chain(self.plugin_names(false)).chain(["human"]).chain(protocols),
+                    installed.chain(self.plugin_names(false)).chain(["human"]).chain(protocols),
                 );
             }
         })

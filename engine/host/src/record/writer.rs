@@ -23,6 +23,8 @@ pub struct RecordWriter {
     regular: bool,
     /// Tells this file from another that takes its name.
     identity: Option<FileId>,
+    /// Set once another has.
+    removed: Option<Error>,
     encoding: &'static Encoding,
     /// The `id`s of the variants that the file has.
     variants: HashSet<String>,
@@ -43,6 +45,7 @@ impl RecordWriter {
             file: file.map_err(|error| unwritable(path, &error))?,
             regular,
             identity: file_id(path).filter(|_| regular),
+            removed: None,
             encoding: UTF_8,
             variants: HashSet::new(),
             current: None,
@@ -87,6 +90,7 @@ impl RecordWriter {
     }
 
     fn write(&mut self, lines: &str) -> Result<()> {
+        self.removed.clone().map_or(Ok(()), Err)?;
         let bytes = self.encode(lines);
         if bytes.len().max(lines.len()) > MAX_LINE_BYTES {
             let why = format!("a line would be past the limit of {} MiB", MAX_LINE_BYTES >> 20);
@@ -99,9 +103,9 @@ impl RecordWriter {
         written.map_err(|error| unwritable(&self.path, &error))?;
         self.checked_length += bytes.len() as u64;
         if self.identity.is_some() && file_id(&self.path) != self.identity {
-            return Err(self.rescue());
+            self.removed = Some(self.rescue());
         }
-        Ok(())
+        self.removed.clone().map_or(Ok(()), Err)
     }
 
     /// The file was deleted or replaced, so what was written is only in the open one. This copies it.

@@ -51,7 +51,7 @@ impl Workers {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Fails if loading the library crashes or hangs. With no worker to spare, it is trusted.
+    /// Fails if loading the library crashes or hangs. If no worker can be started, it is trusted.
     pub(crate) fn try_library(&self, file: &Path) -> Result<()> {
         let Ok(mut worker) = Worker::start() else { return Ok(()) };
         let request = Request::Load(file.to_owned());
@@ -114,7 +114,7 @@ impl Worker {
         // Endless output must not hide the deadline. The extra time is for lines already sent.
         let extra = if timing == Timing::Wall { Budget::GRACE } else { Duration::ZERO };
         loop {
-            let line = self.process.receive(&timer, Budget::GRACE, observer)?;
+            let line = self.process.receive(&timer, observer)?;
             let garbled = |_| NoReply::Gone("sent a reply that cannot be read".to_owned());
             match serde_json::from_str(&line).map_err(garbled)? {
                 Reply::Print(text) => self.process.print(&text, observer),
