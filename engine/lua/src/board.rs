@@ -1,32 +1,38 @@
-//! The geometry that a bot's `game` and the rules' `state` share. Lua counts everything from 1.
+//! The methods that a bot's `game` and the rules' `state` share. Lua counts everything from 1.
 
-use noughts_sdk::{Cell, Direction, Lines, MAX_AXES, Seat, Shape};
+use noughts_sdk::{Cell, CellView, Direction, Lines, MAX_AXES, Seat, Shape};
 
-use crate::declaration;
-use crate::vm::{Answer, Call, Host, List, Native, Ordinal, Value};
+use crate::vm::{Answer, Call, Host, List, Native, Ordinal, Read, Slot};
 
 pub struct Board<'a> {
     pub shape: &'a Shape,
     pub seats: usize,
     pub wrap: bool,
+    pub marks: &'a [String],
+    pub seats_own_marks: bool,
 }
 
 pub trait HasBoard: Host {
     /// It also checks that the method was called with a colon.
-    fn board<'a>(call: &Call<'a, Self>) -> Result<Board<'a>, String>;
+    fn board<'a>(call: &Call<'a, Self>) -> Answer<Board<'a>>;
 
-    fn lines<'a>(call: &Call<'a, Self>) -> Result<Option<&'a Lines>, String>;
+    fn lines<'a>(call: &Call<'a, Self>) -> Answer<Option<&'a Lines>>;
+
+    fn content(call: &Call<Self>, cell: Cell) -> Answer<CellView>;
 }
 
 pub fn methods<H: HasBoard>() -> &'static [Native<H>] {
     const {
         &[
-            Native("cell", cell),
+            Native("cell", |call| call.give(H::board(call)?.at_coordinates(call)?.map(Ordinal))),
             Native("cell_count", |call| call.give(H::board(call)?.shape.cells())),
             Native("coords", coords),
             Native("directions", directions),
+            Native("free", free),
             Native("lines", lines),
             Native("lines_through", lines_through),
+            Native("mark", mark),
+            Native("owner", owner),
             Native("seats", |call| call.give(H::board(call)?.seats)),
             Native("size", |call| call.give(List(H::board(call)?.shape.sizes().iter().copied()))),
             Native("step", step),
@@ -45,62 +51,62 @@ pub fn cells(cells: &[u32]) -> List<impl Iterator<Item = Ordinal>> {
 
 impl Board<'_> {
     #[inline]
-    pub fn cell(&self, value: Value) -> Result<Cell, String> {
-        match value {
-            Value::Move(_) => {
-                Err("a move is not a cell; the cell that it goes to is `move.to`".into())
-            }
-            Value::Table(_) => Err("a table is not a cell; a move's cell is `move.to`".into()),
-            _ => value.ordinal("a cell", self.shape.cells()),
-        }
+    pub fn cell(&self, value: Slot) -> Answer<Cell> {
+        value.ordinal("a cell", self.shape.cells()).map_err(|why| match value.as_move() {
+            Some(_) => "a move is not a cell; the cell that it goes to is `move.to`".into(),
+            None if value.is_table() => "a table is not a cell; a move's cell is `move.to`".into(),
+            None => why,
+        })
     }
 
     #[inline]
-    pub fn seat(&self, value: Value) -> Result<Seat, String> {
+    pub fn seat(&self, value: Slot) -> Answer<Seat> {
         value.ordinal("a seat", self.seats)
     }
 
     /// The cell that a method's arguments give: by its number, or by its coordinates.
-    #[inline]
-    pub fn cell_argument<H: Host>(&self, call: &Call<H>) -> Result<Cell, String> {
+    #[inline(always)]
+    pub fn cell_argument<H: Host>(&self, call: &Call<H>) -> Answer<Cell> {
         if call.count() <= 2 {
             return self.cell(call.arg(2));
         }
         self.at_coordinates(call)?.ok_or_else(|| {
-            let given: Vec<_> =
-                (2..=call.count()).map(|place| call.arg(place).to_string()).collect();
+            let given: Vec<_> = (2..=call.count()).map(|place| call.arg(place).shown()).collect();
             let size: Vec<_> = self.shape.sizes().iter().map(usize::to_string).collect();
-            format!(
-                "{} is outside the {} board; coordinates count from 1",
-                given.join(","),
-                size.join("x")
-            )
+            let (given, size) = (given.join(","), size.join("x"));
+            format!("{given} is outside the {size} board; coordinates count from 1")
         })
     }
 
-    fn at_coordinates<H: Host>(&self, call: &Call<H>) -> Result<Option<Cell>, String> {
+    fn at_coordinates<H: Host>(&self, call: &Call<H>) -> Answer<Option<Cell>> {
         let (axes, given) = (self.shape.sizes().len(), call.count() - 1);
         if given != axes {
             return Err(format!("a cell of this board has {axes} coordinates, not {given}"));
         }
         let mut coords = [0; MAX_AXES];
         for (axis, coord) in coords[..axes].iter_mut().enumerate() {
-            let value = call.arg(axis + 2);
-            let number = value
-                .integer()
-                .ok_or_else(|| format!("a coordinate is a whole number, not {value}"))?;
+            let number: i64 = call.arg(axis + 2).whole("a coordinate is a whole number")?;
             *coord = usize::try_from(number.saturating_sub(1)).unwrap_or(usize::MAX);
         }
         Ok(self.shape.cell(&coords))
     }
 }
 
-pub fn opposite(direction: Direction) -> Direction {
-    direction.map(|step| -step)
+fn mark<H: HasBoard>(call: &Call<H>) -> Answer {
+    let board = H::board(call)?;
+    let mark = H::content(call, board.cell_argument(call)?)?.mark;
+    call.give(mark.map(|mark| board.marks[mark].as_str()))
 }
 
-fn cell<H: HasBoard>(call: &Call<H>) -> Answer {
-    call.give(H::board(call)?.at_coordinates(call)?.map(Ordinal))
+fn owner<H: HasBoard>(call: &Call<H>) -> Answer {
+    let board = H::board(call)?;
+    let mark = H::content(call, board.cell_argument(call)?)?.mark;
+    call.give(mark.filter(|&mark| board.seats_own_marks && mark < board.seats).map(Ordinal))
+}
+
+fn free<H: HasBoard>(call: &Call<H>) -> Answer {
+    let cell = H::content(call, H::board(call)?.cell_argument(call)?)?;
+    call.give(cell.mark.is_none() && !cell.blocked && !cell.closed)
 }
 
 fn coords<H: HasBoard>(call: &Call<H>) -> Answer {
@@ -111,28 +117,20 @@ fn coords<H: HasBoard>(call: &Call<H>) -> Answer {
 
 fn directions<H: HasBoard>(call: &Call<H>) -> Answer {
     let shape = H::board(call)?.shape;
-    let both_ways = shape.directions().into_iter().flat_map(|one| [one, opposite(one)]);
-    let steps =
-        |direction: Direction| direction.into_iter().take(shape.sizes().len()).map(i64::from);
-    call.give(List(both_ways.map(|direction| List(steps(direction)))))
+    let both_ways = shape.directions().into_iter().flat_map(|one| [one, one.map(|step| -step)]);
+    let steps = |one: Direction| List(one.into_iter().take(shape.sizes().len()).map(i64::from));
+    call.give(List(both_ways.map(steps)))
 }
 
 fn step<H: HasBoard>(call: &Call<H>) -> Answer {
-    let board = H::board(call)?;
+    let (board, direction, times) = (H::board(call)?, call.arg(3), call.arg(4));
     let (mut coords, sizes) = (board.shape.coords(board.cell(call.arg(2))?), board.shape.sizes());
-    let whole = |value: Value| {
-        let number = value.integer().and_then(|number| i32::try_from(number).ok());
-        number.map(i64::from).ok_or_else(|| format!("a step is a whole number, not {value}"))
-    };
-    let times = if call.arg(4).is_nil() { 1 } else { whole(call.arg(4))? };
-    let (direction, mut axis) = (declaration::table("a direction", call.arg(3), "{ 1, 0 }")?, 0);
-    if direction.length() != sizes.len() {
-        return Err(format!(
-            "a direction on this board has {} steps, one for each axis",
-            sizes.len()
-        ));
+    let whole = |value: Slot| value.whole::<i32>("a step is a whole number").map(i64::from);
+    let (times, axes, mut axis) = (if times.is_nil() { 1 } else { whole(times)? }, sizes.len(), 0);
+    if direction.length("a direction", "{ 1, 0 }")? != axes {
+        return Err(format!("a direction on this board has {axes} steps, one for each axis"));
     }
-    direction.each_item(|step| {
+    direction.each_item(axes, |step| {
         let moved = coords[axis] as i64 + whole(step)? * times;
         let moved = if board.wrap { moved.rem_euclid(sizes[axis] as i64) } else { moved };
         coords[axis] = usize::try_from(moved).unwrap_or(usize::MAX);
@@ -149,10 +147,6 @@ fn lines<H: HasBoard>(call: &Call<H>) -> Answer {
 
 fn lines_through<H: HasBoard>(call: &Call<H>) -> Answer {
     let cell = H::board(call)?.cell_argument(call)?;
-    let lines = H::lines(call)?.into_iter();
-    call.give(List(
-        lines.flat_map(|lines| {
-            lines.through(cell).iter().map(|&line| cells(lines.get(line as usize)))
-        }),
-    ))
+    let Some(lines) = H::lines(call)? else { return call.give(cells(&[])) };
+    call.give(List(lines.through(cell).iter().map(|&line| cells(lines.get(line as usize)))))
 }

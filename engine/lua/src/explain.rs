@@ -9,6 +9,31 @@ use crate::vm::{Frame, ScriptError};
 
 const MAX_FRAMES: usize = 8;
 const LONGEST_SOURCE_LINE: usize = 160;
+/// A part of the message, a part of the source line, and the advice. The first that applies is used.
+const HINTS: [[&str; 3]; 10] = [
+    [
+        "C stack overflow",
+        "",
+        "the code, or its calls through libraries, are nested more than 200 levels deep",
+    ],
+    ["stack overflow", "", "a function calls itself without end"],
+    [
+        "for iterator",
+        "",
+        "loop over a list with `ipairs`, as in `for _, move in ipairs(game:moves()) do`",
+    ],
+    ["index a function value", "", "a method needs parentheses, as in `game:moves()`"],
+    [
+        "index a boolean value (upvalue",
+        "",
+        "if that is a module, it must end by returning its table",
+    ],
+    ["illegal move", ":play(", "to try several moves, follow each `game:play` with `game:undo`"],
+    ["near '!'", "", "Lua writes `!=` as `~=`, and `!` as `not`"],
+    ["near '+'", "+=", "Lua has no `+=`: write `n = n + 1`"],
+    ["'then' expected near '='", "", "compare with `==`"],
+    ["function arguments expected", "", "a method needs parentheses, as in `game:moves()`"],
+];
 
 pub fn explain(sources: &Sources, error: &ScriptError) -> String {
     let (named, message) = without_place(sources, &error.message);
@@ -76,15 +101,13 @@ fn hint(message: &str, source: &str) -> Option<String> {
     }
     if let Some(field) = named("field") {
         if source.contains(&format!("os.{field}")) {
-            return Some(
-                match field {
-                    "time" => {
-                        "`math.random` is already seeded, and `game:time_left()` gives the time that is left"
-                    }
-                    _ => "of `os`, a bot gets only `os.clock`",
+            let advice = match field {
+                "time" => {
+                    "`math.random` is already seeded, and `game:time_left()` gives the time that is left"
                 }
-                .to_owned(),
-            );
+                _ => "of `os`, a bot gets only `os.clock`",
+            };
+            return Some(advice.to_owned());
         }
         let is_of = |library: &&str| source.contains(&format!("{library}.{field}("));
         if let Some(library) = ["math", "string", "table"].into_iter().find(is_of) {
@@ -94,28 +117,6 @@ fn hint(message: &str, source: &str) -> Option<String> {
             return Some(format!("if `{field}` is a method, call it, as in `game:{field}()`"));
         }
     }
-    let hint = if message.contains("C stack overflow") {
-        "the code, or its calls through libraries, are nested more than 200 levels deep"
-    } else if message.contains("stack overflow") {
-        "a function calls itself without end"
-    } else if message.contains("for iterator") {
-        "loop over a list with `ipairs`, as in `for _, move in ipairs(game:moves()) do`"
-    } else if message.contains("index a function value") {
-        "a method needs parentheses, as in `game:moves()`"
-    } else if message.contains("index a boolean value (upvalue") {
-        "if that is a module, it must end by returning its table"
-    } else if message.starts_with("illegal move") && source.contains(":play(") {
-        "to try several moves, follow each `game:play` with `game:undo`"
-    } else if message.contains("near '!'") {
-        "Lua writes `!=` as `~=`, and `!` as `not`"
-    } else if message.contains("near '+'") && source.contains("+=") {
-        "Lua has no `+=`: write `n = n + 1`"
-    } else if message.contains("'then' expected near '='") {
-        "compare with `==`"
-    } else if message.contains("function arguments expected") {
-        "a method needs parentheses, as in `game:moves()`"
-    } else {
-        return None;
-    };
-    Some(hint.to_owned())
+    let applies = |hint: &&[&str; 3]| message.contains(hint[0]) && source.contains(hint[1]);
+    HINTS.iter().find(applies).map(|[.., advice]| (*advice).to_owned())
 }

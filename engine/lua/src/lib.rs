@@ -4,8 +4,8 @@
 
 mod board;
 mod bot;
-mod declaration;
 mod explain;
+mod options;
 mod rules;
 mod sandbox;
 mod vm;

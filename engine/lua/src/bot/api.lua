@@ -1,7 +1,7 @@
 -- The part of a bot's API that is written in Lua: more libraries, and the metatables of games and moves.
 local sandbox, native, methods = ...
 
-local env, guard_options = sandbox(native, methods)
+local env, options = sandbox(native, methods)
 
 env.coroutine, env.pcall, env.rawset, env.xpcall = coroutine, pcall, rawset, xpcall
 env.os = { clock = native.clock }
@@ -137,4 +137,4 @@ local function evaluate(chunk, first_game)
   return inspect_all(chunk())
 end
 
-return env, game, move, guard_options, evaluate
+return { env = env, options = options, game = game, move = move, evaluate = evaluate }

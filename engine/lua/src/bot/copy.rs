@@ -1,12 +1,12 @@
 //! A script's own copy of the game.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefMut;
 
 use noughts_sdk::{Move, Position, Result, View};
 
-use super::host::BotHost;
+use super::host::Call;
 use crate::board;
-use crate::vm::{Call, Reservation};
+use crate::vm::{Answer, Reservation};
 
 pub(super) struct GameCopy {
     pub position: Position,
@@ -24,12 +24,7 @@ pub(super) struct GameCopy {
 }
 
 impl GameCopy {
-    /// Pushes a new `game`.
-    pub fn push(call: &Call<BotHost>, position: &Position) {
-        call.push_object(RefCell::new(Self::new(call, position)));
-    }
-
-    fn new(call: &Call<BotHost>, position: &Position) -> Self {
+    pub fn new(call: &Call, position: &Position) -> Self {
         let (game, played) = (position.game(), position.history().len());
         let step_size = game.state_size() + 64;
         let history_size = if game.repeats() { 4096 + played * step_size } else { played * 4 };
@@ -51,24 +46,18 @@ impl GameCopy {
 
     /// The game that a method was called on.
     #[inline]
-    pub fn of<'a>(call: &'a Call<BotHost>) -> std::result::Result<RefMut<'a, Self>, String> {
-        call.object()
-            .map(RefCell::borrow_mut)
-            .ok_or_else(|| board::missing_colon("game", call.name))
+    pub fn of<'a>(call: &'a Call) -> Answer<RefMut<'a, Self>> {
+        let game = call.object().ok_or_else(|| board::missing_colon("game", call.name))?;
+        Ok(game.borrow_mut())
     }
 
-    pub fn duplicate(&self, call: &Call<BotHost>) -> Self {
+    pub fn duplicate(&self, call: &Call) -> Self {
         let mut copy = Self::new(call, &self.position);
         copy.legal.clone_from(&self.legal);
         copy.earlier_starts.clone_from(&self.earlier_starts);
         copy.start = self.start;
         copy.reserve_memory();
         copy
-    }
-
-    /// How many moves the script has played and not taken back.
-    pub fn depth(&self) -> usize {
-        self.earlier_starts.len()
     }
 
     #[inline]
@@ -109,7 +98,7 @@ impl GameCopy {
 
     #[inline]
     fn reserve_memory(&mut self) {
-        self.reservation
-            .grow_to(self.fixed_size + self.legal.len() * 4 + self.depth() * self.step_size);
+        let played = self.earlier_starts.len() * self.step_size;
+        self.reservation.grow_to(self.fixed_size + self.legal.len() * 4 + played);
     }
 }

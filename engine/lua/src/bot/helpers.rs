@@ -8,30 +8,28 @@ use noughts_sdk::{FaultKind, Report, Search, Supervisor};
 
 use super::Helpers;
 use super::copy::GameCopy;
-use super::game::Call;
-use super::host::BotHost;
+use super::host::{BotHost, Call};
 use crate::board::HasBoard;
-use crate::vm::{Answer, LuaMove};
+use crate::vm::{Answer, LuaMove, Read};
 
 /// Each may hold a search table, outside the script's own memory.
 const MAX_HELPERS: usize = 4;
 
-fn helpers<'a>(call: &Call<'a>) -> Result<&'a Helpers, String> {
+fn helpers<'a>(call: &'a Call) -> Answer<&'a Helpers> {
     let refused = || format!("`game:{}` is not allowed under `--no-helpers`", call.name);
-    call.host().env.helpers.as_ref().ok_or_else(refused)
+    call.host.env.helpers.as_ref().ok_or_else(refused)
 }
 
 pub(super) fn allowed(call: &Call) -> Answer {
     GameCopy::of(call)?;
-    call.give(call.host().env.helpers.is_some())
+    call.give(call.host.env.helpers.is_some())
 }
 
 pub(super) fn playouts(call: &Call) -> Answer {
-    let (host, board, count) = (call.host(), BotHost::board(call)?, call.arg(2));
+    let (host, board, count) = (&call.host, BotHost::board(call)?, call.arg(2));
     helpers(call)?;
     let wanted = count.integer().filter(|&count| count > 0);
-    let wanted =
-        wanted.ok_or_else(|| format!("the number of playouts is 1 or more, not {count}"))?;
+    let wanted = wanted.ok_or_else(|| count.wrong("the number of playouts is 1 or more"))?;
     let seat = board.seat(call.arg(3));
     let seat = seat.map_err(|why| format!("`game:playouts` takes a count and a seat: {why}"))?;
     let mut game = GameCopy::of(call)?;
@@ -67,24 +65,21 @@ impl Supervisor for HelperSupervisor<'_> {
 }
 
 pub(super) fn ask(call: &Call) -> Answer {
-    let (host, game, given) = (call.host(), GameCopy::of(call)?, call.arg(2));
+    let (host, game, given) = (&call.host, GameCopy::of(call)?, call.arg(2));
     let make = &helpers(call)?.bot;
-    let player = given.text();
     let player =
-        player.ok_or_else(|| format!("`game:ask` takes a bot, such as \"mcts\", not {given}"))?;
+        given.text().ok_or_else(|| given.wrong("`game:ask` takes a bot, such as \"mcts\""))?;
     let search = call.search().ok_or("`game:ask` works only inside `choose`")?;
     game.position.turn().ok_or("`game:ask` has no move to give: the game is over")?;
     let failed = |fault: noughts_sdk::Fault| match fault.kind() {
-        FaultKind::Rules => {
-            host.check_rules::<String>(Err(fault)).unwrap_or_else(|message| message)
-        }
+        FaultKind::Rules => host.rules_failed(fault),
         _ => format!("asking {} failed: {fault}", text::quoted(&player)),
     };
     let mut kept = host.helpers.borrow_mut();
     if kept.len() == MAX_HELPERS && !kept.contains_key(&*player) {
         kept.pop_first();
     }
-    let helper = match kept.entry(player.to_string()) {
+    let helper = match kept.entry(player.clone()) {
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(new) => new.insert(make(&player, game.position.game()).map_err(failed)?),
     };
@@ -97,6 +92,6 @@ pub(super) fn ask(call: &Call) -> Answer {
     let part =
         Search { seed, nodes: nodes.map(|nodes| nodes.max(1)), supervisor: &supervisor, ..*search };
     let mv = helper.thinker.choose(&game.position, &part).map_err(failed)?;
-    host.nodes.set(host.nodes.get() + supervisor.nodes.into_inner());
+    host.turn.borrow_mut().report.nodes += supervisor.nodes.into_inner();
     call.give(LuaMove(mv))
 }

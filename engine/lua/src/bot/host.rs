@@ -5,58 +5,57 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use noughts_core::Budget;
-use noughts_sdk::{Fault, Lines, Position, Report, Rng, Search};
+use noughts_sdk::{CellView, Fault, Lines, Position, Report, Result, Rng, Search};
 
 use super::copy::GameCopy;
 use super::{BotEnv, Helper};
 use crate::board::{self, Board, HasBoard};
-use crate::sandbox::{Sandboxed, Sources};
-use crate::vm::{Call, Host, Progress, ScriptError};
+use crate::vm::{Answer, Host};
+
+pub(super) type Call<'a> = crate::vm::Call<'a, BotHost>;
 
 /// A worker is killed when it is late by [`Budget::GRACE`]. The script is stopped this many seconds
 /// earlier, so that there is time to report the line that was running.
 const REPORT_TIME: f64 = 0.02;
 
 pub(super) struct BotHost {
-    pub sources: Sources,
     pub env: BotEnv,
     /// How many seconds after its time limit the script may run.
     pub grace: f64,
     /// The start of the game, once the game is known.
-    pub start: OnceCell<Position>,
-    pub wrap: Cell<bool>,
+    start: OnceCell<Position>,
+    wrap: Cell<bool>,
     pub rng: RefCell<Rng>,
-    /// For this turn.
-    pub report: Cell<Report>,
-    pub nodes: Cell<u64>,
+    pub turn: RefCell<Turn>,
     /// The built-in bots that the script has asked, by their PLAYER text.
     pub helpers: RefCell<BTreeMap<String, Helper>>,
-    /// Why the last `game:parse` or `game:move_at` of this turn gave nil.
-    pub last_nil_reason: RefCell<Option<String>>,
     /// Kept here, and not in Lua's error, so that a script can neither catch it nor fake it.
     rules_fault: RefCell<Option<Fault>>,
+}
+
+/// What starts afresh for each move.
+#[derive(Default)]
+pub(super) struct Turn {
+    pub report: Report,
+    /// Why the last `game:parse` or `game:move_at` gave nil.
+    pub last_nil_reason: Option<String>,
     /// CPU time at which the search's time was first seen to be up.
-    ran_out_at: Cell<Option<f64>>,
+    ran_out_at: Option<f64>,
     /// When `time_is_up` last read the search's clock.
-    last_clock_check: Cell<Option<(Instant, bool)>>,
+    last_clock_check: Option<(Instant, bool)>,
 }
 
 impl BotHost {
-    pub fn new(sources: Sources, env: BotEnv) -> Self {
+    pub fn new(env: BotEnv) -> Self {
         Self {
-            sources,
             rng: RefCell::new(Rng(env.seed)),
             env,
             grace: Budget::GRACE.as_secs_f64() - REPORT_TIME,
             start: OnceCell::new(),
             wrap: Cell::new(false),
-            report: Cell::default(),
-            nodes: Cell::new(0),
+            turn: RefCell::default(),
             helpers: RefCell::default(),
-            last_nil_reason: RefCell::default(),
             rules_fault: RefCell::default(),
-            ran_out_at: Cell::new(None),
-            last_clock_check: Cell::new(None),
         }
     }
 
@@ -67,46 +66,41 @@ impl BotHost {
 
     pub fn begin_turn(&self, seed: u64) {
         self.rng.replace(Rng(seed));
-        self.report.take();
-        self.nodes.set(0);
-        self.last_nil_reason.take();
-        self.ran_out_at.set(None);
-        self.last_clock_check.set(None);
+        self.turn.take();
     }
 
-    pub fn position(&self) -> Result<&Position, String> {
+    pub fn position(&self) -> Answer<&Position> {
         self.start.get().ok_or_else(|| "there is no game yet".to_owned())
     }
 
     /// Passes on a result from the rules, and keeps any error for [`BotHost::finish`].
     #[inline]
-    pub fn check_rules<T>(&self, result: noughts_sdk::Result<T>) -> Result<T, String> {
-        result.map_err(|fault| {
-            self.rules_fault.borrow_mut().get_or_insert(fault);
-            "the rules failed".to_owned()
-        })
+    pub fn check_rules<T>(&self, result: Result<T>) -> Answer<T> {
+        result.map_err(|fault| self.rules_failed(fault))
+    }
+
+    pub fn rules_failed(&self, fault: Fault) -> String {
+        self.rules_fault.borrow_mut().get_or_insert(fault);
+        "the rules failed".to_owned()
     }
 
     /// An error in the rules replaces the script's result.
-    pub fn finish<T>(&self, result: Result<T, ScriptError>) -> noughts_sdk::Result<T> {
-        match self.rules_fault.take() {
-            Some(fault) => Err(fault),
-            None => result.map_err(|error| self.sources.fault(&error)),
-        }
+    pub fn finish<T>(&self, result: Result<T>) -> Result<T> {
+        self.rules_fault.take().map_or(result, Err)
     }
 
     pub fn nodes_left(&self, search: Option<&Search>) -> Option<u64> {
-        Some(search?.nodes?.saturating_sub(self.nodes.get()))
+        Some(search?.nodes?.saturating_sub(self.turn.borrow().report.nodes))
     }
 
     /// Fast enough for every node. It rarely reads the search's clock, which may need a system call.
     pub fn time_is_up(&self, search: Option<&Search>) -> bool {
-        let now = Instant::now();
-        match self.last_clock_check.get() {
+        let (now, mut turn) = (Instant::now(), self.turn.borrow_mut());
+        match turn.last_clock_check {
             Some((then, up)) if up || now - then < Duration::from_micros(200) => up,
             _ => {
                 let up = search.is_some_and(|search| search.time_left() <= 0.0);
-                self.last_clock_check.set(Some((now, up)));
+                turn.last_clock_check = Some((now, up));
                 up
             }
         }
@@ -116,13 +110,13 @@ impl BotHost {
 impl Host for BotHost {
     type Object = RefCell<GameCopy>;
 
-    fn reason_to_stop(&self, progress: &Progress) -> Option<String> {
+    fn reason_to_stop(&self, spent: f64, _: bool, search: Option<&Search>) -> Option<String> {
         if self.rules_fault.borrow().is_some() {
             return Some("the rules failed".to_owned());
         }
-        let Some(search) = progress.search else {
+        let Some(search) = search else {
             let allowed = Budget::LOADING.as_secs_f64();
-            return (progress.spent > allowed - 2.0 * REPORT_TIME)
+            return (spent > allowed - 2.0 * REPORT_TIME)
                 .then(|| format!("it ran out of time: loading may take {allowed} s"));
         };
         let left = search.time_left();
@@ -130,36 +124,35 @@ impl Host for BotHost {
             return None;
         }
         // A supervisor's clock may stop at zero.
-        let since = self.ran_out_at.get().unwrap_or(progress.spent);
-        self.ran_out_at.set(Some(since));
-        ((progress.spent - since).max(-left) > self.grace).then(|| {
+        let since = *self.turn.borrow_mut().ran_out_at.get_or_insert(spent);
+        ((spent - since).max(-left) > self.grace).then(|| {
             "it ran out of time on this line; stop searching when `game:out_of_budget()` is true".to_owned()
         })
     }
-}
 
-impl Sandboxed for BotHost {
-    fn sources(&self) -> &Sources {
-        &self.sources
-    }
-
-    fn print(call: &Call<Self>, line: &str) {
+    fn print(call: &Call, line: &str) {
         match call.search() {
             Some(search) => search.print(line),
-            None => (call.host().env.print)(line),
+            None => (call.host.env.print)(line),
         }
     }
 }
 
 impl HasBoard for BotHost {
-    #[inline]
-    fn board<'a>(call: &Call<'a, Self>) -> Result<Board<'a>, String> {
+    #[inline(always)]
+    fn board<'a>(call: &Call<'a>) -> Answer<Board<'a>> {
         call.object().ok_or_else(|| board::missing_colon("game", call.name))?;
-        let game = call.host().position()?.game();
-        Ok(Board { shape: game.shape(), seats: game.seats(), wrap: call.host().wrap.get() })
+        let (game, wrap) = (call.vm.host.position()?.game(), call.host.wrap.get());
+        let (marks, seats_own_marks) = (game.marks(), game.seats_own_marks());
+        Ok(Board { shape: game.shape(), seats: game.seats(), wrap, marks, seats_own_marks })
     }
 
-    fn lines<'a>(call: &Call<'a, Self>) -> Result<Option<&'a Lines>, String> {
-        call.host().check_rules(call.host().position()?.game().lines())
+    fn lines<'a>(call: &Call<'a>) -> Answer<Option<&'a Lines>> {
+        call.host.check_rules(call.vm.host.position()?.game().lines())
+    }
+
+    #[inline]
+    fn content(call: &Call, cell: usize) -> Answer<CellView> {
+        Ok(call.host.check_rules(GameCopy::of(call)?.view())?.cells[cell])
     }
 }

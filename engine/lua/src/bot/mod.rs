@@ -9,7 +9,6 @@ mod library;
 mod moves;
 mod player;
 mod repl;
-mod threats;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -17,7 +16,7 @@ use std::sync::Arc;
 
 use noughts_core::{Notation, Script};
 use noughts_sdk::{Game, Manifest, Plugin, Result, Thinker};
-use player::Loaded;
+use player::Player;
 pub use repl::{Repl, Reply};
 
 use crate::sandbox::Sources;
@@ -60,21 +59,21 @@ pub struct Helper {
 thread_local! {
     /// A plugin can move between threads, and an interpreter cannot. So the interpreter that ran
     /// the script to read its manifest is kept here for the plugin's first thinker.
-    static FIRST_LOADED: RefCell<Option<Loaded>> = const { RefCell::new(None) };
+    static FIRST_LOADED: RefCell<Option<Player>> = const { RefCell::new(None) };
 }
 
 /// Runs a bot's top level. The first thinker that this thread creates uses that interpreter, and any
 /// other loads the script again.
 pub fn bot(script: &Script, env: BotEnv) -> Result<Plugin> {
     let sources = sources(script.clone(), &env);
-    let loaded = Loaded::new(&sources, &env)?;
-    let options = loaded.options().to_vec();
+    let loaded = Player::load(&sources, &env)?;
+    let options = loaded.declared_options.clone();
     let manifest = Manifest { options, ..Manifest::new(sources.stem(), sources.about()) };
     FIRST_LOADED.set(Some(loaded));
     Ok(Plugin::strategy(manifest, move |setup| {
         let first =
             FIRST_LOADED.with_borrow_mut(|slot| slot.take_if(|loaded| loaded.is_from(&sources)));
-        first.map_or_else(|| Loaded::new(&sources, &env), Ok)?.start(setup)
+        first.map_or_else(|| Player::load(&sources, &env), Ok)?.start(setup)
     }))
 }
 

@@ -1,7 +1,7 @@
 -- The part of the rules' API that is written in Lua: the `state`, and the check that nothing else changes.
 local sandbox, native, methods = ...
 
-local env, guard_options, guard, modules = sandbox(native, methods)
+local env, options, guard, modules = sandbox(native, methods)
 
 local function refuse_random()
   error("rules cannot use `math.random`, because games of chance are not supported", 0)
@@ -101,7 +101,8 @@ end
 
 ---Ends loading, and returns how many values an audit compares.
 ---@param lists table<string, integer> the length of each list among the variables
-local function finish_loading(lists, ...)
+---@param declarations table[] what the top level and `setup` returned
+local function finish_loading(lists, declarations)
   for name, length in next, lists do
     add_list(name, length)
   end
@@ -116,15 +117,11 @@ local function finish_loading(lists, ...)
   for name, module in env.pairs(modules) do
     remember(module, name)
   end
-  for _, declared in ipairs({ ... }) do
+  for _, declared in ipairs(declarations) do
     remember(declared, "rules")
   end
   remember(getmetatable(""), 'getmetatable("")')
   return size
 end
 
-local function set_up(setup, options, seats)
-  return setup(guard_options(options), seats)
-end
-
-return env, state, set_up, finish_loading, audit
+return { env = env, options = options, state = state, finish_loading = finish_loading, audit = audit }

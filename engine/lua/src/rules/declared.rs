@@ -1,12 +1,18 @@
 //! What a rules script declares, at its top level and then in `setup`.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
 
-use noughts_sdk::{MAX_CELLS, MAX_MOVES, MAX_SEATS, OptionSpec};
+use mlua::{Lua, Value};
+use noughts_sdk::{Fault, MAX_CELLS, MAX_MOVES, MAX_SEATS, OptionSpec, Options, Result};
 
-use crate::declaration::{self, Callback, callback, flag, list, string};
-use crate::vm::{Answer, Table, Value};
+use super::host::{Call, RulesHost};
+use super::state;
+use crate::options;
+use crate::sandbox::{Sandbox, Sources};
+use crate::vm::{Answer, Callback, Read, Slot, message};
 
+const EXAMPLE: &str = "`return { size = ..., moves = ..., play = ..., outcome = ... }`";
 /// The first three are needed before `setup` runs, so it cannot return them.
 const FIELDS: [&str; 22] = [
     "players",
@@ -48,15 +54,18 @@ pub(super) struct Settings {
     pub blocked: Vec<usize>,
     pub gravity: bool,
     /// By name.
-    pub variables: Vec<(String, Initial)>,
+    pub variables: Vec<Variable>,
     pub repeats: Option<bool>,
     pub most_legal_moves: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Initial {
-    Integer(i32),
-    List(Vec<i32>),
+pub(super) struct Variable {
+    pub name: String,
+    pub is_list: bool,
+    pub initial: Vec<i32>,
+    /// Its place among the numbers of all the variables.
+    pub slots: Range<usize>,
 }
 
 #[derive(Default)]
@@ -64,113 +73,126 @@ pub(super) struct Declared {
     pub players: Option<RangeInclusive<usize>>,
     pub options: Vec<OptionSpec>,
     pub settings: Settings,
-    pub setup: Option<Callback>,
-    pub start: Option<Callback>,
-    pub moves: Option<Callback>,
-    pub play: Option<Callback>,
-    pub outcome: Option<Callback>,
-    pub status: Option<Callback>,
-    pub closed: Option<Callback>,
+    pub functions: BTreeMap<&'static str, Callback>,
+    /// What the top level and `setup` returned.
+    pub tables: Vec<Value>,
 }
 
 impl Declared {
-    pub fn read_top_level(&mut self, table: Table) -> Answer {
-        declaration::fields("a rules table", table, &FIELDS, |name, value| self.set(name, value))
+    /// Runs the script's top level in a new interpreter.
+    pub fn load(sources: &Sources) -> Result<(Sandbox<RulesHost>, Self)> {
+        let sandbox = Sandbox::new(RulesHost::new(&sources.script.name), sources, &state::API)?;
+        let (lua, mut declared) = (&sandbox.vm.lua, Self::default());
+        sandbox.run_script(EXAMPLE, |table| declared.read(lua, "a rules table", table, &FIELDS))?;
+        Ok((sandbox, declared))
     }
 
-    pub fn read_setup(&mut self, table: Table) -> Answer {
-        let what = "the table that `setup` returns";
-        declaration::fields(what, table, &FIELDS[3..], |name, value| self.set(name, value))
+    /// Runs `setup`, which may refuse these options or seats.
+    pub fn set_up(
+        &mut self,
+        sandbox: &Sandbox<RulesHost>,
+        options: &Options,
+        seats: usize,
+    ) -> Result<()> {
+        let Some(setup) = self.functions.remove("setup") else { return Ok(()) };
+        let arguments = |call: &Call| call.give_lua((sandbox.options(options)?, seats));
+        let read = |results: &Call| match (results.arg(1), results.arg(2)) {
+            (table, _) if !table.is_nil() => {
+                self.read(&results.lua, "what `setup` returns", table, &FIELDS[3..]).map(|()| None)
+            }
+            (_, reason) if reason.is_nil() => Ok(None),
+            (_, reason) => reason.string("the reason after nil").map(Some),
+        };
+        let refusal = sandbox.vm.call(&setup, arguments, read)?;
+        refusal.map_or(Ok(()), |reason| Err(Fault::refused(noughts_core::text::printable(&reason))))
     }
 
-    fn set(&mut self, name: &str, value: Value) -> Answer {
+    fn read(&mut self, lua: &Lua, what: &str, table: Slot, known: &[&'static str]) -> Answer {
+        self.tables.push(table.value());
+        let fields = table.fields(what, "{ size = { 3, 3 } }", known)?;
+        fields.into_iter().try_for_each(|(name, value)| self.set(lua, name, value))
+    }
+
+    fn set(&mut self, lua: &Lua, name: &'static str, value: Value) -> Answer {
         let (settings, what) = (&mut self.settings, &format!("`{name}`"));
         let count = |value: Value, what: &str, most| Ok(value.ordinal(what, most)? + 1);
-        let cells = |value: Value| {
-            list(what, value, "{ 1, 2, 3 }", |cell| cell.ordinal("a cell", MAX_CELLS))
-        };
+        let axis = |axis| count(axis, "the length of an axis", MAX_CELLS);
+        let cell = |cell: Value| cell.ordinal("a cell", MAX_CELLS);
+        let cells = |value: Value| value.list(what, "{ 1, 2, 3 }", cell);
+        let word = |word: Value| word.string("a word");
         match name {
-            "players" => self.players = Some(players(value)?),
-            "options" => self.options = declaration::options(value)?,
-            "summary" => settings.summary = Some(string(what, value)?),
-            "size" => {
-                let axis = |axis: Value| count(axis, "the length of an axis", MAX_CELLS);
-                settings.size = Some(list(what, value, "{ 3, 3 }", axis)?);
-            }
-            "marks" => settings.marks = Some(list(what, value, r#"{ "X", "O" }"#, mark)?),
-            "words" => {
-                settings.words = list(what, value, r#"{ "pass" }"#, |word| string("a word", word))?
-            }
+            "players" => self.players = Some(players(&value)?),
+            "options" => self.options = options::read(&value)?,
+            "summary" => settings.summary = Some(value.string(what)?),
+            "size" => settings.size = Some(value.list(what, "{ 3, 3 }", axis)?),
+            "marks" => settings.marks = Some(value.list(what, r#"{ "X", "O" }"#, mark)?),
+            "words" => settings.words = value.list(what, r#"{ "pass" }"#, word)?,
             "line" => settings.line = Some(count(value, what, MAX_CELLS)?),
-            "wrap" => settings.wrap = flag(name, value)?,
-            "within_boards" => settings.within_boards = flag(name, value)?,
-            "lines" => settings.lines = Some(list(what, value, "{ { 1, 2, 3 } }", cells)?),
+            "wrap" => settings.wrap = value.flag(what)?,
+            "within_boards" => settings.within_boards = value.flag(what)?,
+            "lines" => settings.lines = Some(value.list(what, "{ { 1, 2, 3 } }", cells)?),
             "blocked" => settings.blocked = cells(value)?,
-            "gravity" => settings.gravity = flag(name, value)?,
-            "variables" => settings.variables = variables(value)?,
-            "repeats" => settings.repeats = Some(flag(name, value)?),
+            "gravity" => settings.gravity = value.flag(what)?,
+            "variables" => settings.variables = variables(&value)?,
+            "repeats" => settings.repeats = Some(value.flag(what)?),
             "most_legal_moves" => settings.most_legal_moves = Some(count(value, what, MAX_MOVES)?),
-            "setup" => self.setup = Some(callback(name, value)?),
-            "start" => self.start = Some(callback(name, value)?),
-            "moves" => self.moves = Some(callback(name, value)?),
-            "play" => self.play = Some(callback(name, value)?),
-            "outcome" => self.outcome = Some(callback(name, value)?),
-            "status" => self.status = Some(callback(name, value)?),
-            _ => self.closed = Some(callback(name, value)?),
+            _ => _ = self.functions.insert(name, Callback::new(lua, name, value)?),
         }
         Ok(())
     }
 }
 
-fn mark(value: Value) -> Result<String, String> {
-    value.integer().map_or_else(|| string("a mark", value), |number| Ok(number.to_string()))
+fn mark(value: Value) -> Answer<String> {
+    value.integer().map_or_else(|| value.string("a mark"), |number| Ok(number.to_string()))
 }
 
-fn players(value: Value) -> Result<RangeInclusive<usize>, String> {
-    let count = |value: Value| match value.integer() {
+fn players(value: &Value) -> Answer<RangeInclusive<usize>> {
+    let count = |value: &Value| match value.integer() {
         Some(count) if (2..=MAX_SEATS as i64).contains(&count) => Ok(count as usize),
-        _ => Err(format!("a number of `players` is from 2 to {MAX_SEATS}, not {value}")),
+        _ => Err(value.wrong(format!("a number of `players` is from 2 to {MAX_SEATS}"))),
     };
-    let Value::Table(range) = value else { return count(value).map(|count| count..=count) };
+    if !value.is_table() {
+        return count(value).map(|count| count..=count);
+    }
     let (mut min, mut max) = (2, MAX_SEATS);
-    declaration::fields("`players`", range, &["min", "max"], |name, value| {
-        *(if name == "min" { &mut min } else { &mut max }) = count(value)?;
-        Ok(())
-    })?;
+    for (name, value) in value.fields("`players`", "", &["min", "max"])? {
+        *(if name == "min" { &mut min } else { &mut max }) = count(&value)?;
+    }
     if min <= max { Ok(min..=max) } else { Err("`players` has a `min` above its `max`".into()) }
 }
 
-pub(super) fn integer(name: &str, value: Value) -> Result<i32, String> {
-    value
-        .integer()
-        .and_then(|integer| i32::try_from(integer).ok())
-        .ok_or_else(|| format!("the variable `{name}` holds whole numbers of 32 bits, not {value}"))
+#[inline]
+pub(super) fn integer(name: &str, value: impl Read) -> Answer<i32> {
+    value.whole(format_args!("the variable `{name}` holds whole numbers of 32 bits"))
 }
 
-fn variables(value: Value) -> Result<Vec<(String, Initial)>, String> {
+fn variables(value: &Value) -> Answer<Vec<Variable>> {
     let (mut variables, mut total) = (Vec::new(), 0);
-    let example = "{ passes = 0, captured = { 0, 0 } }";
-    declaration::table("`variables`", value, example)?.each_pair(|name, value| {
-        let name = string("the name of a variable", name)?;
-        if super::state::method_names().any(|method| method == name) {
+    for pair in value.table("`variables`", "{ passes = 0, captured = { 0, 0 } }")?.pairs() {
+        let (name, value): (Value, Value) = pair.map_err(message)?;
+        let name = name.string("the name of a variable")?;
+        if state::method_names().any(|method| method == name) {
             return Err(format!("`state:{name}` is a method; give the variable another name"));
         }
-        total += if let Value::Table(items) = value { items.length().max(1) } else { 1 };
+        let length = value.as_table().map(|items| items.raw_len());
+        total += length.unwrap_or(1);
         if total > MAX_INTEGERS {
             return Err(format!("`variables` can hold at most {MAX_INTEGERS} numbers"));
         }
-        let initial = match value {
-            Value::Table(items) if items.length() == 0 => {
-                return Err(format!(
-                    "the list `{name}` is empty; a list keeps the length that it starts with"
-                ));
-            }
-            Value::Table(_) => Initial::List(list(&name, value, "", |item| integer(&name, item))?),
-            _ => Initial::Integer(integer(&name, value)?),
-        };
-        variables.push((name, initial));
-        Ok(())
-    })?;
-    variables.sort_by(|a, b| a.0.cmp(&b.0));
+        let initial = match length {
+            Some(0) => Err(format!(
+                "the list `{name}` is empty; a list keeps the length that it starts with"
+            )),
+            Some(_) => value.list(&name, "", |item| integer(&name, item)),
+            None => integer(&name, value).map(|integer| vec![integer]),
+        }?;
+        variables.push(Variable { name, is_list: length.is_some(), initial, slots: 0..0 });
+    }
+    variables.sort_by(|a, b| a.name.cmp(&b.name));
+    let mut first = 0;
+    for variable in &mut variables {
+        variable.slots = first..first + variable.initial.len();
+        first = variable.slots.end;
+    }
     Ok(variables)
 }

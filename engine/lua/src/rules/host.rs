@@ -3,21 +3,22 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
-use noughts_core::Budget;
-use noughts_sdk::Lines;
+use noughts_core::{Budget, text};
+use noughts_sdk::{CellView, Lines, Search};
 
 use super::spec::Spec;
 use crate::board::{self, Board, HasBoard};
-use crate::sandbox::{Sandboxed, Sources};
-use crate::vm::{Call, Host, Progress, Value};
+use crate::vm::{Answer, Host};
+
+pub(super) type Call<'a> = crate::vm::Call<'a, RulesHost>;
 
 const CALL_SECONDS: f64 = 1.0;
 /// Less than the time that a bot may be late, so that it is not blamed when rules that it calls hang.
 const CALL_SECONDS_FROM_BOT: f64 = 0.2;
 const MAX_PRINTS: usize = 1000;
 
+#[derive(Default)]
 pub(super) struct RulesHost {
-    pub sources: Sources,
     /// Set once the script has loaded.
     pub spec: OnceCell<Arc<Spec>>,
     /// The position that `state` reads and writes.
@@ -29,23 +30,13 @@ pub(super) struct RulesHost {
 }
 
 impl RulesHost {
-    pub fn new(sources: Sources) -> Self {
-        let stall_message = format!(
-            "{}: the rules are stuck inside one library call, such as a slow string pattern",
-            sources.script.name
-        );
-        Self {
-            sources,
-            spec: OnceCell::new(),
-            bytes: RefCell::default(),
-            running: Cell::new(""),
-            prints: Cell::new(0),
-            stall_message: stall_message.into(),
-        }
+    pub fn new(file: &str) -> Self {
+        let why = "the rules are stuck inside one library call, such as a slow string pattern";
+        Self { stall_message: format!("{file}: {why}").into(), ..Self::default() }
     }
 
     #[inline]
-    pub fn spec(&self) -> Result<&Spec, String> {
+    pub fn spec(&self) -> Answer<&Spec> {
         self.spec.get().map(|spec| &**spec).ok_or_else(|| "there is no position yet".to_owned())
     }
 }
@@ -53,15 +44,13 @@ impl RulesHost {
 impl Host for RulesHost {
     type Object = ();
 
-    fn reason_to_stop(&self, progress: &Progress) -> Option<String> {
+    fn reason_to_stop(&self, spent: f64, nested: bool, _: Option<&Search>) -> Option<String> {
         let (what, allowed) = match self.running.get() {
             "" => ("loading".to_owned(), Budget::LOADING.as_secs_f64()),
-            name => (
-                format!("`{name}`"),
-                if progress.nested { CALL_SECONDS_FROM_BOT } else { CALL_SECONDS },
-            ),
+            name if nested => (format!("`{name}`"), CALL_SECONDS_FROM_BOT),
+            name => (format!("`{name}`"), CALL_SECONDS),
         };
-        (progress.spent > allowed).then(|| {
+        (spent > allowed).then(|| {
             format!(
                 "{what} was still running on this line after {allowed} s; check for an endless loop"
             )
@@ -72,36 +61,41 @@ impl Host for RulesHost {
     fn stall_message(&self) -> Option<Arc<str>> {
         Some(self.stall_message.clone())
     }
-}
-
-impl Sandboxed for RulesHost {
-    fn sources(&self) -> &Sources {
-        &self.sources
-    }
 
     /// Rules run millions of times in a search, so their output goes to the log, and only the first lines.
-    fn print(call: &Call<Self>, line: &str) {
-        let host = call.host();
-        if host.prints.replace(host.prints.get().saturating_add(1)) < MAX_PRINTS {
-            tracing::info!("{}: {}", host.sources.script.name, noughts_core::text::printable(line));
+    fn print(call: &Call, line: &str) {
+        if call.host.prints.replace(call.host.prints.get().saturating_add(1)) < MAX_PRINTS {
+            tracing::info!("{}: {}", call.sources.script.name, text::printable(line));
         }
     }
 }
 
 impl HasBoard for RulesHost {
-    #[inline]
-    fn board<'a>(call: &Call<'a, Self>) -> Result<Board<'a>, String> {
-        let Value::Table(_) = call.arg(1) else {
+    #[inline(always)]
+    fn board<'a>(call: &Call<'a>) -> Answer<Board<'a>> {
+        if !call.arg(1).is_table() {
             return Err(board::missing_colon("state", call.name));
-        };
-        let Spec { info, settings, .. } = call.host().spec()?;
-        Ok(Board { shape: &info.shape, seats: info.seats, wrap: settings.wrap })
+        }
+        let Spec { info, settings, .. } = call.vm.host.spec()?;
+        let (marks, seats_own_marks) = (&info.marks, info.seats_own_marks);
+        Ok(Board {
+            shape: &info.shape,
+            seats: info.seats,
+            wrap: settings.wrap,
+            marks,
+            seats_own_marks,
+        })
     }
 
-    fn lines<'a>(call: &Call<'a, Self>) -> Result<Option<&'a Lines>, String> {
+    fn lines<'a>(call: &Call<'a>) -> Answer<Option<&'a Lines>> {
         let missing = || {
             format!("`state:{}` needs the rules to declare a `line`, such as `line = 3`", call.name)
         };
-        call.host().spec()?.lines.as_ref().map(Some).ok_or_else(missing)
+        call.vm.host.spec()?.lines.as_ref().map(Some).ok_or_else(missing)
+    }
+
+    #[inline(always)]
+    fn content(call: &Call, cell: usize) -> Answer<CellView> {
+        Ok(call.host.spec()?.content(&call.host.bytes.borrow(), cell))
     }
 }

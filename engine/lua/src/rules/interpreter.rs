@@ -1,25 +1,27 @@
 //! One thread's interpreter for one game of a rules script.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::RegistryKey;
-use noughts_sdk::{Fault, Move, MoveSink, Result, Seat, Seats, Standing, State, View};
+use mlua::{RegistryKey, Value};
+use noughts_sdk::{
+    Fault, Move, MoveParts, MoveSink, Options, Result, Rules, Seat, Seats, Standing, State, View,
+};
 
-use super::host::RulesHost;
-use super::load::Loading;
+use super::declared::{Declared, Settings};
+use super::host::{Call, RulesHost};
 use super::moves::Parts;
 use super::spec::Spec;
-use super::state::Call;
-use crate::declaration::{self, Callback};
-use crate::vm::{Record, ScriptError, Value, Vm};
+use crate::sandbox::Sources;
+use crate::vm::{Answer, Callback, Read, Slot, Vm, message};
 
 /// An audit compares everything outside the state with how it was. It runs when there is one credit
 /// for each value to compare, and each call adds one. This is enough for the first few hundred calls.
 const FIRST_AUDIT_CREDIT: usize = 40_000;
 
 pub(super) struct Interpreter {
-    vm: Vm<RulesHost>,
+    vm: Rc<Vm<RulesHost>>,
     pub spec: Arc<Spec>,
     state: RegistryKey,
     start: Option<Callback>,
@@ -28,212 +30,210 @@ pub(super) struct Interpreter {
     outcome: Callback,
     status: Option<Callback>,
     closed: Option<Callback>,
-    audit: RegistryKey,
+    audit: Callback,
     audit_cost: usize,
     audit_credit: Cell<usize>,
     /// After a fault, the next game gets a new interpreter.
     pub failed: Cell<bool>,
 }
 
-struct Ending {
-    winners: Seats,
-    line: Vec<usize>,
-}
+/// The winners, and the cells of the winning line.
+type Ending = (Seats, Vec<usize>);
 
 impl Interpreter {
-    pub fn new(loading: Loading, spec: Arc<Spec>) -> std::result::Result<Self, ScriptError> {
-        let Loading { vm, declared, state, finish_loading, audit, tables, .. } = loading;
-        let required = |callback: Option<Callback>, signature: &str| {
-            callback.ok_or_else(|| format!("the rules need a function `{signature}`"))
+    /// `spec_for` gives the game that has the script's settings.
+    pub fn load(
+        sources: &Sources,
+        options: &Options,
+        seats: usize,
+        spec_for: impl FnOnce(Settings) -> Answer<Arc<Spec>>,
+    ) -> Result<Self> {
+        let (sandbox, mut declared) = Declared::load(sources)?;
+        declared.set_up(&sandbox, options, seats)?;
+        let Declared { settings, mut functions, tables, .. } = declared;
+        let (vm, spec) = (&sandbox.vm, spec_for(settings).map_err(|why| sources.fault(why))?);
+        let mut required = |name, parameters| {
+            let missing = || format!("the rules need a function `{name}({parameters})`");
+            functions.remove(name).ok_or_else(|| sources.fault(missing()))
         };
-        let moves = required(declared.moves, "moves(state)")?;
-        let play = required(declared.play, "play(state, move)")?;
-        let outcome = required(declared.outcome, "outcome(state, move)")?;
-        vm.host().spec.get_or_init(|| spec.clone());
-        let prepare = |call: &Call| {
-            call.push(&finish_loading);
-            let lists = spec.variables.iter().filter(|variable| variable.is_list);
-            call.push(Record(|fields| {
-                lists.for_each(|list| fields.set(&list.name, list.slots.len()))
-            }));
-            tables.iter().try_for_each(|table| call.give(table))
-        };
-        let audit_cost =
-            vm.call(prepare, |size| Ok(size.arg(1).integer().unwrap_or(0) as usize))?;
+        let (moves, play) = (required("moves", "state")?, required("play", "state, move")?);
+        let outcome = required("outcome", "state, move")?;
+        vm.host.spec.get_or_init(|| spec.clone());
+        let lists = spec.settings.variables.iter().filter(|variable| variable.is_list);
+        let lists = vm.lua.create_table_from(lists.map(|list| (&*list.name, list.slots.len())));
+        let arguments = |call: &Call| call.give_lua((lists.map_err(message)?, tables));
+        let read = |size: &Call| size.arg(1).whole("a size is needed");
+        let audit_cost: usize = vm.call(&sandbox.callback("finish_loading")?, arguments, read)?;
         Ok(Self {
-            vm,
+            vm: vm.clone(),
             spec,
-            state,
-            start: declared.start,
+            state: sandbox.exports.get("state").map_err(|error| sources.fault(message(error)))?,
+            start: functions.remove("start"),
             moves,
             play,
             outcome,
-            status: declared.status,
-            closed: declared.closed,
-            audit,
+            status: functions.remove("status"),
+            closed: functions.remove("closed"),
+            audit: sandbox.callback("audit")?,
             audit_cost,
             audit_credit: Cell::new(FIRST_AUDIT_CREDIT.max(4 * audit_cost)),
             failed: Cell::new(false),
         })
     }
 
-    pub fn start(&self, state: &mut State) -> Result<()> {
-        self.spec.write_start(state);
-        if let Some(start) = &self.start {
-            self.set_position(state);
-            self.call("start", start, None, |_| Ok(()))?;
-            state.copy_from_slice(&self.vm.host().bytes.borrow());
-        }
-        Ok(())
-    }
-
-    pub fn moves(&self, state: &State, sink: &mut MoveSink) -> Result<()> {
-        let room = self.spec.info.max_moves;
-        self.set_position(state);
-        self.call("moves", &self.moves, None, |returned| {
-            let moves = declaration::table("what `moves` returns", returned, "state:free_cells()")?;
-            match moves.length() {
-                0 => Err("`moves` gave no legal move in a game that is not over; make `outcome` end it".into()),
-                count if count > room => Err(format!(
-                    "`moves` gave {count} moves, and the limit is {room}; raise it with `most_legal_moves`"
-                )),
-                _ => moves.each_item(|item| self.spec.read_move(item).map(|mv| sink.push(mv))),
-            }
-        })
-    }
-
-    pub fn play(&self, state: &mut State, mv: Move) -> Result<()> {
-        let (spec, bytes) = (&self.spec, &self.vm.host().bytes);
-        let (parts, mover, seats) = (self.parts(mv)?, spec.turn(state), spec.info.seats);
-        self.set_position(state);
-        let next = self.call("play", &self.play, Some((parts, mover)), |returned| {
-            if !spec.info.repeats && spec.mark_count(&bytes.borrow()) <= spec.mark_count(state) {
-                return Err(
-                    "with `repeats = false`, every move must leave more marks on the board".into(),
-                );
-            }
-            match returned {
-                Value::Nil => Ok((mover + 1) % seats),
-                seat => seat.ordinal("what `play` returns, the seat to move next,", seats),
-            }
-        })?;
-        spec.set_turn(&mut bytes.borrow_mut(), next);
-        let ending = self.ending(parts, mover)?;
-        state.copy_from_slice(&bytes.borrow());
-        ending.inspect(|ending| spec.end(state, ending.winners, mv, mover));
-        Ok(())
-    }
-
-    pub fn view(&self, state: &State, view: &mut View) -> Result<()> {
-        let spec = &self.spec;
-        for (index, cell) in view.cells.iter_mut().enumerate() {
-            (cell.mark, cell.blocked) = (spec.mark(state, index), spec.blocked[index]);
-        }
-        self.set_position(state);
-        if let Some(closed) = &self.closed {
-            let cells = self
-                .call("closed", closed, None, |cells| self.cells("what `closed` returns", cells))?;
-            cells.into_iter().for_each(|cell| view.cells[cell].closed = true);
-        }
-        if let Standing::Over(_) = spec.standing(state) {
-            let (mv, mover) = spec.last_move(state);
-            let line =
-                self.ending(self.parts(mv)?, mover)?.into_iter().flat_map(|ending| ending.line);
-            line.for_each(|cell| view.cells[cell].winning = true);
-        } else if let Some(status) = &self.status {
-            view.status = self.call("status", status, None, |text| match text {
-                Value::Nil => Ok(String::new()),
-                text => declaration::string("what `status` returns", text),
-            })?;
-        }
-        Ok(())
-    }
-
-    pub fn parts(&self, mv: Move) -> Result<Parts> {
+    fn parts(&self, mv: Move) -> Result<Parts> {
         self.spec.parts(mv).ok_or_else(|| Fault::failed(format!("{mv} is not a move of this game")))
     }
 
     fn ending(&self, parts: Parts, mover: Seat) -> Result<Option<Ending>> {
-        const FIELDS: [&str; 5] = ["winner", "loser", "winners", "draw", "line"];
-        self.call("outcome", &self.outcome, Some((parts, mover)), |returned| {
-            if let Value::Nil | Value::Bool(false) = returned {
-                return Ok(None);
-            }
-            let example = "{ winner = move.seat }` or `{ draw = true }";
-            let table = declaration::table("an outcome", returned, example)?;
-            let (seats, mut results, mut line) = (self.spec.info.seats, Vec::new(), Vec::new());
-            let seat = |value: Value| value.ordinal("a seat", seats);
-            declaration::fields("an outcome", table, &FIELDS, |name, value| {
-                match name {
-                    "winner" => results.push(Seats::only(seat(value)?)),
-                    "loser" => results.push(Seats::all(seats).without(seat(value)?)),
-                    "winners" => {
-                        let winners = declaration::list("`winners`", value, "{ 1, 3 }", seat)?;
-                        results
-                            .push(Seats(winners.into_iter().fold(0, |all, seat| all | 1 << seat)));
-                    }
-                    "draw" => {
-                        results.extend(declaration::flag(name, value)?.then_some(Seats::NOBODY))
-                    }
-                    _ => line = self.cells("`line`", value)?,
-                }
-                Ok(())
-            })?;
-            match results[..] {
-                [winners] => Ok(Some(Ending { winners, line })),
-                _ => Err(
-                    "an outcome has exactly one of `winner`, `loser`, `winners` and `draw = true`"
-                        .into(),
-                ),
-            }
+        self.call(&self.outcome, Some((parts, mover)), |outcome| {
+            outcome.is_true().then(|| self.read_ending(outcome)).transpose()
         })
     }
 
-    fn cells(&self, what: &str, value: Value) -> std::result::Result<Vec<usize>, String> {
-        let cell = |cell: Value| cell.ordinal("a cell", self.spec.info.shape.cells());
-        if value.is_nil() {
-            Ok(Vec::new())
-        } else {
-            declaration::list(what, value, "{ 1, 2, 3 }", cell)
+    fn read_ending(&self, outcome: Slot) -> Answer<Ending> {
+        const FIELDS: [&str; 5] = ["winner", "loser", "winners", "draw", "line"];
+        let example = "{ winner = move.seat }` or `{ draw = true }";
+        let (seats, mut results, mut line) = (self.spec.info.seats, Vec::new(), Vec::new());
+        let seat = |value: Value| value.ordinal("a seat", seats);
+        for (name, value) in outcome.fields("an outcome", example, &FIELDS)? {
+            match name {
+                "winner" => results.push(Seats::only(seat(value)?)),
+                "loser" => results.push(Seats::all(seats).without(seat(value)?)),
+                "winners" => {
+                    let winners = value.list("`winners`", "{ 1, 3 }", seat)?;
+                    results.push(Seats(winners.into_iter().fold(0, |all, seat| all | 1 << seat)));
+                }
+                "draw" => results.extend(value.flag("`draw`")?.then_some(Seats::NOBODY)),
+                _ => line = self.cells("`line`", value)?,
+            }
         }
+        let [winners] = results[..] else {
+            return Err(
+                "an outcome has exactly one of `winner`, `loser`, `winners` and `draw = true`"
+                    .into(),
+            );
+        };
+        Ok((winners, line))
+    }
+
+    fn cells(&self, what: &str, value: Value) -> Answer<Vec<usize>> {
+        let cell = |cell: Value| cell.ordinal("a cell", self.spec.info.shape.cells());
+        if value.is_nil() { Ok(Vec::new()) } else { value.list(what, "{ 1, 2, 3 }", cell) }
     }
 
     #[inline]
     fn set_position(&self, state: &State) {
-        state[..].clone_into(&mut self.vm.host().bytes.borrow_mut());
+        state[..].clone_into(&mut self.vm.host.bytes.borrow_mut());
     }
 
     /// Calls one of the script's functions with the state and, if there is one, the move.
     #[inline]
     fn call<T>(
         &self,
-        name: &'static str,
-        callback: &Callback,
+        function: &Callback,
         made: Option<(Parts, Seat)>,
-        read: impl FnOnce(Value) -> std::result::Result<T, String>,
+        read: impl FnOnce(Slot) -> Answer<T>,
     ) -> Result<T> {
-        let prepare = |call: &Call| {
-            call.push(&callback.function);
+        let arguments = |call: &Call| {
             call.push(&self.state);
             made.map_or(Ok(()), |(parts, mover)| call.give(self.spec.move_table(parts, mover)))
         };
-        self.vm.host().running.set(name);
-        let result = self.vm.call(prepare, |returned| read(returned.arg(1)));
-        let result = result.map_err(|error| error.or_at(callback.origin.as_ref()));
-        result.and_then(|value| self.audit_if_due().map(|()| value)).map_err(|error| {
-            self.failed.set(true);
-            self.vm.host().sources.fault(&error)
-        })
+        self.vm.host.running.set(function.name);
+        let result = self.vm.call(function, arguments, |results| read(results.arg(1)));
+        let audited = result.and_then(|value| self.audit_if_due().map(|()| value));
+        audited.inspect_err(|_| self.failed.set(true))
     }
 
     #[inline]
-    fn audit_if_due(&self) -> std::result::Result<(), ScriptError> {
+    fn audit_if_due(&self) -> Result<()> {
         let credit = self.audit_credit.get() + 1;
         self.audit_credit.set(credit.checked_sub(self.audit_cost).unwrap_or(credit));
         if credit < self.audit_cost {
             return Ok(());
         }
-        self.vm.host().running.set("");
-        self.vm.call(|call| call.give(&self.audit), |_| Ok(()))
+        self.vm.host.running.set("");
+        self.vm.call(&self.audit, |_| Ok(()), |_| Ok(()))
+    }
+}
+
+pub(super) struct LuaRules(pub Rc<Interpreter>);
+
+impl Rules for LuaRules {
+    fn start(&mut self, state: &mut State) -> Result<()> {
+        self.0.spec.write_start(state);
+        if let Some(start) = &self.0.start {
+            self.0.set_position(state);
+            self.0.call(start, None, |_| Ok(()))?;
+            state.copy_from_slice(&self.0.vm.host.bytes.borrow());
+        }
+        Ok(())
+    }
+
+    fn moves(&mut self, state: &State, sink: &mut MoveSink) -> Result<()> {
+        let (spec, room) = (&self.0.spec, self.0.spec.info.max_moves);
+        self.0.set_position(state);
+        self.0.call(&self.0.moves, None, |moves| {
+            match moves.length("what `moves` returns", "state:free_cells()")? {
+                0 => Err("`moves` gave no legal move in a game that is not over; make `outcome` end it".into()),
+                count if count > room => Err(format!(
+                    "`moves` gave {count} moves, and the limit is {room}; raise it with `most_legal_moves`"
+                )),
+                count => moves.each_item(count, |item| spec.read_move(item).map(|mv| sink.push(mv))),
+            }
+        })
+    }
+
+    fn play(&mut self, state: &mut State, mv: Move) -> Result<()> {
+        let (spec, bytes) = (&self.0.spec, &self.0.vm.host.bytes);
+        let (parts, mover, seats) = (self.0.parts(mv)?, spec.turn(state), spec.info.seats);
+        self.0.set_position(state);
+        let next = self.0.call(&self.0.play, Some((parts, mover)), |seat| {
+            if !spec.info.repeats && spec.mark_count(&bytes.borrow()) <= spec.mark_count(state) {
+                Err("with `repeats = false`, every move must leave more marks on the board".into())
+            } else if seat.is_nil() {
+                Ok((mover + 1) % seats)
+            } else {
+                seat.ordinal("what `play` returns, the seat to move next,", seats)
+            }
+        })?;
+        spec.set_turn(&mut bytes.borrow_mut(), next);
+        let ending = self.0.ending(parts, mover)?;
+        state.copy_from_slice(&bytes.borrow());
+        ending.inspect(|(winners, _)| spec.end(state, *winners, mv, mover));
+        Ok(())
+    }
+
+    fn standing(&mut self, state: &State) -> Result<Standing> {
+        Ok(self.0.spec.standing(state))
+    }
+
+    fn view(&mut self, state: &State, view: &mut View) -> Result<()> {
+        let (script, spec) = (&self.0, &self.0.spec);
+        view.cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = spec.content(state, at));
+        script.set_position(state);
+        if let Some(closed) = &script.closed {
+            let read = |cells: Slot| script.cells("what `closed` returns", cells.value());
+            script
+                .call(closed, None, read)?
+                .into_iter()
+                .for_each(|at| view.cells[at].closed = true);
+        }
+        if let Standing::Over(_) = spec.standing(state) {
+            let (mv, mover) = spec.last_move(state);
+            let ending = script.ending(script.parts(mv)?, mover)?;
+            ending.iter().flat_map(|(_, line)| line).for_each(|&at| view.cells[at].winning = true);
+        } else if let Some(status) = &script.status {
+            view.status = script.call(status, None, |text| {
+                if text.is_nil() { Ok(String::new()) } else { text.string("what `status` returns") }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self, mv: Move) -> Result<MoveParts> {
+        let Parts { to, mark, word, from } = self.0.parts(mv)?;
+        let word = word.map(|word| self.0.spec.settings.words[word].clone());
+        Ok(MoveParts { from, to, mark, word })
     }
 }

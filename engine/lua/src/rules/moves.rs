@@ -4,8 +4,7 @@ use noughts_core::text;
 use noughts_sdk::{Cell, Mark, Move, Seat};
 
 use super::spec::Spec;
-use crate::declaration;
-use crate::vm::{Ordinal, Push, Record, Value};
+use crate::vm::{Answer, Ordinal, Push, Read, Record, Slot};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Parts {
@@ -26,33 +25,27 @@ impl Spec {
 
     /// A cell, a word, or a table of parts.
     #[inline]
-    pub fn read_move(&self, value: Value) -> Result<Move, String> {
-        let cell = |value: Value| value.ordinal("a move's cell", self.info.shape.cells());
+    pub fn read_move(&self, value: Slot) -> Answer<Move> {
+        let cell = |value: Slot| value.ordinal("a move's cell", self.info.shape.cells());
         let mut parts = Parts::default();
-        match value {
-            Value::Integer(_) | Value::Number(_) => parts.to = Some(cell(value)?),
-            Value::Text(_) => parts.word = Some(self.read_word(value)?),
-            Value::Table(table) => {
-                declaration::fields(
-                    "a move",
-                    table,
-                    &["to", "mark", "from", "word"],
-                    |name, value| {
-                        match name {
-                            "to" => parts.to = Some(cell(value)?),
-                            "mark" => parts.mark = Some(self.read_mark(value)?),
-                            "from" => parts.from = Some(cell(value)?),
-                            _ => parts.word = Some(self.read_word(value)?),
-                        }
-                        Ok(())
-                    },
-                )?;
-            }
-            other => {
-                return Err(format!(
-                    "a move is a cell, a word or a table such as `{{ to = cell }}`, not {other}"
-                ));
-            }
+        if value.is_table() {
+            value.each_pair(|key, value| {
+                match key.bytes() {
+                    Some(b"to") => parts.to = Some(cell(value)?),
+                    Some(b"mark") => parts.mark = Some(self.read_mark(value)?),
+                    Some(b"from") => parts.from = Some(cell(value)?),
+                    Some(b"word") => parts.word = Some(self.read_word(value)?),
+                    _ => return Err(key.unknown_field("a move", &["to", "mark", "from", "word"])),
+                }
+                Ok(())
+            })?;
+        } else if value.bytes().is_some() {
+            parts.word = Some(self.read_word(value)?);
+        } else {
+            parts.to = Some(cell(value).map_err(|why| match value.number() {
+                Some(_) => why,
+                None => value.wrong("a move is a cell, a word or a table such as `{ to = cell }`"),
+            })?);
         }
         if parts.to.is_none() && (parts.word.is_none() || parts.mark.or(parts.from).is_some()) {
             return Err("a move needs a `to` cell, unless it is only a word".into());
@@ -67,13 +60,12 @@ impl Spec {
         })
     }
 
-    fn read_word(&self, value: Value) -> Result<usize, String> {
-        let word = declaration::string("a move's word", value)?;
+    fn read_word(&self, value: Slot) -> Answer<usize> {
+        let word = value.bytes().map(String::from_utf8_lossy);
+        let word = word.ok_or_else(|| value.wrong("a move's word must be text"))?;
         self.settings.words.iter().position(|known| *known == word).ok_or_else(|| {
-            format!(
-                "the word {} is not declared; add it to `words = {{ ... }}`",
-                text::quoted(&word)
-            )
+            let word = text::quoted(&word);
+            format!("the word {word} is not declared; add it to `words = {{ ... }}`")
         })
     }
 

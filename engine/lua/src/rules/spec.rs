@@ -1,12 +1,10 @@
 //! One game of a rules script: its board, its lines, and where things are in its state.
 
-use std::ops::Range;
-
 use noughts_core::text;
-use noughts_sdk::{Cell, Info, Lines, MAX_MOVES, Mark, Seat, Seats, Shape, Standing};
+use noughts_sdk::{Cell, CellView, Info, Lines, MAX_MOVES, Mark, Seat, Seats, Shape, Standing};
 
-use super::declared::{Initial, Settings};
-use crate::vm::Value;
+use super::declared::Settings;
+use crate::vm::{Answer, Read, Slot};
 
 // The key is the winners, the turn, the variables and the cells. After it come the last move,
 // its mover, and the seat that would be next, from which the winning line is found again.
@@ -21,18 +19,11 @@ pub(super) struct Spec {
     pub lines: Option<Lines>,
     /// By cell.
     pub blocked: Vec<bool>,
-    pub variables: Vec<Variable>,
     cells_at: usize,
 }
 
-pub(super) struct Variable {
-    pub name: String,
-    pub is_list: bool,
-    pub slots: Range<usize>,
-}
-
 impl Spec {
-    pub fn new(settings: Settings, seats: usize, about: &str) -> Result<Self, String> {
+    pub fn new(settings: Settings, seats: usize, about: &str) -> Answer<Self> {
         let size =
             settings.size.as_ref().ok_or("the rules need a `size`, such as `size = { 3, 3 }`")?;
         let shape = Shape::new(size).map_err(|fault| fault.to_string())?;
@@ -42,17 +33,7 @@ impl Spec {
         }
         let mut blocked = vec![false; shape.cells()];
         settings.blocked.iter().for_each(|&cell| blocked[cell] = true);
-        let mut slots = 0;
-        let place = |(name, initial): &(String, Initial)| {
-            let first = slots;
-            slots += initial.values().len();
-            Variable {
-                name: name.clone(),
-                is_list: matches!(initial, Initial::List(_)),
-                slots: first..slots,
-            }
-        };
-        let variables = settings.variables.iter().map(place).collect();
+        let slots = settings.variables.last().map_or(0, |last| last.slots.end);
         let cells_at = VARIABLES + 4 * slots;
         let key_size = cells_at + 2 * shape.cells();
         let mut info =
@@ -66,19 +47,19 @@ impl Spec {
         (info.key_size, info.marks_fall, info.repeats) =
             (key_size, settings.gravity, settings.repeats != Some(false));
         let lines = lines(&settings, &shape, &blocked)?;
-        Ok(Self { settings, info, lines, blocked, variables, cells_at })
+        Ok(Self { settings, info, lines, blocked, cells_at })
     }
 
     pub fn write_start(&self, state: &mut [u8]) {
-        let values = self.settings.variables.iter().flat_map(|(_, initial)| initial.values());
+        let values = self.settings.variables.iter().flat_map(|variable| &variable.initial);
         values.enumerate().for_each(|(slot, &value)| self.set_integer(state, slot, value));
     }
 
     /// A mark as it is written or, where each seat has its own, a seat.
-    pub fn read_mark(&self, value: Value) -> Result<Mark, String> {
+    pub fn read_mark(&self, value: Slot) -> Answer<Mark> {
         let marks = &self.info.marks;
-        let found = match (value, value.integer()) {
-            (Value::Text(text), _) => marks.iter().position(|mark| mark.as_bytes() == text),
+        let found = match (value.bytes(), value.integer()) {
+            (Some(text), _) => marks.iter().position(|mark| mark.as_bytes() == text),
             (_, Some(_)) if self.info.seats_own_marks => {
                 return value.ordinal("a seat", self.info.seats);
             }
@@ -87,7 +68,7 @@ impl Spec {
         };
         found.ok_or_else(|| {
             let known = text::listed(marks.iter().take(12).map(|mark| format!("\"{mark}\"")), "or");
-            format!("a mark in this game is {known}, not {value}; `marks` can declare others")
+            value.wrong(format!("a mark in this game is {known}")) + "; `marks` can declare others"
         })
     }
 
@@ -97,12 +78,18 @@ impl Spec {
     }
 
     #[inline]
+    pub fn content(&self, state: &[u8], cell: Cell) -> CellView {
+        CellView {
+            mark: self.mark(state, cell),
+            blocked: self.blocked[cell],
+            ..CellView::default()
+        }
+    }
+
+    #[inline]
     pub fn set_mark(&self, state: &mut [u8], cell: Cell, mark: Option<Mark>) {
-        write(
-            state,
-            self.cells_at + 2 * cell,
-            mark.map_or(0, |mark| mark as u16 + 1).to_le_bytes(),
-        );
+        let stored = mark.map_or(0, |mark| mark as u16 + 1);
+        write(state, self.cells_at + 2 * cell, stored.to_le_bytes());
     }
 
     pub fn mark_count(&self, state: &[u8]) -> usize {
@@ -151,15 +138,6 @@ impl Spec {
     }
 }
 
-impl Initial {
-    fn values(&self) -> &[i32] {
-        match self {
-            Self::Integer(integer) => std::slice::from_ref(integer),
-            Self::List(list) => list,
-        }
-    }
-}
-
 #[inline]
 fn read<const N: usize>(state: &[u8], at: usize) -> [u8; N] {
     std::array::from_fn(|byte| state[at + byte])
@@ -170,7 +148,7 @@ fn write<const N: usize>(state: &mut [u8], at: usize, bytes: [u8; N]) {
     state[at..at + N].copy_from_slice(&bytes);
 }
 
-fn lines(settings: &Settings, shape: &Shape, blocked: &[bool]) -> Result<Option<Lines>, String> {
+fn lines(settings: &Settings, shape: &Shape, blocked: &[bool]) -> Answer<Option<Lines>> {
     let length = match (settings.line, &settings.lines) {
         (Some(_), Some(_)) => return Err("give `line` or `lines`, not both".into()),
         (None, Some(listed)) if listed.iter().any(Vec::is_empty) => {

@@ -3,75 +3,53 @@
 use std::cell::RefMut;
 
 use noughts_core::text;
-use noughts_sdk::{Cell, Mark};
+use noughts_sdk::Cell;
 
-use super::declared::integer;
-use super::host::RulesHost;
-use super::spec::{Spec, Variable};
+use super::declared::{Variable, integer};
+use super::host::{Call, RulesHost};
+use super::spec::Spec;
 use crate::board::{self, HasBoard};
-use crate::declaration;
-use crate::vm::{Answer, List, Native, Nil, Ordinal, Value};
+use crate::sandbox::{Api, Prelude, precompile};
+use crate::vm::{Answer, List, Native, Ordinal, Read, Slot};
 
-pub(super) type Call<'a> = crate::vm::Call<'a, RulesHost>;
-
-pub(super) static METHODS: &[Native<RulesHost>] = &[
-    Native("find_line", find_line),
-    Native("free", free),
-    Native("free_cells", free_cells),
-    Native("full", |call| call.give(each_free_cell(call)?.next().is_none())),
-    Native("mark", mark),
-    Native("owner", owner),
-    Native("place", place),
-    Native("remove", remove),
-    Native("turn", turn),
-];
-
-pub(super) static PRIVATE: &[Native<RulesHost>] = &[
-    Native("get_item", get_item),
-    Native("get_variable", get_variable),
-    Native("set_item", set_item),
-    Native("set_variable", set_variable),
-];
+pub(super) static API: Api<RulesHost> = Api {
+    memory_limit: 64 << 20,
+    prelude: Prelude::new(|| precompile(include_str!("api.lua"))),
+    private: &[
+        Native("get_item", get_item),
+        Native("get_variable", get_variable),
+        Native("set_item", set_item),
+        Native("set_variable", set_variable),
+    ],
+    methods: &[
+        Native("find_line", find_line),
+        Native("free_cells", free_cells),
+        Native("full", |call| call.give(each_free_cell(call)?.next().is_none())),
+        Native("place", place),
+        Native("remove", remove),
+        Native("turn", turn),
+    ],
+};
 
 pub(super) fn method_names<'a>() -> impl Iterator<Item = &'a str> {
-    METHODS.iter().chain(board::methods()).map(|method| method.0)
+    API.methods.iter().chain(board::methods()).map(|method| method.0)
 }
 
-fn writable<'a>(call: &Call<'a>) -> Result<RefMut<'a, Vec<u8>>, String> {
-    match call.host().running.get() {
-        "start" | "play" => Ok(call.host().bytes.borrow_mut()),
+fn writable<'a>(call: &'a Call) -> Answer<RefMut<'a, Vec<u8>>> {
+    match call.host.running.get() {
+        "start" | "play" => Ok(call.host.bytes.borrow_mut()),
         other => Err(format!("`{other}` may only read the state; change it in `play`")),
     }
 }
 
 fn turn(call: &Call) -> Answer {
     RulesHost::board(call)?;
-    call.give(Ordinal(call.host().spec()?.turn(&call.host().bytes.borrow())))
+    call.give(Ordinal(call.host.spec()?.turn(&call.host.bytes.borrow())))
 }
 
-fn content<'a>(call: &Call<'a>) -> Result<(&'a Spec, Cell, Option<Mark>), String> {
-    let (cell, spec) = (RulesHost::board(call)?.cell_argument(call)?, call.host().spec()?);
-    Ok((spec, cell, spec.mark(&call.host().bytes.borrow(), cell)))
-}
-
-fn mark(call: &Call) -> Answer {
-    let (spec, _, mark) = content(call)?;
-    call.give(mark.map(|mark| spec.info.marks[mark].as_str()))
-}
-
-fn owner(call: &Call) -> Answer {
-    let (spec, _, mark) = content(call)?;
-    call.give(mark.filter(|_| spec.info.seats_own_marks).map(Ordinal))
-}
-
-fn free(call: &Call) -> Answer {
-    let (spec, cell, mark) = content(call)?;
-    call.give(mark.is_none() && !spec.blocked[cell])
-}
-
-fn each_free_cell<'a>(call: &Call<'a>) -> Result<impl Iterator<Item = Cell> + use<'a>, String> {
+fn each_free_cell(call: &Call) -> Answer<impl Iterator<Item = Cell>> {
     let cells = 0..RulesHost::board(call)?.shape.cells();
-    let (spec, bytes) = (call.host().spec()?, call.host().bytes.borrow());
+    let (spec, bytes) = (call.host.spec()?, call.host.bytes.borrow());
     Ok(cells.filter(move |&cell| !spec.blocked[cell] && spec.mark(&bytes, cell).is_none()))
 }
 
@@ -81,17 +59,16 @@ fn free_cells(call: &Call) -> Answer {
 }
 
 fn place(call: &Call) -> Answer {
-    let (cell, spec) = (RulesHost::board(call)?.cell(call.arg(2))?, call.host().spec()?);
+    let (cell, spec) = (RulesHost::board(call)?.cell(call.arg(2))?, call.host.spec()?);
     let mut bytes = writable(call)?;
     let mark = match call.arg(3) {
-        Value::Nil if spec.info.seats_own_marks => spec.turn(&bytes),
-        Value::Nil if spec.info.marks.len() == 1 => 0,
-        Value::Nil => {
-            return Err(
-                "these marks belong to no seat, so say which one to place: `state:place(cell, mark)`".into()
-            );
-        }
-        mark => spec.read_mark(mark)?,
+        mark if !mark.is_nil() => spec.read_mark(mark)?,
+        _ if spec.info.seats_own_marks => spec.turn(&bytes),
+        _ if spec.info.marks.len() == 1 => 0,
+        _ => return Err(
+            "these marks belong to no seat, so say which one to place: `state:place(cell, mark)`"
+                .into(),
+        ),
     };
     if spec.blocked[cell] {
         return Err(format!("cell {} is blocked, so it cannot hold a mark", cell + 1));
@@ -101,16 +78,16 @@ fn place(call: &Call) -> Answer {
 }
 
 fn remove(call: &Call) -> Answer {
-    let (spec, cell, _) = content(call)?;
-    spec.set_mark(&mut writable(call)?, cell, None);
+    let cell = RulesHost::board(call)?.cell_argument(call)?;
+    call.host.spec()?.set_mark(&mut writable(call)?, cell, None);
     Ok(())
 }
 
 /// The cells of every line, through a cell or anywhere, whose marks are all the same.
 fn find_line(call: &Call) -> Answer {
     let (board, spec, bytes) =
-        (RulesHost::board(call)?, call.host().spec()?, call.host().bytes.borrow());
-    let Some(lines) = RulesHost::lines(call)? else { return call.give(Nil) };
+        (RulesHost::board(call)?, call.host.spec()?, call.host.bytes.borrow());
+    let Some(lines) = RulesHost::lines(call)? else { return Ok(()) };
     let mut found = Vec::new();
     let mut try_line = |line: &[u32]| {
         let first = spec.mark(&bytes, line[0] as Cell);
@@ -130,15 +107,14 @@ fn find_line(call: &Call) -> Answer {
     call.give((!found.is_empty()).then(|| board::cells(&found)))
 }
 
-fn variable<'a>(spec: &'a Spec, name: Value) -> Result<&'a Variable, String> {
-    let Value::Text(name) = name else {
-        return Err(
-            "the state is not a list; use `state:mark(cell)` and `state:place(cell)`".into()
-        );
-    };
-    spec.variables.iter().find(|variable| variable.name.as_bytes() == name).ok_or_else(|| {
+fn variable<'a>(spec: &'a Spec, name: Slot) -> Answer<&'a Variable> {
+    let name = name
+        .bytes()
+        .ok_or("the state is not a list; use `state:mark(cell)` and `state:place(cell)`")?;
+    let variables = &spec.settings.variables;
+    variables.iter().find(|variable| variable.name.as_bytes() == name).ok_or_else(|| {
         let name = String::from_utf8_lossy(name);
-        let variables = spec.variables.iter().map(|variable| variable.name.as_str());
+        let variables = variables.iter().map(|variable| variable.name.as_str());
         let advice = match text::nearest(&name, variables.chain(method_names())).first() {
             Some(&"turn") if name == "turn" => "`play` returns the seat that moves next".to_owned(),
             Some(near) if *near != name => format!("did you mean `{near}`?"),
@@ -152,20 +128,19 @@ fn variable<'a>(spec: &'a Spec, name: Value) -> Result<&'a Variable, String> {
 }
 
 fn get_variable(call: &Call) -> Answer {
-    let spec = call.host().spec()?;
+    let spec = call.host.spec()?;
     let slot = variable(spec, call.arg(2))?.slots.start;
-    call.give(i64::from(spec.integer(&call.host().bytes.borrow(), slot)))
+    call.give(i64::from(spec.integer(&call.host.bytes.borrow(), slot)))
 }
 
 fn set_variable(call: &Call) -> Answer {
-    let (spec, value) = (call.host().spec()?, call.arg(3));
-    let Variable { name, is_list, slots } = variable(spec, call.arg(2))?;
+    let (spec, value) = (call.host.spec()?, call.arg(3));
+    let Variable { name, is_list, slots, .. } = variable(spec, call.arg(2))?;
     if !is_list {
         spec.set_integer(&mut writable(call)?, slots.start, integer(name, value)?);
         return Ok(());
     }
-    let items =
-        declaration::list(&format!("`{name}`"), value, "{ 0, 0 }", |item| integer(name, item))?;
+    let items = value.list(&format!("`{name}`"), "{ 0, 0 }", |item| integer(name, item))?;
     if items.len() != slots.len() {
         return Err(format!("the list `{name}` takes a plain table of {} numbers", slots.len()));
     }
@@ -176,18 +151,16 @@ fn set_variable(call: &Call) -> Answer {
 
 /// Outside the list it gives nil, as any list does. `ipairs` needs that to stop.
 fn get_item(call: &Call) -> Answer {
-    let (spec, place) = (call.host().spec()?, call.arg(2));
+    let (spec, place) = (call.host.spec()?, call.arg(2));
     let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
-    let place = place
-        .integer()
-        .ok_or_else(|| format!("an index in `{name}` is a whole number, not {place}"))?;
+    let place: i64 = place.whole(format_args!("an index in `{name}` is a whole number"))?;
     let slot =
         usize::try_from(place.saturating_sub(1)).ok().and_then(|index| slots.clone().nth(index));
-    call.give(slot.map(|slot| i64::from(spec.integer(&call.host().bytes.borrow(), slot))))
+    call.give(slot.map(|slot| i64::from(spec.integer(&call.host.bytes.borrow(), slot))))
 }
 
 fn set_item(call: &Call) -> Answer {
-    let spec = call.host().spec()?;
+    let spec = call.host.spec()?;
     let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
     let index = call.arg(2).ordinal("an index in it", slots.len());
     let index = index.map_err(|why| format!("the list `{name}` has a fixed length: {why}"))?;

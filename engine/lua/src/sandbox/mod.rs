@@ -2,145 +2,117 @@
 
 mod globals;
 mod natives;
+mod sources;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 pub use globals::{misspelt_assignment, why_missing};
-use mlua::{Function, Lua};
-use noughts_core::{Script, text};
-use noughts_sdk::Fault;
+use mlua::chunk::ChunkMode;
+use mlua::{Lua, Table, Value};
+use noughts_sdk::{self as sdk, Options, Result};
+pub use sources::{Sources, check_syntax, compile};
 
-use crate::explain::explain;
-use crate::vm::{self, Answer, Call, Host, Native, Prelude, Record, ScriptError, Vm};
+use crate::board::{self, HasBoard};
+use crate::vm::{self, Answer, Call, Callback, Native, Read, Record, Slot, Vm, message};
 
-static SANDBOX: Prelude = Prelude::new(include_str!("sandbox.lua"));
+/// Our own Lua, as bytecode. It is compiled once in a process, because each game has a new interpreter.
+pub type Prelude = LazyLock<Answer<Vec<u8>>>;
 
-/// Stock modules, by the name that `require` takes.
-pub type Library = Arc<BTreeMap<String, String>>;
+static SANDBOX: Prelude = Prelude::new(|| precompile(include_str!("sandbox.lua")));
 
-pub trait Sandboxed: Host {
-    fn sources(&self) -> &Sources;
-
-    fn print(call: &Call<Self>, line: &str);
+/// Removes the debug information, so that the code never appears in a traceback.
+pub fn precompile(source: &str) -> Answer<Vec<u8>> {
+    Ok(compile(&Lua::new(), "=prelude", source)?.dump(true))
 }
 
-/// All the Lua that one script can reach.
-#[derive(Clone)]
-pub struct Sources {
-    pub script: Arc<Script>,
-    /// `None` under `--no-helpers`.
-    pub library: Option<Library>,
+/// What differs between the interpreters of bots and of rules.
+pub struct Api<H: HasBoard> {
+    pub memory_limit: usize,
+    /// Its arguments are `sandbox.lua`, `private` and `methods`. It returns [`Sandbox::exports`].
+    pub prelude: Prelude,
+    /// For our own Lua.
+    pub private: &'static [Native<H>],
+    /// For scripts.
+    pub methods: &'static [Native<H>],
 }
 
-impl Sources {
-    /// The script's name without its folder and extension.
-    pub fn stem(&self) -> &str {
-        let file = self.folder().rsplit(['/', '\\']).next();
-        file.filter(|file| !file.is_empty()).unwrap_or("script")
-    }
+/// An interpreter with a script's globals.
+pub struct Sandbox<H: HasBoard> {
+    pub vm: Rc<Vm<H>>,
+    /// What our own Lua gives to Rust, by name.
+    pub exports: Table,
+}
 
-    /// Where the script's own modules are.
-    fn folder(&self) -> &str {
-        let name = &self.script.name;
-        name.rsplit_once('.')
-            .filter(|(_, end)| end.eq_ignore_ascii_case("lua"))
-            .map_or(name, |(stem, _)| stem)
-    }
-
-    /// The script's first comment, which says what it is.
-    pub fn about(&self) -> &str {
-        let comments = self.script.text.lines().filter_map(|line| line.trim().strip_prefix("--"));
-        let mut comments = comments.map(|line| line.trim_start_matches(['-', '[']).trim());
-        comments.find(|line| !line.is_empty() && !line.starts_with('@')).unwrap_or("")
-    }
-
-    fn module_file(&self, module: &str) -> String {
-        format!("{}/{}.lua", self.folder(), module.replace('.', "/"))
-    }
-
-    /// The user's own files, each with its text.
-    pub fn files(&self) -> impl Iterator<Item = (String, &str)> {
-        let modules = self.script.modules.iter();
-        std::iter::once((self.script.name.clone(), self.script.text.as_str()))
-            .chain(modules.map(|(module, text)| (self.module_file(module), text.as_str())))
-    }
-
-    /// Pushes the script's top level, as a function.
-    pub fn push_script<H: Host>(&self, call: &Call<H>) -> Answer {
-        call.push_value(compile_file(call.lua(), &self.script.name, &self.script.text)?)
-    }
-
-    fn push_module<H: Host>(&self, call: &Call<H>, name: &str) -> Answer {
-        let (own, dotted) = (&self.script.modules, name.replace('/', "."));
-        let within = dotted.strip_prefix(self.stem()).and_then(|rest| rest.strip_prefix('.'));
-        let found = own.get_key_value(&dotted).or_else(|| own.get_key_value(within?));
-        if let Some((module, text)) = found {
-            return call.push_value(compile_file(call.lua(), &self.module_file(module), text)?);
-        }
-        let (name, folder) = (text::quoted(name), self.folder());
-        let Some(library) = &self.library else {
-            return Err(format!(
-                "there is no module {name} in the folder `{folder}/`, and `--no-helpers` turns off the stock library"
-            ));
+impl<H: HasBoard> Sandbox<H> {
+    pub fn new(host: H, sources: &Sources, api: &Api<H>) -> Result<Self> {
+        let open = || {
+            vm::start_watchdog().map_err(|error| {
+                format!("cannot start the thread that times Lua scripts: {error}")
+            })?;
+            let vm = Vm::new(host, sources.clone(), api.memory_limit).map_err(message)?;
+            let load = |prelude: &Prelude| {
+                let chunk = vm.lua.load(prelude.as_deref().map_err(Clone::clone)?);
+                chunk
+                    .set_mode(ChunkMode::Binary)
+                    .into_function()
+                    .map(Value::Function)
+                    .map_err(message)
+            };
+            let arguments = |call: &Call<H>| {
+                call.give_lua(load(&SANDBOX)?)?;
+                for lists in [[natives::all(), api.private], [board::methods(), api.methods]] {
+                    let natives = lists.into_iter().flatten();
+                    call.push(Record(|fields| {
+                        natives.for_each(|native| fields.set(native.0, native))
+                    }));
+                }
+                Ok(())
+            };
+            let prelude = Callback::new(&vm.lua, "", load(&api.prelude)?)?;
+            let exports =
+                vm.try_call(&prelude, arguments, |results| results.arg(1).table("", ""))?;
+            exports.get("env").and_then(|env| vm.lua.set_globals(env)).map_err(message)?;
+            Ok(Self { vm, exports })
         };
-        if let Some(text) = library.get(&dotted) {
-            return call.push_value(vm::compile(call.lua(), &format!("={dotted}"), text)?);
-        }
-        let near = text::nearest(&dotted, own.keys().chain(library.keys()).map(String::as_str));
-        let hint = near.first().map(|near| format!("; did you mean `{near}`?"));
-        let is_deep = dotted.matches('.').count() > 4;
-        let deep = || is_deep.then(|| "; modules are at most 4 folders deep".to_owned());
-        let hint = hint.or_else(deep).unwrap_or_default();
-        Err(format!(
-            "there is no module {name} in the folder `{folder}/` or the stock library{hint}"
-        ))
+        open().map_err(|error: vm::ScriptError| sources.fault(error))
     }
 
-    pub fn fault(&self, error: &ScriptError) -> Fault {
-        Fault::failed(explain(self, error))
+    /// One of the exported functions.
+    pub fn callback(&self, name: &'static str) -> Result<Callback> {
+        let function = self.exports.get(name).map_err(message);
+        let callback = function.and_then(|function| Callback::new(&self.vm.lua, name, function));
+        callback.map_err(|why| self.vm.sources.fault(why))
     }
-}
 
-fn compile_file(lua: &Lua, file: &str, text: &str) -> Result<Function, String> {
-    let text = noughts_core::encoding::without_mark(text);
-    if text.starts_with('\x1b') {
-        return Err(format!("{file}:1: this is compiled bytecode; a script must be Lua source"));
+    /// Runs the script's top level, and reads the table that it returns.
+    pub fn run_script<T>(&self, example: &str, read: impl FnOnce(Slot) -> Answer<T>) -> Result<T> {
+        let Vm { lua, sources, .. } = &*self.vm;
+        let top_level = sources::compile_file(lua, &sources.script.name, &sources.script.text)
+            .and_then(|chunk| Callback::new(lua, "", Value::Function(chunk)));
+        let read = |results: &Call<H>| match results.arg(1) {
+            table if table.is_table() => read(table),
+            other => {
+                let shown = if other.is_nil() { "nothing".to_owned() } else { other.shown() };
+                Err(format!("the script returns {shown}; end it with {example}"))
+            }
+        };
+        self.vm.call(&top_level.map_err(|why| sources.fault(why))?, |_| Ok(()), read)
     }
-    match text.starts_with("#!") {
-        true => vm::compile(lua, &format!("@{file}"), &format!("--{text}")),
-        false => vm::compile(lua, &format!("@{file}"), text),
+
+    /// The options' values, in a table where a missing key is an error.
+    pub fn options(&self, options: &Options) -> Answer<Table> {
+        let fill = |table: Table| {
+            options.iter().try_for_each(|(name, value)| match value {
+                sdk::Value::Bool(flag) => table.set(name, *flag),
+                sdk::Value::Integer(integer) => table.set(name, *integer),
+                sdk::Value::Number(number) => table.set(name, *number),
+                sdk::Value::Text(text) => table.set(name, text.as_str()),
+                sdk::Value::Integers(list) => table.set(name, list.clone()),
+                sdk::Value::Cells(list) => table.set(name, list.clone()),
+            })?;
+            table.set_metatable(self.exports.get("options")?).map(|()| table)
+        };
+        self.vm.lua.create_table().and_then(fill).map_err(message)
     }
-}
-
-/// Runs `api`. Its arguments are `sandbox.lua`, the functions for our own Lua, and the methods for
-/// scripts. Its first result becomes the script's globals, and `read` gets all of its results.
-pub fn install<H: Sandboxed, T>(
-    vm: &Vm<H>,
-    api: &Prelude,
-    private: &'static [Native<H>],
-    methods: [&'static [Native<H>]; 2],
-    read: impl FnOnce(&Call<H>) -> Result<T, String>,
-) -> Result<T, ScriptError> {
-    let prepare = |call: &Call<H>| {
-        call.push_value(api.load(call.lua())?)?;
-        call.push_value(SANDBOX.load(call.lua())?)?;
-        [[natives::all(), private], methods].into_iter().try_for_each(|lists| {
-            let natives = lists.into_iter().flatten();
-            call.give(Record(|fields| natives.for_each(|native| fields.set(native.0, native))))
-        })
-    };
-    vm.call(prepare, |results| {
-        results.lua().set_globals(results.get(1)?).map_err(vm::message)?;
-        read(results)
-    })
-}
-
-/// Compiles a script and its own modules, and runs none of them.
-pub fn check_syntax(script: &Script) -> noughts_sdk::Result<()> {
-    let sources = Sources { script: Arc::new(script.clone()), library: None };
-    let compiled = vm::compiler().and_then(|lua| {
-        sources.files().try_for_each(|(file, text)| compile_file(&lua, &file, text).map(drop))
-    });
-    compiled.map_err(|message| sources.fault(&message.into()))
 }

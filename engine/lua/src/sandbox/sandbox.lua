@@ -4,6 +4,7 @@ local native, methods = ...
 
 local raw_next, raw_tostring, raw_format, raw_sort = next, tostring, string.format, table.sort
 local keys_after, concat, pack, unpack, move = native.keys_after, table.concat, table.pack, table.unpack, table.move
+local find, gmatch = string.find, string.gmatch
 
 local env = {
   _VERSION = _VERSION,
@@ -103,8 +104,12 @@ end
 env.tostring = show
 
 function string.format(pattern, ...)
-  if type(pattern) == "string" and native.formats_address(pattern) then
-    error("`%p` would show an address, which changes from run to run; use `%s`", 0)
+  if type(pattern) == "string" and find(pattern, "p", 1, true) then
+    for conversion in gmatch(pattern, "%%[-+ #.%d]*(.?)") do
+      if conversion == "p" then
+        error("`%p` would show an address, which changes from run to run; use `%s`", 0)
+      end
+    end
   end
   for place = 1, select("#", ...) do
     if has_address[type((select(place, ...)))] then
@@ -185,16 +190,14 @@ local guard = {
 }
 
 -- Every option has a default, so a missing one is a mistake.
-local function guard_options(options)
-  return setmetatable(options, {
-    __metatable = false,
-    __index = function(_, name)
-      if rawget(methods, name) then
-        error("the options have no `" .. name .. "`; define your function with a dot, not a colon", 0)
-      end
-      error("no option `" .. show(name) .. "` is declared under `options`; " .. native.suggest(name, options), 0)
-    end,
-  })
-end
+local options = {
+  __metatable = false,
+  __index = function(options, name)
+    if rawget(methods, name) then
+      error("the options have no `" .. name .. "`; define your function with a dot, not a colon", 0)
+    end
+    error("no option `" .. show(name) .. "` is declared under `options`; " .. native.suggest(name, options), 0)
+  end,
+}
 
-return setmetatable(env, guard), guard_options, guard, modules
+return setmetatable(env, guard), options, guard, modules

@@ -2,19 +2,18 @@
 
 use mlua::{Function, Table, Thread};
 
-use super::Value;
+use super::{Read, Slot};
 
 /// Lua's own message.
 pub(super) const OUT_OF_MEMORY: &str = "not enough memory";
 
-#[derive(Debug, Default)]
 pub struct ScriptError {
     pub message: String,
     /// Only those in the user's files, from the innermost.
     pub frames: Vec<Frame>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Frame {
     pub file: String,
     pub line: usize,
@@ -27,10 +26,10 @@ impl Frame {
         Some(Self { file: chunk.strip_prefix('@')?.to_owned(), line, function })
     }
 
-    /// Where a function begins.
-    pub fn start_of(function: &Function) -> Option<Self> {
+    /// Where a function begins. A whole file has no such line.
+    pub(super) fn start_of(function: &Function) -> Option<Self> {
         let info = function.info();
-        Self::new(&info.source?, info.line_defined?, None)
+        Self::new(&info.source?, info.line_defined.filter(|&line| line > 0)?, None)
     }
 }
 
@@ -46,26 +45,11 @@ impl ScriptError {
         let levels = (0..MAX_FRAMES).map_while(|level| get_info.call((thread, level, "Sln")).ok());
         Self { message, frames: levels.filter_map(frame).collect() }
     }
-
-    /// Uses `place` if the error has no place of its own.
-    #[must_use]
-    pub fn or_at(mut self, place: Option<&Frame>) -> Self {
-        if self.frames.is_empty() {
-            self.frames.extend(place.cloned());
-        }
-        self
-    }
 }
 
 impl From<String> for ScriptError {
     fn from(message: String) -> Self {
         Self { message, frames: Vec::new() }
-    }
-}
-
-impl From<mlua::Error> for ScriptError {
-    fn from(error: mlua::Error) -> Self {
-        message(error).into()
     }
 }
 
@@ -77,12 +61,12 @@ pub fn message(error: mlua::Error) -> String {
 }
 
 /// The message for a value that a script raised as an error.
-pub(super) fn describe(raised: Value, memory_limit: usize) -> String {
-    match raised {
-        Value::Text(text) if text == OUT_OF_MEMORY.as_bytes() => {
+pub(super) fn describe(raised: Slot, memory_limit: usize) -> String {
+    match raised.bytes() {
+        Some(text) if text == OUT_OF_MEMORY.as_bytes() => {
             format!("it used more than its {} MB of memory", memory_limit >> 20)
         }
-        Value::Text(text) => String::from_utf8_lossy(&text[..text.len().min(1500)]).into(),
-        other => format!("it called `error` with {other}"),
+        Some(text) => String::from_utf8_lossy(&text[..text.len().min(1500)]).into(),
+        None => format!("it called `error` with {}", raised.shown()),
     }
 }

@@ -30,6 +30,7 @@ fn a_beginners_mistakes_are_named() {
         ("return game:parse('2,2')", "`2,2` illegal: "),
         ("return game:history()[1]", "returned the illegal move 2,2: "),
         ("game:play(game:history()[1])", "bot.lua:2: `game:play` was given the illegal move 2,2"),
+        ("game:play(game:history()[1])", "follow each `game:play` with `game:undo`"),
         ("game:score(1)", "no score before the end"),
         ("game:mark(0, 0)", "0,0 is outside the 3x3 board; coordinates count from 1"),
         ("game:mark(game:moves()[1])", "`move.to`"),

@@ -74,6 +74,13 @@ fn nothing_depends_on_an_address_or_the_clock() {
 }
 
 #[test]
+fn only_a_real_conversion_to_an_address_is_refused() {
+    let body = r#"for _, pattern in ipairs({ "%%p", "p%sp", "%%%p", "%-9p" }) do
+        print((pcall(string.format, pattern, game))) end"#;
+    assert_eq!(printed(&empty_3x3(), body), "true\ntrue\nfalse\nfalse");
+}
+
+#[test]
 fn the_seed_decides_random_numbers() {
     let (text, position) = (bot_with("return game:moves()[math.random(9)]"), empty_3x3());
     let picks: std::collections::BTreeSet<_> =

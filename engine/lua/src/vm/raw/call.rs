@@ -3,56 +3,43 @@
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use mlua::{FromLua, Lua, ffi};
-use noughts_sdk::Search;
+use mlua::{IntoLuaMulti, Table, ffi};
 
 use super::push::Top;
-use super::{Core, Push, Reservation, Slot, reserve};
+use super::{Push, Slot, Vm, reserve};
 use crate::vm::error::OUT_OF_MEMORY;
-use crate::vm::keys::Rank;
-use crate::vm::{Answer, Host, Native, Value, message, store};
+use crate::vm::{Answer, Host, Native, message};
 
 /// One frame of Lua's stack: the values that were passed in, then those that are pushed.
 pub struct Call<'a, H: Host> {
     pub(super) state: *mut ffi::lua_State,
-    pub(super) core: &'a Core<H>,
     pub(super) count: c_int,
+    pub vm: &'a Vm<H>,
     /// The name of the Rust function that is running.
     pub name: &'static str,
 }
 
-impl<'a, H: Host> Call<'a, H> {
-    #[inline]
-    pub fn host(&self) -> &'a H {
-        &self.core.host
-    }
+impl<H: Host> std::ops::Deref for Call<'_, H> {
+    type Target = Vm<H>;
 
-    pub fn lua(&self) -> &'a Lua {
-        &self.core.lua
+    fn deref(&self) -> &Vm<H> {
+        self.vm
     }
+}
 
+impl<H: Host> Call<'_, H> {
     /// How many values were passed in.
-    #[inline]
     pub fn count(&self) -> usize {
         self.count as usize
     }
 
-    #[inline]
-    fn slot(&self, place: usize) -> Option<Slot<'_>> {
-        let slot = Slot { lua: self.lua(), state: self.state, index: place as c_int };
-        (1..=self.count()).contains(&place).then_some(slot)
-    }
-
     /// Counts from 1, as Lua does.
-    #[inline(always)]
-    pub fn arg(&self, place: usize) -> Value<'_> {
-        let Some(slot) = self.slot(place) else { return Value::Nil };
-        slot.value()
-    }
-
-    /// An argument, for mlua's API.
-    pub fn get<T: FromLua>(&self, place: usize) -> Result<T, String> {
-        self.slot(place).ok_or("a value is missing")?.get()
+    #[inline]
+    pub fn arg(&self, place: usize) -> Slot<'_> {
+        let (index, is_given) = (place as c_int, (1..=self.count()).contains(&place));
+        // SAFETY: the index is in the frame.
+        let kind = is_given.then(|| unsafe { ffi::lua_type(self.state, index) });
+        Slot { lua: &self.lua, state: self.state, index, kind: kind.unwrap_or(ffi::LUA_TNIL) }
     }
 
     #[inline]
@@ -62,68 +49,53 @@ impl<'a, H: Host> Call<'a, H> {
         value.push(Top(self.state));
     }
 
-    /// The search that was given to [`super::Vm::with_search`].
+    /// Pushes a last value.
     #[inline]
-    pub fn search(&self) -> Option<&Search<'_>> {
-        self.core.search()
+    pub fn give(&self, value: impl Push) -> Answer {
+        self.push(value);
+        Ok(())
     }
 
-    /// Bytes in use.
-    pub fn memory(&self) -> usize {
-        self.core.heap.used.get()
-    }
-
-    pub fn reservation(&self) -> Reservation {
-        Reservation(self.core.heap.clone(), 0)
-    }
-
-    pub(in crate::vm) fn rank_at(&self, Slot { state, index, .. }: Slot) -> Rank<'static> {
-        // SAFETY: the slot holds an object. Each has a header, except a C function with no upvalues.
-        unsafe {
-            let address = ffi::lua_topointer(state, index);
-            if ffi::lua_tocfunction(state, index)
-                .is_some_and(|code| code as usize == address.addr())
-            {
-                return Rank::Builtin(
-                    address.addr() as isize - ffi::luaopen_base as *const () as isize,
-                );
-            }
-            let kind = ffi::lua_type(state, index) - ffi::LUA_TTABLE;
-            Rank::Object(*address.byte_sub(self.core.header_offsets[kind as usize]).cast())
-        }
+    /// Pushes values with mlua's conversions.
+    pub fn give_lua(&self, values: impl IntoLuaMulti) -> Answer {
+        // SAFETY: both threads belong to `lua`, and the values are all that is in mlua's frame.
+        let moved = unsafe {
+            self.lua.exec_raw(values, |main| {
+                reserve(self.state, ffi::lua_gettop(main));
+                ffi::lua_xmove(main, self.state, ffi::lua_gettop(main));
+            })
+        };
+        moved.map_err(message)
     }
 
     /// The first argument, if it is one of the host's objects.
     #[inline]
     pub fn object(&self) -> Option<&H::Object> {
-        // SAFETY: `push_object` makes the only full userdata that a script can reach, and the stack
+        // SAFETY: `give_object` makes the only full userdata that a script can reach, and the stack
         // keeps it alive.
-        unsafe {
-            (self.count > 0 && ffi::lua_type(self.state, 1) == ffi::LUA_TUSERDATA)
-                .then(|| (*ffi::lua_touserdata(self.state, 1).cast::<Option<H::Object>>()).as_ref())
-                .flatten()
-        }
+        let read = || unsafe { &*ffi::lua_touserdata(self.state, 1).cast::<Option<H::Object>>() };
+        (self.arg(1).kind == ffi::LUA_TUSERDATA).then(read)?.as_ref()
     }
 
-    pub fn push_object(&self, object: H::Object) {
+    pub fn give_object(&self, object: H::Object) -> Answer {
         const { assert!(align_of::<H::Object>() <= 8) };
         // SAFETY: the block has the object's size and alignment, and `finalize` drops the object.
         unsafe {
             reserve(self.state, 2);
             let block = ffi::lua_newuserdatauv(self.state, size_of::<Option<H::Object>>(), 0);
             block.cast::<Option<H::Object>>().write(Some(object));
-            self.push(self.core.object_metatable.get());
-            ffi::lua_setmetatable(self.state, -2);
+            ffi::luaL_setmetatable(self.state, c"object".as_ptr());
         }
-    }
-
-    /// Sets the metatable of the host's objects. It must have `__metatable`, to hide it from scripts.
-    pub fn set_object_metatable(&self, metatable: mlua::Table) -> Answer {
-        // SAFETY: only the collector can reach the function.
-        let finalizer = unsafe { self.lua().create_c_function(finalize::<H>) };
-        finalizer.and_then(|function| metatable.raw_set("__gc", function)).map_err(message)?;
-        let _ = self.core.object_metatable.set(store(self.lua(), metatable)?);
         Ok(())
+    }
+}
+
+impl<H: Host> Vm<H> {
+    /// Sets the metatable of the host's objects. It must have `__metatable`, to hide it from scripts.
+    pub fn set_object_metatable(&self, metatable: Table) -> mlua::Result<()> {
+        // SAFETY: only the collector can reach the function.
+        metatable.raw_set("__gc", unsafe { self.lua.create_c_function(finalize::<H>) }?)?;
+        self.lua.set_named_registry_value("object", metatable)
     }
 }
 
@@ -141,15 +113,15 @@ impl<H: Host> Push for &'static Native<H> {
 unsafe extern "C-unwind" fn enter<H: Host>(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: only a `Vm<H>` is given a `Native<H>`, which is this closure's upvalue.
     unsafe {
-        let core = Core::<H>::of(state);
+        let vm = Vm::<H>::of(state);
         let Native(name, function) =
             *ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<Native<H>>();
-        let call = Call { state, core, count: ffi::lua_gettop(state), name };
-        let fits = || core.heap.used.get() <= core.heap.limit;
-        core.heap.enforced.set(false);
+        let call = Call { state, vm, count: ffi::lua_gettop(state), name };
+        let fits = || vm.heap.used.get() <= vm.heap.limit;
+        vm.heap.enforced.set(false);
         let failure = match catch_unwind(AssertUnwindSafe(|| function(&call))) {
-            Ok(Ok(())) if fits() || (core.lua.gc_collect().is_ok() && fits()) => {
-                core.heap.enforced.set(true);
+            Ok(Ok(())) if fits() || (vm.lua.gc_collect().is_ok() && fits()) => {
+                vm.heap.enforced.set(true);
                 return ffi::lua_gettop(state) - call.count;
             }
             Ok(Ok(())) => OUT_OF_MEMORY.to_owned(),
@@ -159,7 +131,7 @@ unsafe extern "C-unwind" fn enter<H: Host>(state: *mut ffi::lua_State) -> c_int 
         ffi::lua_settop(state, 0);
         failure.as_str().push(Top(state));
         drop(failure);
-        core.heap.enforced.set(true);
+        vm.heap.enforced.set(true);
         ffi::lua_error(state)
     }
 }

@@ -17,9 +17,55 @@ pub(super) struct Heap {
     /// True only while Lua code runs.
     pub enforced: Cell<bool>,
     /// Counts tables, functions, userdata and coroutines.
-    pub last_serial: Cell<u64>,
+    last_serial: Cell<u64>,
     /// The address of the newest one's header.
-    pub last_header: Cell<usize>,
+    last_header: Cell<usize>,
+    /// How far an object's header is before the address that Lua gives for it, by its type.
+    offsets: [Cell<usize>; ffi::LUA_TTHREAD as usize + 1],
+}
+
+/// A Lua state that uses a [`Heap`]. One that mlua has made cannot have another allocator.
+pub(super) struct State {
+    pub main: *mut ffi::lua_State,
+    pub heap: Rc<Heap>,
+}
+
+impl State {
+    pub fn new(limit: usize) -> Self {
+        let heap = Rc::new(Heap { limit, ..Heap::default() });
+        // SAFETY: the heap outlives the state. No allocation fails yet, and the stack has room.
+        unsafe {
+            let main = ffi::lua_newstate(allocate, Rc::as_ptr(&heap).cast_mut().cast());
+            // The layout of Lua's structs is private, so measure one object of each type.
+            for kind in ffi::LUA_TTABLE..=ffi::LUA_TTHREAD {
+                match kind {
+                    ffi::LUA_TTABLE => ffi::lua_newtable(main),
+                    ffi::LUA_TFUNCTION => ffi::lua_pushcclosure(main, ffi::luaopen_base, 1),
+                    ffi::LUA_TUSERDATA => _ = ffi::lua_newuserdatauv(main, 0, 0),
+                    _ => _ = ffi::lua_newthread(main),
+                }
+                let offset = ffi::lua_topointer(main, -1).addr() - heap.last_header.get();
+                heap.offsets[kind as usize].set(offset);
+            }
+            Self { main, heap }
+        }
+    }
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        // SAFETY: only the `Vm` keeps an `mlua::Lua`, which it drops first. mlua's handles are weak.
+        unsafe { ffi::lua_close(self.main) };
+    }
+}
+
+impl Heap {
+    /// # Safety
+    /// `address` is what `lua_topointer` gives for a live object of this heap, of the type `kind`.
+    pub unsafe fn serial(&self, kind: c_int, address: *const c_void) -> u64 {
+        // SAFETY: as the caller promises.
+        unsafe { *address.byte_sub(self.offsets[kind as usize].get()).cast() }
+    }
 }
 
 /// Memory that Rust holds for a script. It counts towards the limit until it is dropped.
@@ -46,7 +92,7 @@ impl Drop for Reservation {
 ///
 /// # Safety
 /// Lua calls it as a `lua_Alloc`, with a valid [`Heap`] as its data.
-pub(super) unsafe extern "C" fn allocate(
+unsafe extern "C" fn allocate(
     heap: *mut c_void,
     block: *mut c_void,
     old_size: usize,

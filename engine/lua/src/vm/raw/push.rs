@@ -1,4 +1,4 @@
-//! Writing to Lua's stack.
+//! The writes that a search needs. All others go through [`super::Call::give_lua`].
 
 use std::ffi::c_int;
 
@@ -16,7 +16,6 @@ pub trait Push {
     fn push(self, top: Top);
 }
 
-pub struct Nil;
 pub struct LuaMove(pub Move);
 /// An index from 0, which Lua counts from 1.
 pub struct Ordinal(pub usize);
@@ -39,7 +38,6 @@ macro_rules! push_with {
 }
 
 push_with! {
-    Nil => |state, _| ffi::lua_pushnil(state);
     bool => |state, flag| ffi::lua_pushboolean(state, flag.into());
     i64 => |state, integer| ffi::lua_pushinteger(state, integer);
     usize => |state, count| ffi::lua_pushinteger(state, count as i64);
@@ -56,7 +54,8 @@ impl<T: Push> Push for Option<T> {
     fn push(self, top: Top) {
         match self {
             Some(value) => value.push(top),
-            None => Nil.push(top),
+            // SAFETY: there is room for a value.
+            None => unsafe { ffi::lua_pushnil(top.0) },
         }
     }
 }

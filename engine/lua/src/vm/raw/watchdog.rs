@@ -10,13 +10,13 @@ use std::sync::atomic::{AtomicPtr, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use mlua::ffi;
+use mlua::{Value, ffi};
 use noughts_platform::thread::{Thread, cpu_seconds, on_interrupt};
 
 use super::push::Top;
-use super::{Call, Core, Push, Slot};
+use super::{Call, Push, Vm};
 use crate::vm::error::OUT_OF_MEMORY;
-use crate::vm::{Host, Progress, ScriptError};
+use crate::vm::{Answer, Host, Read, ScriptError};
 
 const TICK: Duration = Duration::from_millis(5);
 const IDLE_TICK: Duration = Duration::from_millis(100);
@@ -43,7 +43,7 @@ struct Activity {
     /// Counts calls, so that a thread between two short calls does not look idle.
     calls: AtomicU32,
     unanswered: AtomicU32,
-    /// For the innermost call.
+    /// For the innermost core.
     stall_message: Mutex<Option<Arc<str>>>,
 }
 
@@ -177,13 +177,13 @@ extern "C" fn set_hooks(_: std::ffi::c_int) {
 impl<H: Host> Call<'_, H> {
     /// The signal handler cannot find a running coroutine, so each one gets a permanent hook. It
     /// first runs at once, because a script can also spend its time in many short coroutines.
-    pub fn watch_coroutine(&self, coroutine: &mlua::Thread) {
+    pub fn watch_coroutine(&self) -> Answer {
+        let Value::Thread(coroutine) = self.arg(1).value() else { return Ok(()) };
         // SAFETY: the handle keeps the coroutine alive, and it belongs to a `Vm<H>`.
-        unsafe { ffi::lua_sethook(coroutine.state(), Some(check::<H>), ffi::LUA_MASKCOUNT, 1) }
+        unsafe { ffi::lua_sethook(coroutine.state(), Some(check::<H>), ffi::LUA_MASKCOUNT, 1) };
+        Ok(())
     }
-}
 
-impl<H: Host> Core<H> {
     fn reason_to_stop(&self) -> Option<String> {
         let nested = REGISTRATION.with(|Registration(activity)| {
             activity.unanswered.store(0, Relaxed);
@@ -192,7 +192,7 @@ impl<H: Host> Core<H> {
         let now = cpu_seconds();
         let first = self.first_check.get().unwrap_or(now);
         self.first_check.set(Some(first));
-        self.host.reason_to_stop(&Progress { spent: now - first, nested, search: self.search() })
+        self.host.reason_to_stop(now - first, nested, self.search())
     }
 }
 
@@ -200,35 +200,37 @@ unsafe extern "C-unwind" fn check<H: Host>(state: *mut ffi::lua_State, _: *mut f
     // SAFETY: the hook is set only on threads of a `Vm<H>`, and runs inside `watch`, with room on
     // the stack. No value is left to drop when the error is raised.
     unsafe {
-        let core = Core::<H>::of(state);
-        let runner = core.runner.borrow().state();
+        let call = Call { state, vm: Vm::<H>::of(state), count: 0, name: "" };
+        let runner = call.runner.borrow().state();
         let set_hook = |state, count| {
             ffi::lua_sethook(state, Some(check::<H>), ffi::LUA_MASKCOUNT, count);
         };
-        core.heap.enforced.set(false);
-        if core.stopped.borrow().is_none() {
+        call.heap.enforced.set(false);
+        if call.stopped.borrow().is_none() {
             let signalled = ffi::lua_gethookmask(runner) != 0;
             if signalled {
                 ffi::lua_sethook(runner, None, 0, 0);
             }
-            let Some(message) = signalled.then(|| core.reason_to_stop()).flatten() else {
+            let Some(message) = signalled.then(|| call.reason_to_stop()).flatten() else {
                 if state != runner {
                     set_hook(state, 20_000);
                 }
-                return core.heap.enforced.set(true);
+                return call.heap.enforced.set(true);
             };
             ffi::lua_pushthread(state);
-            let thread = Slot { lua: &core.lua, state, index: ffi::lua_gettop(state) }.get();
-            core.stopped.replace(Some(match thread {
-                Ok(thread) => ScriptError::new(message, &core.get_info, &thread),
-                Err(_) => message.into(),
-            }));
+            let top = ffi::lua_gettop(state);
+            call.stopped.replace(Some(
+                match (Call { count: top, ..call }).arg(top as usize).value() {
+                    Value::Thread(thread) => ScriptError::new(message, &call.get_info, &thread),
+                    _ => message.into(),
+                },
+            ));
         }
         // From now on the hook runs at every instruction, so that no `pcall` can go on.
         set_hook(state, 1);
         set_hook(runner, 1);
         OUT_OF_MEMORY.push(Top(state));
-        core.heap.enforced.set(true);
+        call.heap.enforced.set(true);
         // Hooks stay off after an error in a hook, so an `xpcall` handler or a `__close` would run
         // with no limit. A yield runs neither of them, and a memory error runs no handler.
         if ffi::lua_isyieldable(state) == 0 {
