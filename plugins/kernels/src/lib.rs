@@ -6,9 +6,11 @@ mod playouts;
 mod portion;
 pub mod stacks;
 mod tactics;
+mod threats;
 
 pub use gravity::{Columns, NO_CELL};
 pub use layout::{FREE, Layout};
 pub use playouts::{Instructions, Kernel, Scratch, Start};
 pub use portion::Portion;
-pub use tactics::{Board, ForcingWin, Limits, ThreatSearch};
+pub use tactics::Board;
+pub use threats::{Found, Limits, LineCounts, ThreatSearch};

@@ -1,13 +1,13 @@
 //! Looks for a win that needs no tree, before one is grown.
 
-use noughts_kernels::{Board, Limits, Portion, ThreatSearch};
+use noughts_kernels::{Board, Found, Limits, Portion, ThreatSearch};
 use noughts_sdk::{Move, Report, Rng, Search};
 
 /// The share of the budget that the search for a forcing sequence may use.
 const SHARE: f64 = 0.2;
-const MAX_DIGRESSIONS: usize = 6;
+const MAX_JUMPS: u16 = 6;
 /// Short sequences are looked for first, so that a win is not made longer than it needs to be.
-const LENGTHS: [usize; 7] = [1, 2, 3, 5, 8, 14, 40];
+const LENGTHS: [u16; 7] = [1, 2, 3, 5, 8, 14, 40];
 
 /// Names a move only if it wins for certain.
 pub(crate) fn find_win(
@@ -28,11 +28,15 @@ pub(crate) fn find_win(
     let Some(threats) = threats else { return Report::default() };
     let part = Portion::of(search, SHARE);
     let mut meter = part.search().meter();
-    let mut attempts = (0..=MAX_DIGRESSIONS)
-        .flat_map(|digressions| LENGTHS.map(|threats| Limits { threats, digressions }));
-    let win = attempts.find_map(|limits| threats.find(board, limits, &mut || meter.take_node()));
-    Report {
-        nodes: meter.nodes(),
-        ..win.map_or_else(Report::default, |win| won(win.first, win.moves))
-    }
+    threats.forget();
+    let (seat, mut take_node) = (board.turn(), || meter.take_node());
+    let found = (0..=MAX_JUMPS)
+        .flat_map(|jumps| LENGTHS.map(|threats| Limits { threats, jumps }))
+        .map_while(|limits| threats.find(board, seat, limits, u64::MAX, &mut take_node))
+        .find(|&found| found != Found::NotYet);
+    let report = match found {
+        Some(Found::Win) => won(threats.moves[0], threats.moves.len()),
+        _ => Report::default(),
+    };
+    Report { nodes: meter.nodes(), ..report }
 }

@@ -130,6 +130,7 @@ impl Worker {
         let uct = Uct::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
         if let Some(board) = &mut self.board {
             board.follow(position);
+            self.threats.iter_mut().for_each(ThreatSearch::forget);
             return match falling_form(position.game(), board) {
                 Some((..=64, 4)) => uct.grow(&mut Falling::<u64, 4>::new(position)),
                 Some((..=64, 5)) => uct.grow(&mut Falling::<u64, 5>::new(position)),

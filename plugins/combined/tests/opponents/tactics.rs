@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use noughts_kernels::{Board, Limits, ThreatSearch};
+use noughts_kernels::{Board, Found, Limits, ThreatSearch};
 use noughts_sdk::{Game, Move, Options, Position, Rng, Seats, Value};
 
 use crate::support::{Bot, after, create, grid};
@@ -78,15 +78,20 @@ fn there_is_no_board_where_threats_would_mislead() {
     }
 }
 
+fn forcing_win(board: &mut Board, threats: u16, jumps: u16, nodes: u64) -> Option<Vec<usize>> {
+    let (mut search, seat) = (ThreatSearch::default(), board.turn());
+    let found = search.find(board, seat, Limits { threats, jumps }, nodes, &mut || true);
+    (found == Some(Found::Win)).then_some(search.moves)
+}
+
 /// Plays the threat search's moves against every defence, and fails the test unless they win.
-fn carry_out(position: &mut Position, board: &mut Board, threats: usize) {
+fn carry_out(position: &mut Position, board: &mut Board, threats: u16) {
     if !wins_in_one(position).is_empty() {
         return;
     }
     board.follow(position);
-    let limits = Limits { threats, digressions: threats };
-    let win = ThreatSearch::default().find(board, limits, &mut || true);
-    position.play(win.expect("the win has gone").first as Move).unwrap();
+    let win = forcing_win(board, threats, threats, u64::MAX);
+    position.play(win.expect("the win has gone")[0] as Move).unwrap();
     for defence in position.moves().unwrap() {
         position.play(defence).unwrap();
         assert!(position.turn().is_some(), "the defence ended {:?}", position.history());
@@ -102,11 +107,11 @@ fn every_forcing_win_beats_every_defence() {
         let (mut board, mut found) = (Board::new(&game).unwrap().unwrap(), 0);
         each_random_position(&game, 40, |position| {
             board.follow(position);
-            let limits = Limits { threats: 4, digressions: 1 };
-            let win = ThreatSearch::default().find(&mut board, limits, &mut || true);
-            if found < 12 && win.is_some_and(|win| win.moves > 1) {
+            if found < 12
+                && forcing_win(&mut board, 4, 1, u64::MAX).is_some_and(|win| win.len() > 1)
+            {
                 found += 1;
-                carry_out(position, &mut board, limits.threats);
+                carry_out(position, &mut board, 4);
             }
         });
         assert!(found > 0, "{}", game.summary());
@@ -136,13 +141,9 @@ fn long_win(game: &Game) -> Position {
     let (mut board, mut found) = (Board::new(game).unwrap().unwrap(), None);
     each_random_position(game, 40, |position| {
         board.follow(position);
-        let mut wins = |threats, digressions, nodes| {
-            let (limits, mut nodes) = (Limits { threats, digressions }, 0..nodes);
-            ThreatSearch::default()
-                .find(&mut board, limits, &mut || nodes.next().is_some())
-                .is_some()
-        };
-        if found.is_none() && wins(14, 0, 100) && !wins(3, 3, usize::MAX) {
+        let mut wins =
+            |threats, jumps, nodes| forcing_win(&mut board, threats, jumps, nodes).is_some();
+        if found.is_none() && wins(14, 0, 100) && !wins(3, 3, u64::MAX) {
             found = Some(position.clone());
         }
     });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use noughts_sdk::{Cell, Game, Position, Positional, Result, Rng, Seat};
 
-use crate::{Columns, FREE, Layout, NO_CELL};
+use crate::{Columns, FREE, Layout, LineCounts, NO_CELL};
 
 /// With more cells than this in all its lines, a board would be slow to set up and to search.
 const MAX_LINE_CELLS: usize = 1 << 21;
@@ -130,17 +130,8 @@ impl Board {
         &self.moves
     }
 
-    #[inline]
-    pub(super) fn is_legal(&self, cell: Cell) -> bool {
-        self.slots[cell] != NO_CELL
-    }
-
     pub(super) fn cells(&self) -> usize {
         self.owners.len()
-    }
-
-    pub(super) fn hash(&self) -> u64 {
-        self.hash
     }
 
     /// The cell that a mark on `cell` lets the next one land on.
@@ -221,7 +212,7 @@ impl Board {
     /// The legal moves that would complete a line for a seat. One may come more than once.
     #[inline]
     pub fn wins(&self, seat: Seat) -> impl Iterator<Item = Cell> {
-        self.completions(seat).filter(|&cell| self.is_legal(cell))
+        self.completions(seat).filter(|&cell| self.is_playable(cell))
     }
 
     /// Whether the seat after the mover could win on the cell that this move uncovers.
@@ -236,27 +227,55 @@ impl Board {
     #[inline]
     fn completions(&self, seat: Seat) -> impl Iterator<Item = Cell> {
         let lines = self.nearly[seat].one_short.iter();
-        lines.filter(|&&line| self.lacks(line, 1)).filter_map(|&line| self.gaps(line).next())
+        let open = lines.map(|&line| line as usize).filter(move |&line| self.lacks(line, seat, 1));
+        open.filter_map(|line| self.layout.gaps(line, &self.owners).next())
     }
+}
 
-    /// See [`NearlyComplete`].
-    pub(super) fn two_short(&self, seat: Seat) -> &[u32] {
-        &self.nearly[seat].two_short
-    }
-
-    /// Whether a line that has marks needs just this many more to win.
+impl LineCounts for Board {
     #[inline]
-    pub(super) fn lacks(&self, line: u32, missing: usize) -> bool {
-        let Tally { marks, run, seat } = self.tallies[line as usize];
-        run == marks
-            && usize::from(marks) + missing == self.layout.rule.length
-            && !self.layout.is_overlong(line as usize, seat, &self.owners)
+    fn layout(&self) -> &Layout {
+        &self.layout
     }
 
-    /// The free cells of a line.
     #[inline]
-    pub(super) fn gaps(&self, line: u32) -> impl Iterator<Item = Cell> {
-        self.layout.gaps(line as usize, &self.owners)
+    fn owners(&self) -> &[u8] {
+        &self.owners
+    }
+
+    #[inline]
+    fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    #[inline]
+    fn place(&mut self, cell: Cell, _: Seat) {
+        self.play(cell);
+    }
+
+    #[inline]
+    fn remove(&mut self, _: Cell) {
+        self.undo();
+    }
+
+    #[inline]
+    fn lacks(&self, line: usize, wanted: Seat, missing: usize) -> bool {
+        let Tally { marks, run, seat } = self.tallies[line];
+        (run == marks)
+            & (usize::from(marks) + missing == self.layout.rule.length)
+            & (usize::from(seat) == wanted)
+            && !self.layout.is_overlong(line, seat, &self.owners)
+    }
+
+    /// A line that lacks one mark lacked two before.
+    #[inline]
+    fn nearly_full_lines(&self) -> impl Iterator<Item = usize> {
+        self.nearly.iter().flat_map(|seat| &seat.two_short).map(|&line| line as usize)
+    }
+
+    #[inline]
+    fn is_playable(&self, cell: Cell) -> bool {
+        self.slots[cell] != NO_CELL
     }
 }
 

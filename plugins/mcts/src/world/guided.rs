@@ -1,7 +1,7 @@
 //! MCTS that knows about lines. It sees wins and forced blocks, tries promising moves first, and
 //! adds the others slowly. Each is tried in the end, so its proofs hold.
 
-use noughts_kernels::{Board, Limits, ThreatSearch};
+use noughts_kernels::{Board, Found, Limits, ThreatSearch};
 use noughts_sdk::{Cell, Meter, Move, Result, Rng, Seats};
 
 use super::{Rewards, Status, World};
@@ -10,7 +10,7 @@ use crate::tree::{Ending, Node};
 /// A node gains a child when its visits reach this many times the square of their number.
 const WIDENING: f32 = 1.5;
 /// The most threats that are tried at each new node.
-const THREATS_PER_NODE: u32 = 30;
+const THREATS_PER_NODE: u64 = 30;
 /// Moves whose ratings differ by less than this share can come in either order.
 const JITTER: f32 = 0.1;
 
@@ -91,9 +91,11 @@ impl World for Guided<'_> {
             }
         }
         if let Some(threats) = &mut self.threats {
-            let (limits, mut budget) = (Limits { threats: 8, digressions: 0 }, 0..THREATS_PER_NODE);
-            if let Some(win) = threats.find(self.board, limits, &mut || budget.next().is_some()) {
-                return certain(Seats::only(mover), win.moves);
+            let limits = Limits { threats: 8, jumps: 0 };
+            if threats.find(self.board, mover, limits, THREATS_PER_NODE, &mut || true)
+                == Some(Found::Win)
+            {
+                return certain(Seats::only(mover), threats.moves.len());
             }
         }
         Ok(Status::Turn(mover))

@@ -1,5 +1,6 @@
 //! Settles a position by a shortcut, or says which moves must be searched.
 
+use noughts_kernels::{Found, Limits, LineCounts};
 use noughts_sdk::Cell;
 
 use super::Prover;
@@ -8,7 +9,7 @@ use super::bounds::{MAX_BLOCKABLE_WEIGHT, can_block_all};
 use super::node::{ATTACKER, DEFENDER, Node};
 use super::survey::Survey;
 use crate::budget::{Allowance, Attempt};
-use crate::threats::{self, Found, Limits, Sequences};
+use crate::threats::{self, Sequences};
 
 /// How far the search for a forcing win goes at each position. The main search finds the rest.
 const THREATS: u16 = 20;
@@ -154,7 +155,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         }
         let wins = self.survey.threatening[node.mover].any()
             && self.forces(node, node.mover, allowance)?;
-        Ok(wins.then(|| (true, self.sequences.moves.first().copied())))
+        Ok(wins.then(|| (true, self.sequences.search.moves.first().copied())))
     }
 
     /// If the attacker would have a forcing win after a pass, only the moves that touch it can help,
@@ -188,7 +189,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
     fn defences(&mut self, node: &Node<W>) -> Bits<W> {
         self.load(node);
         let mut cells = Bits::NONE;
-        self.sequences.defences(|cell| cells |= Bits::only(cell));
+        self.sequences.search.defences(&mut self.sequences.board, |cell| cells |= Bits::only(cell));
         cells
     }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use noughts_kernels::{Found, Limits};
 use noughts_sdk::{Cell, Move, Options, Position, Rng, Search, Seats, Supervisor, Value};
 
-use super::{Found, Limits, Sequences};
+use super::Sequences;
 use crate::budget::Budget;
-use crate::layout::{claims, layout_of};
+use crate::layout::layout_of;
 
 struct Endless;
 
@@ -46,8 +47,7 @@ fn a_forcing_win_survives_every_move_that_is_not_called_a_defence() {
             let moves = position.moves().unwrap();
             position.play(moves[rng.below(moves.len())]).unwrap();
         }
-        sequences.board.clear();
-        claims(&position).for_each(|(cell, side)| sequences.board.place(cell, side));
+        sequences.board.load(&position);
         let mut find = |side, threats| {
             let limits = Limits { threats, jumps: 2 };
             budget
@@ -60,13 +60,13 @@ fn a_forcing_win_survives_every_move_that_is_not_called_a_defence() {
         {
             continue;
         }
-        long_wins += usize::from(sequences.moves.len() >= 7);
+        long_wins += usize::from(sequences.search.moves.len() >= 7);
         let mut defences = Vec::new();
-        sequences.defences(|cell| defences.push(cell as Move));
+        sequences.search.defences(&mut sequences.board, |cell| defences.push(cell as Move));
         for mv in position.moves().unwrap().into_iter().filter(|mv| !defences.contains(mv)) {
             let mut after = position.clone();
             after.play(mv).unwrap();
-            assert_still_wins(after, &sequences.moves);
+            assert_still_wins(after, &sequences.search.moves);
         }
     }
 }
