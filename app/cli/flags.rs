@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use noughts_core::{Error, Played, Result, Variant};
 use noughts_host::{Catalogue, Conditions, Limits};
 use noughts_sdk::Position;
@@ -40,6 +41,25 @@ impl MovesFlag {
     }
 }
 
+#[derive(Args)]
+pub struct PositionArgs {
+    /// A name from `noughts list`, or a TOML file
+    pub variant: String,
+
+    #[command(flatten)]
+    pub game: GameFlags,
+
+    #[command(flatten)]
+    pub moves: MovesFlag,
+}
+
+impl PositionArgs {
+    pub fn load(&self, catalogue: &Catalogue) -> Result<(Arc<Variant>, Position, Vec<Played>)> {
+        let variant = self.game.variant(catalogue, &self.variant)?;
+        self.moves.play(&variant).map(|(position, played)| (variant, position, played))
+    }
+}
+
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
 pub struct BotFlags {
     /// A bot's time for one move [default: 1, or 10 with --nodes alone]
@@ -51,10 +71,10 @@ pub struct BotFlags {
     pub nodes: Option<u64>,
 
     /// Threads for one search
-    #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=Limits::MAX_THREADS as u64))]
+    #[arg(long, value_name = "N", value_parser = threads())]
     pub threads: Option<usize>,
 
-    /// Fix all randomness
+    /// The seed for all random choices, so that a run can be repeated
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
@@ -69,27 +89,23 @@ impl BotFlags {
         Conditions { flags, no_helpers: self.no_helpers, ..Conditions::default() }
     }
 
-    /// A seed that is drawn is short, because people may have to type it.
+    /// A random seed is short, because people may have to type it.
     pub fn seed_or_random(&self) -> u64 {
         self.seed.unwrap_or_else(|| rand::random::<u32>().into())
     }
 }
 
-pub fn seconds(text: &str) -> Result<f64> {
-    let seconds =
-        text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= Limits::MAX_SECONDS);
-    seconds.ok_or_else(|| {
-        Error::bad_input(format!(
-            "give a number of seconds above 0 and up to {}, such as 0.5",
-            Limits::MAX_SECONDS
-        ))
-    })
+pub fn threads() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=Limits::MAX_THREADS as u64)
+}
+
+pub fn seconds(text: &str) -> std::result::Result<f64, String> {
+    let most = Limits::MAX_SECONDS;
+    let seconds = text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= most);
+    seconds.ok_or_else(|| format!("give a number of seconds above 0 and up to {most}, such as 0.5"))
 }
 
 pub fn count(text: &str) -> Result<u64> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|&count| count > 0)
-        .ok_or_else(|| Error::bad_input("give a whole number, 1 or more"))
+    let count = text.trim().parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| Error::bad_input("give a whole number, 1 or more"))
 }

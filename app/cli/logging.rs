@@ -1,17 +1,20 @@
-//! `tracing` output, on standard error unless a full screen is in the way.
+//! `tracing` output, on standard error unless the full screen is showing.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use noughts_host::Catalogue;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::prelude::*;
 
+use crate::output::warn;
+
 /// Set once the log has left standard error, to its file if it has one.
-static DIVERTED: OnceLock<Option<File>> = OnceLock::new();
+static REDIRECTED: OnceLock<Option<File>> = OnceLock::new();
 
 pub fn init(verbosity: u8) {
     let filter = match (verbosity, std::env::var("RUST_LOG")) {
@@ -21,7 +24,7 @@ pub fn init(verbosity: u8) {
         _ => Targets::new().with_default(Level::DEBUG),
     };
     let writer = || -> Box<dyn Write> {
-        match DIVERTED.get() {
+        match REDIRECTED.get() {
             None => Box::new(io::stderr()),
             Some(Some(file)) => Box::new(file),
             Some(None) => Box::new(io::sink()),
@@ -41,23 +44,17 @@ fn read_filter(text: &str) -> Targets {
     let (good, bad): (Vec<_>, Vec<_>) =
         parts.partition(|part| !part.contains(['[', ']']) && part.parse::<Targets>().is_ok());
     for part in bad {
-        crate::output::note(&format!(
-            "warning: skipped `{part}` in RUST_LOG; use a level such as `debug`, or TARGET=LEVEL"
-        ));
+        warn(format!("skipped `{part}` in RUST_LOG; use a level such as `debug`, or TARGET=LEVEL"));
     }
     good.join(",").parse().unwrap_or_default()
 }
 
 /// Keeps the log off the screen from now on. If it goes to a file instead, this says which.
-pub fn divert(folder: Option<&Path>) -> Option<PathBuf> {
-    if DIVERTED.get().is_some()
-        || !tracing::dispatcher::has_been_set()
-        || !io::stderr().is_terminal()
-    {
+pub fn redirect(catalogue: &Catalogue) -> Option<PathBuf> {
+    if !tracing::dispatcher::has_been_set() || !io::stderr().is_terminal() {
         return None;
     }
-    let path = folder
-        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
-        .map(|folder| folder.join("noughts.log"));
-    DIVERTED.get_or_init(|| File::create(path.as_ref()?).ok()).as_ref().and(path)
+    let home = catalogue.home().filter(|home| std::fs::create_dir_all(&home.data).is_ok());
+    let path = home.map(|home| home.data.join("noughts.log"));
+    REDIRECTED.get_or_init(|| File::create(path.as_ref()?).ok()).as_ref().and(path)
 }

@@ -7,6 +7,7 @@ mod mistake;
 mod output;
 mod reproduce;
 mod screen;
+mod search;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,8 +16,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use noughts::{Engine, EngineBuilder, Error, ErrorKind, Result};
 
-/// The plugin that is asked for proofs. `--plugin` can put another in its place.
-const SOLVER: &str = "solver";
+use crate::search::SOLVER;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,10 +81,7 @@ impl Cli {
 fn run(cli: Cli, builder: EngineBuilder) -> Result<ExitCode> {
     let engine = cli.engine(builder)?;
     let catalogue = engine.catalogue();
-    catalogue
-        .warnings()
-        .iter()
-        .for_each(|warning| output::note(&format!("warning: skipped {warning}")));
+    catalogue.warnings().iter().for_each(|warning| output::warn(format!("skipped {warning}")));
     let rules = catalogue.plugins().filter(|(plugin, _)| plugin.is_rules());
     let libraries = rules.filter_map(|(_, origin)| Some(origin.path()?.display().to_string()));
     if let libraries @ [_, ..] = &libraries.collect::<Vec<_>>()[..] {
@@ -100,8 +97,5 @@ fn run(cli: Cli, builder: EngineBuilder) -> Result<ExitCode> {
 /// Prints an error, and gives the exit status that goes with it.
 fn report(error: &Error) -> u8 {
     output::note(&format!("error: {error}"));
-    match error.kind {
-        ErrorKind::BadInput => 2,
-        _ => 1,
-    }
+    if error.kind == ErrorKind::BadInput { 2 } else { 1 }
 }

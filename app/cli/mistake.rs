@@ -1,4 +1,4 @@
-//! How `audit` and `replay` tell of the move that threw a game away.
+//! How `audit` and `replay` describe the move that lost a game, or missed a win.
 
 use std::sync::{Arc, OnceLock};
 
@@ -33,11 +33,12 @@ pub fn instead(
     Ok(format!("; {} {gain}", variant.notation.move_name(position, mv)?))
 }
 
-/// The search for the move that threw a game away.
+/// A recorded game, and the search for its mistake.
 pub struct Review {
     pub solver: Option<Plugin>,
     pub variant: Arc<Variant>,
-    pub table: Arc<Table>,
+    /// Its opening is the whole game.
+    pub table: Table,
     pub conclusion: Conclusion,
 }
 
@@ -74,7 +75,7 @@ impl Review {
     }
 
     /// The screen opens at once, and shows the remark when it comes.
-    pub fn in_background(self) -> Arc<OnceLock<Remark>> {
+    pub fn in_background(self: Arc<Self>) -> Arc<OnceLock<Remark>> {
         let remark = Arc::<OnceLock<_>>::default();
         let slot = Arc::clone(&remark);
         let work = move || {

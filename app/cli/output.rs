@@ -1,5 +1,6 @@
 //! Standard output and error. Control characters are escaped, and either stream may close at any time.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
 
@@ -48,16 +49,25 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable_lines(text));
 }
 
+pub fn warn(text: impl Display) {
+    note(&format!("warning: {text}"));
+}
+
 /// Rows of cells, each column as wide as its widest.
-pub fn columns(rows: &[Vec<String>]) -> String {
+pub fn columns(rows: impl IntoIterator<Item: IntoIterator<Item: Display>>) -> String {
     table(rows, 0..0)
 }
 
 /// As [`columns`], with the columns in `numbers` aligned to the right.
-pub fn table(rows: &[Vec<String>], numbers: Range<usize>) -> String {
+pub fn table(
+    rows: impl IntoIterator<Item: IntoIterator<Item: Display>>,
+    numbers: Range<usize>,
+) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
-    table.add_rows(rows.iter().map(|row| row.iter().map(|text| printable(text))));
+    for row in rows {
+        table.add_row(row.into_iter().map(|cell| printable(&cell.to_string()).into_owned()));
+    }
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((2, 0));
         if numbers.contains(&index) {

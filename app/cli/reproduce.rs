@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use noughts_core::{
     Answer, Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Reload, Result, Seating,
     Variant, judge,
@@ -25,30 +26,30 @@ pub fn same_conditions(
     variant: &Variant,
     bots: &BotFlags,
 ) -> Vec<String> {
-    let flags = [
-        (
-            "--seats",
-            Some(variant.game.seats()).filter(|&seats| seats != 2).map(|seats| seats.to_string()),
-        ),
-        ("--time", bots.time.map(|time| time.to_string())),
-        ("--nodes", bots.nodes.map(|nodes| nodes.to_string())),
-        ("--threads", bots.threads.map(|threads| threads.to_string())),
-    ];
-    let repeated = game.set.iter().map(|set| ("--set", Some(set.clone()))).chain(
-        catalogue.libraries().iter().map(|path| ("--plugin", Some(path.display().to_string()))),
-    );
-    let pairs = repeated.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-    pairs.flatten().chain(bots.no_helpers.then(|| "--no-helpers".to_owned())).collect()
+    let mut words = [
+        flag("--set", &game.set),
+        flag("--plugin", catalogue.libraries().iter().map(|path| path.display())),
+        flag("--seats", Some(variant.game.seats()).filter(|&seats| seats != 2)),
+        flag("--time", bots.time),
+        flag("--nodes", bots.nodes),
+        flag("--threads", bots.threads),
+    ]
+    .concat();
+    words.extend(bots.no_helpers.then(|| "--no-helpers".to_owned()));
+    words
 }
 
+/// The flag's name before each of its values.
+fn flag(name: &str, values: impl IntoIterator<Item: ToString>) -> Vec<String> {
+    values.into_iter().flat_map(|value| [name.to_owned(), value.to_string()]).collect()
+}
+
+#[derive(Clone)]
 pub struct Reproducible {
     inner: Arc<dyn BotFactory>,
-    command: Arc<ThinkCommand>,
-}
-
-struct ThinkCommand {
     variant: Arc<Variant>,
-    words: Vec<String>,
+    /// The start of the `think` command.
+    words: Arc<[String]>,
 }
 
 impl Reproducible {
@@ -60,55 +61,34 @@ impl Reproducible {
         variant_text: &str,
         flags: &[String],
     ) -> Self {
-        let words = ["noughts", "think", variant_text, &bot.source]
-            .map(String::from)
-            .into_iter()
-            .chain(flags.iter().cloned())
-            .collect();
-        Self { inner, command: Arc::new(ThinkCommand { variant: Arc::clone(variant), words }) }
+        let start = ["noughts", "think", variant_text, &bot.source].map(String::from);
+        Self { inner, variant: Arc::clone(variant), words: [&start, flags].concat().into() }
     }
-}
 
-impl ThinkCommand {
     /// `first_turn` is the number of moves that had been played when the bot was first asked.
     fn explain(&self, failure: Error, seed: u64, history: &[Move], first_turn: usize) -> Error {
         if failure.kind != ErrorKind::Bot {
             return failure;
         }
         let names = Position::start(&self.variant.game).and_then(|position| {
-            history
-                .iter()
-                .map(|&mv| self.variant.notation.move_name(&position, mv))
-                .collect::<noughts_sdk::Result<Vec<_>>>()
+            let name = |&mv| self.variant.notation.move_name(&position, mv);
+            history.iter().map(name).process_results(|mut names| names.join(" "))
         });
-        let mut words = self.words.clone();
-        words.extend(["--seed".to_owned(), seed.to_string()]);
-        words.extend(
-            names
-                .ok()
-                .filter(|names| !names.is_empty())
-                .into_iter()
-                .flat_map(|names| ["--moves".to_owned(), names.join(" ")]),
-        );
-        if first_turn < history.len() {
-            words.extend(["--since".to_owned(), first_turn.to_string()]);
-        }
-        failure.and(format_args!("To see it again: {}", command_line(&words)))
+        let words = [
+            self.words.to_vec(),
+            flag("--seed", [seed]),
+            flag("--moves", names.ok().filter(|_| !history.is_empty())),
+            flag("--since", (first_turn < history.len()).then_some(first_turn)),
+        ];
+        failure.and(format_args!("To see it again: {}", command_line(&words.concat())))
     }
 }
 
 impl BotFactory for Reproducible {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
-        let inner = self
-            .inner
-            .begin(seating)
-            .map_err(|failure| self.command.explain(failure, seating.seed, &[], 0))?;
-        Ok(Box::new(ReproducibleBot {
-            inner,
-            command: Arc::clone(&self.command),
-            seed: seating.seed,
-            first_turn: None,
-        }))
+        let seed = seating.seed;
+        let inner = self.inner.begin(seating).map_err(|error| self.explain(error, seed, &[], 0))?;
+        Ok(Box::new(ReproducibleBot { inner, factory: self.clone(), seed, first_turn: None }))
     }
 
     fn prepare(&self, observer: &dyn BotObserver) -> Result<()> {
@@ -122,7 +102,7 @@ impl BotFactory for Reproducible {
 
 struct ReproducibleBot {
     inner: Box<dyn Bot>,
-    command: Arc<ThinkCommand>,
+    factory: Reproducible,
     seed: u64,
     first_turn: Option<usize>,
 }
@@ -130,13 +110,12 @@ struct ReproducibleBot {
 impl Bot for ReproducibleBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let first_turn = *self.first_turn.get_or_insert(position.history().len());
-        let legal = |answer: Answer| {
-            judge(&answer, position, &self.command.variant.notation, &mut Vec::new())
-                .map(|()| answer)
-        };
-        self.inner.choose(position, observer).and_then(legal).map_err(|failure| {
-            self.command.explain(failure, self.seed, position.history(), first_turn)
-        })
+        let explain =
+            |error| self.factory.explain(error, self.seed, position.history(), first_turn);
+        let answer = self.inner.choose(position, observer).map_err(explain)?;
+        judge(&answer, position, &self.factory.variant.notation, &mut Vec::new())
+            .map_err(explain)?;
+        Ok(answer)
     }
 
     fn end(&mut self, position: &Position, conclusion: &Conclusion) {

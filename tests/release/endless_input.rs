@@ -1,4 +1,4 @@
-//! Every command that reads lines refuses input that never ends its line.
+//! Every command that reads lines refuses input that never ends.
 
 use crate::support::Sandbox;
 
@@ -16,4 +16,26 @@ fn a_line_that_never_ends_is_refused() {
         let line = format!("ulimit -v 400000; ulimit -t 20; {command} </dev/zero");
         Sandbox::new().shell(&line).exits(2).complains(&[limit]);
     }
+}
+
+#[test]
+fn endless_lines_that_are_no_move_are_refused() {
+    for command in [
+        "yes junk | noughts play --ui plain",
+        "yes '' | noughts play --ui json",
+        "yes junk | noughts",
+    ] {
+        let line = format!("ulimit -t 60; {command} >/dev/null");
+        Sandbox::new().shell(&line).exits(2).complains(&["20000 lines in a row"]);
+    }
+}
+
+#[test]
+fn each_move_starts_the_count_of_bad_lines_again() {
+    let junk = "yes '' | head -n 15000";
+    let play = |cell| format!(r#"echo '{{"command": "move", "move": "{cell}"}}'"#);
+    let (first, second) = (play("1,1"), play("0,0"));
+    let line =
+        format!("({junk}; {first}; {junk}; {second}) | noughts play --json -p human -p human");
+    Sandbox::new().shell(&line).succeeds().prints(&[r#""move":"0,0""#]);
 }

@@ -1,19 +1,13 @@
-use std::process::ExitCode;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
-
-use noughts::Engine;
-use noughts_core::{Error, Result};
+use noughts::{Engine, Error, Result};
 use noughts_host::{Catalogue, Timer};
 use noughts_platform::thread::cpu_seconds;
-use noughts_sdk::{
-    Game, Options, Position, Report, Rng, Search, Seats, Supervisor, Thinker, Value,
-};
+use noughts_sdk::{Game, Options, Position, Rng, Search, Seats, Thinker, Value};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::flags::{self, GameFlags};
 use crate::output;
+use crate::search::{Stopwatch, thinker};
 
 const VARIANTS: [&str; 6] = ["3x3", "connect4", "ultimate", "qubic", "gomoku", "4d"];
 const ROUNDS: usize = 3;
@@ -22,7 +16,7 @@ const SIMULATIONS: u64 = 10_000;
 const SECONDS_PER_SEARCH: f64 = 1.0;
 const MEMORY: usize = 256 << 20;
 
-/// Measure this build
+/// Measure the speed of this build
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  noughts bench\n  noughts bench gomoku --set size=19x19 --json"
@@ -53,7 +47,7 @@ struct Figures<'a> {
     two_thread_gain: f64,
 }
 
-pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let catalogue = engine.catalogue();
     let load = |name: &String| args.game.variant(catalogue, name);
     let variants = args.variants.iter().map(load).collect::<Result<Vec<_>>>()?;
@@ -63,11 +57,9 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     }
     let signature = signature(catalogue)?;
     if args.json {
-        output::print_json(&json!({"results": results, "signature": signature}))?;
-    } else {
-        output::print(&format!("{}\nSignature: {signature} nodes.", table(&results)))?;
+        return output::print_json(&json!({"results": results, "signature": signature}));
     }
-    Ok(ExitCode::SUCCESS)
+    output::print(&format!("{}\nSignature: {signature} nodes.", table(&results)))
 }
 
 fn table(results: &[Figures]) -> String {
@@ -79,14 +71,10 @@ fn table(results: &[Figures]) -> String {
     let heading = ["variant", "playouts/s", "MCTS simulations/s", "two threads"].map(String::from);
     let rows = results.iter().map(|figures| {
         let Figures { variant, playouts_per_s, mcts_sims_per_s, two_thread_gain } = *figures;
-        [
-            variant.into(),
-            rate(playouts_per_s),
-            rate(mcts_sims_per_s),
-            format!("{two_thread_gain:.2}x"),
-        ]
+        let gain = format!("{two_thread_gain:.2}x");
+        [variant.into(), rate(playouts_per_s), rate(mcts_sims_per_s), gain]
     });
-    output::columns(&[heading].into_iter().chain(rows).map(Vec::from).collect::<Vec<_>>())
+    output::columns([heading].into_iter().chain(rows))
 }
 
 fn measure<'a>(
@@ -99,27 +87,22 @@ fn measure<'a>(
     if position.turn().is_none() {
         return Err(Error::bad_input(format!("{variant} is over before its first move")));
     }
-    let playouts = best_rate(round, || playouts(&mut position, &mut rng))?;
+    let playouts_per_s = best_rate(round, || playouts(&mut position, &mut rng))?;
     let mut mcts = thinker(catalogue, "mcts", game, &Options::default())?;
-    let simulations = best_rate(round, || {
-        search(&mut mcts, &position, rng.next_u64(), SIMULATIONS, 1, SECONDS_PER_SEARCH)
+    let mcts_sims_per_s = best_rate(round, || {
+        Ok(search(&mut mcts, &position, rng.next_u64(), SIMULATIONS, 1, SECONDS_PER_SEARCH)?.0)
     })?;
-    Ok(Figures {
-        variant,
-        playouts_per_s: playouts,
-        mcts_sims_per_s: simulations,
-        two_thread_gain: two_thread_gain(&mut mcts, &position, round)?,
-    })
+    let two_thread_gain = two_thread_gain(&mut mcts, &position, round)?;
+    Ok(Figures { variant, playouts_per_s, mcts_sims_per_s, two_thread_gain })
 }
 
 /// By the wall clock, in timed searches, as a game has them. One thread and two take turns.
 fn two_thread_gain(mcts: &mut Thinker, position: &Position, round: f64) -> Result<f64> {
     let mut totals = [(0.0, 0.0); 2];
     for (seed, threads) in (0..).zip([1, 2].repeat(2 * ROUNDS)) {
-        let started = Instant::now();
-        let nodes = search(mcts, position, seed, u64::MAX, threads, round / 2.0)?;
+        let (nodes, seconds) = search(mcts, position, seed, u64::MAX, threads, round / 2.0)?;
         totals[threads - 1].0 += nodes.max(1) as f64;
-        totals[threads - 1].1 += started.elapsed().as_secs_f64();
+        totals[threads - 1].1 += seconds;
     }
     let [one, two] = totals.map(|(nodes, seconds)| nodes / seconds);
     Ok(two / one)
@@ -154,16 +137,12 @@ fn best_rate(round: f64, mut work: impl FnMut() -> Result<u64>) -> Result<f64> {
 /// The nodes of some seeded searches that end by themselves. Only a change to a search changes it.
 fn signature(catalogue: &Catalogue) -> Result<u64> {
     let plain = Options::default;
+    let enable = |option| plain().with(option, Value::Bool(true));
     let searches = [
         ("connect4", &[][..], "minimax", plain().with("depth", Value::Integer(8))),
         ("torus", &[], "mcts", plain()),
-        (
-            "4x4",
-            &["size=4x3", "line=3", "gravity=true"],
-            "mcts",
-            plain().with("guided", Value::Bool(true)),
-        ),
-        ("4x4", &["size=4x3", "line=3"], "mcts", plain().with("threats", Value::Bool(true))),
+        ("4x4", &["size=4x3", "line=3", "gravity=true"], "mcts", enable("guided")),
+        ("4x4", &["size=4x3", "line=3"], "mcts", enable("threats")),
         ("4x4", &[], "solver", plain()),
     ];
     let mut nodes = 0;
@@ -171,17 +150,12 @@ fn signature(catalogue: &Catalogue) -> Result<u64> {
         let flags = GameFlags { set: set.iter().map(|&text| text.into()).collect(), seats: None };
         let game = &flags.variant(catalogue, variant)?.game;
         let mut thinker = thinker(catalogue, strategy, game, &options)?;
-        nodes += search(&mut thinker, &Position::start(game)?, 1, 10_000_000, 1, f64::INFINITY)?;
+        nodes += search(&mut thinker, &Position::start(game)?, 1, 10_000_000, 1, f64::INFINITY)?.0;
     }
     Ok(nodes)
 }
 
-fn thinker(catalogue: &Catalogue, name: &str, game: &Game, options: &Options) -> Result<Thinker> {
-    let missing = || Error::bad_input(format!("the strategy `{name}` is not installed"));
-    Ok(catalogue.plugin(name).ok_or_else(missing)?.0.create_thinker(game, options)?)
-}
-
-/// Gives the nodes that the search reports.
+/// Returns the nodes that the search reports, and its seconds.
 fn search(
     thinker: &mut Thinker,
     position: &Position,
@@ -189,31 +163,9 @@ fn search(
     nodes: u64,
     threads: usize,
     seconds: f64,
-) -> Result<u64> {
-    let counter = NodeCounter { started: Instant::now(), seconds, nodes: AtomicU64::new(0) };
-    let search = Search {
-        seed,
-        nodes: (nodes < u64::MAX).then_some(nodes),
-        threads,
-        memory: MEMORY,
-        supervisor: &counter,
-    };
-    thinker.choose(position, &search)?;
-    Ok(counter.nodes.into_inner())
-}
-
-struct NodeCounter {
-    started: Instant,
-    seconds: f64,
-    nodes: AtomicU64,
-}
-
-impl Supervisor for NodeCounter {
-    fn time_left(&self) -> f64 {
-        self.seconds - self.started.elapsed().as_secs_f64()
-    }
-
-    fn report(&self, report: Report) {
-        self.nodes.store(report.nodes, Ordering::Relaxed);
-    }
+) -> Result<(u64, f64)> {
+    let supervisor = &Stopwatch::start(seconds, |_, _| ());
+    let nodes = (nodes < u64::MAX).then_some(nodes);
+    thinker.choose(position, &Search { seed, nodes, threads, memory: MEMORY, supervisor })?;
+    Ok(supervisor.reading())
 }

@@ -1,8 +1,5 @@
-use std::process::ExitCode;
-
 use clap::CommandFactory;
-use noughts::Engine;
-use noughts_core::Result;
+use noughts::{Engine, Result};
 
 use crate::{Cli, output};
 
@@ -16,8 +13,8 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args, _: &Engine) -> Result<ExitCode> {
+pub fn run(args: Args, _: &Engine) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "noughts", &mut script);
-    output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| ExitCode::SUCCESS)
+    output::print(String::from_utf8_lossy(&script).trim_end())
 }

@@ -1,9 +1,6 @@
-use std::process::ExitCode;
-
-use noughts::Engine;
-use noughts_core::Result;
+use noughts::{Engine, Result};
 use noughts_host::{Listing, Origin};
-use noughts_sdk::Plugin;
+use noughts_sdk::{Manifest, Plugin};
 use serde_json::{Value, json};
 
 use crate::output;
@@ -17,16 +14,12 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let catalogue = engine.catalogue();
     let plugin = |(plugin, origin): (&Plugin, &Origin)| {
-        let (manifest, kind) =
-            (plugin.manifest(), if plugin.is_rules() { "Rules" } else { "Strategy" });
-        Listing {
-            name: manifest.name.clone(),
-            about: Ok(format!("{kind}. {}", manifest.about)),
-            origin: origin.clone(),
-        }
+        let Manifest { name, about, .. } = plugin.manifest();
+        let about = format!("{}. {about}", if plugin.is_rules() { "Rules" } else { "Strategy" });
+        Listing { name: name.clone(), about: Ok(about), origin: origin.clone() }
     };
     let groups = [
         ("Variants", catalogue.variants()),
@@ -35,28 +28,17 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     ];
     let folder = catalogue.home().map(|home| home.config.display().to_string());
     if args.json {
-        let mut object: Value = groups
-            .iter()
-            .map(|(title, listings)| {
-                (title.to_lowercase(), listings.iter().map(to_json).collect::<Value>())
-            })
-            .collect();
+        let lists = groups
+            .map(|(title, all)| (title.to_lowercase(), all.iter().map(to_json).collect::<Value>()));
+        let mut object = Value::from_iter(lists);
         object["folder"] = json!(folder);
-        output::print_json(&object)?;
-    } else {
-        for (title, listings) in groups {
-            output::print(&format!(
-                "{title}\n{}\n",
-                output::columns(&listings.iter().map(to_row).collect::<Vec<_>>())
-            ))?;
-        }
-        folder.map_or(Ok(()), |folder| {
-            output::print(&format!(
-                "Your own go in variants/, rules/, bots/ and plugins/ under {folder}"
-            ))
-        })?;
+        return output::print_json(&object);
     }
-    Ok(ExitCode::SUCCESS)
+    for (title, listings) in groups {
+        output::print(&format!("{title}\n{}\n", output::columns(listings.iter().map(to_row))))?;
+    }
+    let Some(folder) = folder else { return Ok(()) };
+    output::print(&format!("Your own go in variants/, rules/, bots/ and plugins/ under {folder}"))
 }
 
 fn to_json(listing: &Listing) -> Value {
@@ -68,9 +50,9 @@ fn to_json(listing: &Listing) -> Value {
     object
 }
 
-fn to_row(listing: &Listing) -> Vec<String> {
+fn to_row(listing: &Listing) -> [String; 2] {
     let about = listing.about.clone().unwrap_or_else(|error| {
         format!("BROKEN: {}", error.message.lines().next().unwrap_or_default())
     });
-    vec![listing.name.clone(), format!("{about} ({})", listing.origin)]
+    [listing.name.clone(), format!("{about} ({})", listing.origin)]
 }

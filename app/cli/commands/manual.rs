@@ -1,10 +1,8 @@
 use std::io;
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_mangen::Man;
-use noughts::Engine;
-use noughts_core::Result;
+use noughts::{Engine, Result};
 
 use crate::{Cli, output};
 
@@ -15,8 +13,8 @@ use crate::{Cli, output};
 )]
 pub struct Args {}
 
-pub fn run(_: Args, _: &Engine) -> Result<ExitCode> {
-    output::print(page().map_err(output::failure)?.trim_end()).map(|()| ExitCode::SUCCESS)
+pub fn run(_: Args, _: &Engine) -> Result<()> {
+    output::print(page().map_err(output::failure)?.trim_end())
 }
 
 /// One page, with a section for each command.
@@ -28,25 +26,21 @@ fn page() -> io::Result<String> {
     overview.render_synopsis_section(&mut roff)?;
     overview.render_options_section(&mut roff)?;
     let mut page = String::from_utf8_lossy(&roff).into_owned()
-        + &verbatim("EXIT STATUS", "0 done, 1 the thing examined is at fault, 2 bad input");
+        + &verbatim("EXIT STATUS", "0 done, 1 what was tested has a fault, 2 bad input");
     page += &verbatim(
         "ENVIRONMENT",
         "NOUGHTS_HOME  one folder for your settings, variants, bots, plugins and data\nRUST_LOG      what to log\nNO_COLOR      draw without colour",
     );
     for command in program.get_subcommands() {
         let name = format!("noughts {}", command.get_name());
-        page += &verbatim(
-            &name.to_uppercase(),
-            &command.clone().bin_name(name).term_width(72).render_help().to_string(),
-        );
+        let help = command.clone().bin_name(&name).term_width(72).render_help();
+        page += &verbatim(&name.to_uppercase(), &help.to_string());
     }
     Ok(page)
 }
 
 fn verbatim(title: &str, text: &str) -> String {
-    let lines: String = text
-        .lines()
-        .map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-")))
-        .collect();
+    let escaped = text.replace('\\', "\\e").replace('-', "\\-");
+    let lines: String = escaped.lines().map(|line| format!("\\&{line}\n")).collect();
     format!(".SH \"{title}\"\n.nf\n{lines}.fi\n")
 }

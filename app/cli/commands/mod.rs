@@ -1,6 +1,6 @@
-//! A module for each command, with its `Args` and its `run`.
+//! A module for each command, with its `Args` and its `run`, which returns `()` or an exit code.
 
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 
 use noughts::{Engine, Result};
 
@@ -16,8 +16,8 @@ macro_rules! commands {
 
         pub fn run(command: Option<Command>, engine: &Engine) -> Result<ExitCode> {
             match command {
-                $(Some(Command::$name(args)) => $name::run(args, engine),)*
-                None => play::from_menu(engine),
+                $(Some(Command::$name(args)) => $name::run(args, engine).map(Termination::report),)*
+                None => play::from_menu(engine).map(Termination::report),
             }
         }
     };

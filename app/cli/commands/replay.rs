@@ -1,23 +1,23 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use noughts::Engine;
 use noughts_core::record::GameRecord;
-use noughts_core::text::{counted, listed, printable};
-use noughts_core::{Conclusion, Error, Frame, Recipe, Result, Table, Variant, json};
+use noughts_core::text::{counted, printable};
+use noughts_core::{Error, Frame, Result, Table, json};
 use noughts_host::Settings;
-use noughts_host::record::RecordReader;
+use noughts_host::record::{RecordReader, RecordedGame};
 use noughts_sdk::Position;
 use noughts_ui::tui::{self, Remark};
 use noughts_ui::{plain, wording};
 use serde_json::json;
 
 use super::profiles::open_store;
-use crate::SOLVER;
+
 use crate::mistake::{self, Review};
-use crate::{output, screen};
+use crate::{SOLVER, output, screen};
 
 /// Step through a recorded game
 #[derive(clap::Args)]
@@ -45,52 +45,46 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let catalogue = engine.catalogue();
     let (recipe, record, place) = match &args.file {
-        Some(path) if args.list => return list(path).map(|()| ExitCode::SUCCESS),
-        Some(path) => from_file(path, args.game)?,
+        Some(path) if args.list => return list(path),
+        Some(path) => {
+            let found = find(path, args.game)?;
+            (found.recipe, found.game, format!("{}:{}", path.display(), found.line))
+        }
         None => {
-            let none = || {
-                Error::bad_input("no game has been finished yet; play one, or name a record file")
-            };
-            let game = open_store(catalogue)?.last_game()?.ok_or_else(none)?;
+            let none = "no game has been finished yet; play one, or name a record file";
+            let game = open_store(catalogue)?.last_game()?.ok_or_else(|| Error::bad_input(none))?;
             (Arc::new(game.recipe), game.record, "the last game".to_owned())
         }
     };
     let variant = Arc::new(catalogue.rebuild(&recipe).map_err(|error| error.at(&place))?);
-    let mut game = Replay::new(&variant, &record).map_err(|error| error.at(&place))?;
-    let table = Arc::clone(&game.table);
-    let review = Review {
-        solver: catalogue.plugin(SOLVER).map(|(plugin, _)| plugin.clone()),
-        variant: Arc::clone(&variant),
-        table: Arc::clone(&table),
-        conclusion: record.conclusion(),
-    };
+    let played = variant.after(record.moves.iter().map(String::as_str));
+    let (mut position, played) = played.map_err(|error| error.at(&place))?;
+    let (conclusion, winners) = (record.conclusion(), position.outcome().map(|end| end.winners));
+    if conclusion.loser().is_none() && winners != Some(conclusion.winners) {
+        output::warn("under these rules, the game's moves do not give its recorded result");
+    }
+    let table = Table::anonymous(&variant, played).named(&record.players);
+    let solver = catalogue.plugin(SOLVER).map(|(plugin, _)| plugin.clone());
+    let game = Arc::new(Review { solver, variant, table, conclusion });
+    let Review { variant, table, .. } = &*game;
+    let mut frames = |count| frame_after(&game, &mut position, count);
     if args.json {
         let mut object = json!(record);
         object["variant"] = json!(recipe.name);
         let start = Position::start(&variant.game)?;
-        object["mistake"] = mistake::json(&review.mistake()?, &table.opening, &variant, &start)?;
-        let position = |count| Ok(json::position(&variant.notation, &game.frame_after(count)?));
-        output::print_json_with_list(
-            &object,
-            "positions",
-            (0..=table.opening.len()).map(position),
-        )?;
+        object["mistake"] = mistake::json(&game.mistake()?, &table.opening, variant, &start)?;
+        let position = |count| Ok(json::position(&variant.notation, &frames(count)?));
+        output::print_json_with_list(&object, "positions", (0..=table.opening.len()).map(position))
     } else if args.ui.as_deref() != Some("plain") && tui::is_capable() {
-        crate::logging::divert(catalogue.home().map(|home| home.data.as_path()));
+        crate::logging::redirect(catalogue);
         let config = screen::config(&Settings::load(catalogue)?)?;
-        tui::replay(
-            &table,
-            &mut |count| game.frame_after(count),
-            &review.in_background(),
-            &config,
-        )?;
+        tui::replay(table, &mut frames, &Arc::clone(&game).in_background(), &config)
     } else {
-        step_through(&mut game, review.remark()?)?;
+        step_through(table, frames, game.remark()?)
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn list(path: &Path) -> Result<()> {
@@ -99,139 +93,91 @@ fn list(path: &Path) -> Result<()> {
         let GameRecord { players, winners, moves, reason, .. } = found?.game;
         let seat =
             |(seat, name)| format!("{name}{}", if winners.contains(&seat) { " (won)" } else { "" });
-        let players = (1..).zip(players).map(seat).collect::<Vec<_>>().join(", ");
+        let players = (1..).zip(players).map(seat).join(", ");
         let reason = if reason == "rules" { String::new() } else { format!("; {reason}") };
-        output::print(&printable(&format!(
-            "{number}: {players}; {}{reason}",
-            counted(moves.len(), "move")
-        )))?;
+        let moves = counted(moves.len(), "move");
+        output::print(&printable(&format!("{number}: {players}; {moves}{reason}")))?;
     }
-    reader.damage().inspect(|warning| output::note(&format!("warning: {warning}")));
+    reader.damage().into_iter().for_each(output::warn);
     Ok(())
 }
 
-fn from_file(path: &Path, wanted: Option<u64>) -> Result<(Arc<Recipe>, GameRecord, String)> {
+/// The game with this number, or the last.
+fn find(path: &Path, wanted: Option<u64>) -> Result<RecordedGame> {
     let (mut reader, mut count, mut last) = (RecordReader::open(path)?, 0, None);
     while Some(count) != wanted
         && let Some(game) = reader.next()
     {
         (count, last) = (count + 1, Some(game?));
     }
-    reader.damage().inspect(|warning| output::note(&format!("warning: {warning}")));
-    match last {
-        Some(found) if wanted.is_none_or(|wanted| wanted == count) => {
-            Ok((found.recipe, found.game, format!("{}:{}", path.display(), found.line)))
-        }
-        Some(_) => {
-            Err(Error::bad_input(format!("its games are 1 to {count}; give --game one of those"))
-                .at(path.display()))
-        }
-        None => Err(Error::bad_input("it has no games").at(path.display())),
-    }
+    reader.damage().into_iter().for_each(output::warn);
+    let why = match last {
+        Some(found) if wanted.is_none_or(|wanted| wanted == count) => return Ok(found),
+        Some(_) => format!("its games are 1 to {count}; give --game one of those"),
+        None => "it has no games".to_owned(),
+    };
+    Err(Error::bad_input(why).at(path.display()))
 }
 
-/// A recorded game. It makes each position when that is asked for, since all may not fit in memory.
-struct Replay<'a> {
-    variant: &'a Variant,
-    /// Its opening is the whole game.
-    table: Arc<Table>,
-    conclusion: Conclusion,
-    position: Position,
-}
-
-impl<'a> Replay<'a> {
+/// Moves `position` to after `count` moves. Frames are made on demand, since all may not fit in memory.
+fn frame_after(game: &Review, position: &mut Position, count: usize) -> Result<Frame> {
     /// Up to this many steps back need no replay from the start.
     const UNDOABLE: usize = 128;
-
-    fn new(variant: &'a Variant, record: &GameRecord) -> Result<Self> {
-        let (position, played) = variant.after(record.moves.iter().map(String::as_str))?;
-        let (conclusion, outcome) = (record.conclusion(), position.outcome());
-        if conclusion.loser().is_none()
-            && outcome.map(|end| end.winners) != Some(conclusion.winners)
-        {
-            output::note(
-                "warning: under these rules, the game's moves do not give its recorded result",
-            );
+    while position.history().len() > count {
+        if position.undo().is_none() {
+            *position = Position::start(&game.variant.game)?;
         }
-        let table = Arc::new(Table::anonymous(variant, played).named(&record.players));
-        Ok(Self { variant, table, conclusion, position })
     }
-
-    fn frame_after(&mut self, count: usize) -> Result<Frame> {
-        let position = &mut self.position;
-        while position.history().len() > count {
-            if position.undo().is_none() {
-                *position = Position::start(&self.variant.game)?;
-            }
+    for played in &game.table.opening[position.history().len()..count] {
+        position.play(played.mv)?;
+        if position.history().len().is_multiple_of(UNDOABLE) {
+            position.commit();
         }
-        for played in &self.table.opening[position.history().len()..count] {
-            position.play(played.mv)?;
-            if position.history().len().is_multiple_of(Self::UNDOABLE) {
-                position.commit();
-            }
-        }
-        Ok(match count == self.table.opening.len() {
-            true => Frame::concluded(position, self.conclusion.clone())?,
-            false => Frame::of(position)?,
-        })
     }
+    Ok(match count == game.table.opening.len() {
+        true => Frame::concluded(position, game.conclusion.clone())?,
+        false => Frame::of(position)?,
+    })
 }
 
 /// On a terminal it waits between moves, and anywhere else it prints them all.
-fn step_through(game: &mut Replay, remark: Option<Remark>) -> Result<()> {
-    let table = &*Arc::clone(&game.table);
-    let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
-    output::print(&printable(&format!("{}: {seats}.", table.variant.title)))?;
-    let (waits, end) =
-        (io::stdin().is_terminal() && io::stdout().is_terminal(), table.opening.len());
-    let mut shown = end.min(1);
-    loop {
-        output::print(&step(table, &game.frame_after(shown)?, shown))?;
-        if let Some(remark) =
-            remark.as_ref().filter(|it| shown == end || waits && it.number == Some(shown))
-        {
-            output::print(&printable(&remark.text))?;
-        }
-        if shown == end {
-            return Ok(());
-        }
-        let next = if waits { ask_next(shown)? } else { Some(shown + 1) };
-        let Some(next) = next else { return Ok(()) };
-        shown = next.min(end);
+fn step_through(
+    table: &Table,
+    mut frame_after: impl FnMut(usize) -> Result<Frame>,
+    remark: Option<Remark>,
+) -> Result<()> {
+    output::print(&printable(&wording::heading(table)))?;
+    let waits = io::stdin().is_terminal() && io::stdout().is_terminal();
+    let (end, mut next) = (table.opening.len(), Some(1));
+    while let Some(shown) = next.map(|next| end.min(next)) {
+        output::print(step(table, &frame_after(shown)?, shown).trim_end())?;
+        let is_due = |remark: &&Remark| shown == end || waits && remark.number == Some(shown);
+        remark.iter().filter(is_due).try_for_each(|it| output::print(&printable(&it.text)))?;
+        next = match waits {
+            _ if shown == end => None,
+            true => ask_next(shown).map_err(output::failure)?,
+            false => Some(shown + 1),
+        };
     }
+    Ok(())
 }
 
 /// The number of the move to show, or `None` to stop.
-fn ask_next(shown: usize) -> Result<Option<usize>> {
-    loop {
-        let answer = plain::ask("Enter for the next move, b for back, a move's number, or q: ");
-        match answer.map_err(output::failure)?.map(|answer| answer.to_lowercase()).as_deref() {
-            None | Some("q" | "quit") => return Ok(None),
-            Some("") => return Ok(Some(shown + 1)),
-            Some("b" | "back") => return Ok(Some(shown.saturating_sub(1))),
-            Some(number) if let Ok(number) = number.parse() => return Ok(Some(number)),
-            Some(_) => output::print("That is none of these.")?,
-        }
-    }
+fn ask_next(shown: usize) -> io::Result<Option<usize>> {
+    let question = "Enter for the next move, b for back, a move's number, or q: ";
+    plain::ask_until(question, |answer| match answer.to_lowercase().as_str() {
+        "q" | "quit" => Ok(None),
+        "" => Ok(Some(shown + 1)),
+        "b" | "back" => Ok(Some(shown.saturating_sub(1))),
+        number => number.parse().map(Some).map_err(|_| "That is none of these.".to_owned()),
+    })
 }
 
 fn step(table: &Table, frame: &Frame, count: usize) -> String {
-    let last = count.checked_sub(1).map(|index| &table.opening[index]);
-    let caption = last
-        .map(|played| {
-            format!("{count}. {} plays {}.\n", printable(&table.title(played.seat)), played.name)
-        })
-        .unwrap_or_default();
-    let board = plain::board(
-        &table.variant,
-        &frame.view,
-        last.and_then(|played| played.parts.to),
-        |mark| table.symbol(mark),
-    );
-    let verdict = frame
-        .conclusion
-        .as_ref()
-        .map(|conclusion| format!("\n{}", wording::conclusion(table, conclusion, frame)))
-        .unwrap_or_default();
-    format!("\n{caption}{board}{verdict}").trim_end().to_owned()
+    let last = table.opening[..count].last();
+    let caption =
+        last.map(|played| format!("{count}. {}.\n", printable(&wording::plays(table, played))));
+    let result = frame.conclusion.as_ref().map(|it| wording::conclusion(table, it, frame));
+    let board = plain::picture(table, frame, last);
+    format!("\n{}{board}\n{}", caption.unwrap_or_default(), result.unwrap_or_default())
 }

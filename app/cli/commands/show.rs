@@ -1,14 +1,14 @@
-use std::process::ExitCode;
-use std::sync::Arc;
-
+use itertools::Itertools;
 use noughts::Engine;
+use noughts_core::text::counted;
 use noughts_core::{Frame, OptionValue, Played, Result, Table, Variant, json};
 use noughts_host::{VariantSpec, describe_kind};
+use noughts_sdk::{Lines, OptionSpec};
 use noughts_ui::plain::{self, WIDTH};
 use noughts_ui::wording::{self, wrapped};
 use serde_json::json;
 
-use crate::flags::{GameFlags, MovesFlag};
+use crate::flags::PositionArgs;
 use crate::output;
 
 /// The rules in plain words, and the position
@@ -17,99 +17,63 @@ use crate::output;
     after_help = "Examples:\n  noughts show 4d\n  noughts show connect4 --moves \"4 4 3\"\n  noughts show 3x3 --set size=5x5 --set line=4 --json"
 )]
 pub struct Args {
-    /// A name from `noughts list`, or a TOML file
-    variant: String,
-
     #[command(flatten)]
-    game: GameFlags,
-
-    #[command(flatten)]
-    moves: MovesFlag,
+    position: PositionArgs,
 
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
-    let catalogue = engine.catalogue();
-    let spec = catalogue.variant(&args.variant, &args.game.set)?;
-    let variant = Arc::new(spec.build(args.game.seats)?);
-    let (position, played) = args.moves.play(&variant)?;
+pub fn run(args: Args, engine: &Engine) -> Result<()> {
+    let PositionArgs { variant, game, moves } = &args.position;
+    let spec = engine.catalogue().variant(variant, &game.set)?;
+    let variant = spec.build(game.seats)?;
+    let (position, played) = moves.play(&variant)?;
     let frame = Frame::of(&position)?;
     if args.json {
         let mut object = json::position(&variant.notation, &frame);
         object["title"] = json!(spec.title);
         object["seats"] = json!(variant.game.seats());
-        object["lines"] = json!(variant.game.lines()?.map(noughts_sdk::Lines::len));
-        output::print_json(&object)?;
-    } else {
-        output::print(&format!(
-            "{}\n{}",
-            rules(&spec, &variant)?,
-            picture(&variant, &frame, played)
-        ))?;
+        object["lines"] = json!(variant.game.lines()?.map(Lines::len));
+        return output::print_json(&object);
     }
-    Ok(ExitCode::SUCCESS)
+    output::print(&format!("{}\n{}", rules(&spec, &variant)?, picture(&variant, &frame, played)))
 }
 
 fn rules(spec: &VariantSpec, variant: &Variant) -> Result<String> {
     let game = &variant.game;
-    let sizes: Vec<_> = game.shape().sizes().iter().map(usize::to_string).collect();
+    let size = game.shape().sizes().iter().join("x");
     let (fewest, most) = (spec.seats.start(), spec.seats.end());
     let players = if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") };
-    let lines = game
-        .lines()?
-        .map(|lines| format!(", {}", noughts_core::text::counted(lines.len(), "line")))
-        .unwrap_or_default();
-    let mut text = format!(
-        "{} ({}{lines}, {players} players)\n{}\n",
-        spec.title,
-        sizes.join("x"),
-        wrapped(&game.summary(), WIDTH)
-    );
+    let lines = game.lines()?.map(|lines| format!(", {}", counted(lines.len(), "line")));
+    let (lines, summary) = (lines.unwrap_or_default(), wrapped(&game.summary(), WIDTH));
+    let mut text = format!("{} ({size}{lines}, {players} players)\n{summary}\n", spec.title);
     if !spec.manifest().options.is_empty() {
         text += "\nOptions, for --set:\n";
     }
     for option in &spec.manifest().options {
-        let value = variant
-            .recipe
-            .options
-            .get(&option.name)
-            .cloned()
-            .or(option.default.as_ref().map(OptionValue::from));
-        let (head, help) = match value {
-            Some(value) => (format!("{} = {value}", option.name), option.help.clone()),
-            None => (
-                option.name.clone(),
-                format!("{} It takes {}.", option.help, describe_kind(option)),
-            ),
+        let OptionSpec { name, help, default, .. } = option;
+        let value = variant.recipe.options.get(name).cloned();
+        let (head, help) = match value.or(default.as_ref().map(OptionValue::from)) {
+            Some(value) => (format!("{name} = {value}"), help.clone()),
+            None => (name.clone(), format!("{help} It takes {}.", describe_kind(option))),
         };
-        text += &format!(
-            "  {head:<18}  {}\n",
-            wrapped(&help, WIDTH - 22).replace('\n', &format!("\n{:22}", ""))
-        );
+        let help = wrapped(&help, WIDTH - 22).replace('\n', &format!("\n{:22}", ""));
+        text += &format!("  {head:<18}  {help}\n");
     }
     Ok(text)
 }
 
 /// The board, and who is to move or how the game ended.
-pub fn picture(variant: &Arc<Variant>, frame: &Frame, played: Vec<Played>) -> String {
-    let last = played.last().and_then(|played| played.parts.to);
+pub fn picture(variant: &Variant, frame: &Frame, played: Vec<Played>) -> String {
     let table = Table::anonymous(variant, played);
-    let board = plain::board(&table.variant, &frame.view, last, |mark| table.symbol(mark));
-    let caption = match (&frame.conclusion, frame.turn) {
-        (Some(conclusion), _) => wording::conclusion(&table, conclusion, frame),
-        (None, seat) => {
-            let (mover, example) = (
-                table.title(seat.unwrap_or_default()),
-                variant.notation.example(&frame.legal).unwrap_or_default(),
-            );
-            format!(
-                "{mover} is to move. Write {}. For example: {example}",
-                variant.notation.move_format(&frame.legal)
-            )
-        }
-    };
-    format!("{board}\n{caption}")
+    let board = plain::picture(&table, frame, table.opening.last());
+    if let Some(conclusion) = &frame.conclusion {
+        return format!("{board}\n{}", wording::conclusion(&table, conclusion, frame));
+    }
+    let mover = table.title(frame.turn.unwrap_or_default());
+    let format = variant.notation.move_format(&frame.legal);
+    let example = variant.notation.example(&frame.legal).unwrap_or_default();
+    format!("{board}\n{mover} is to move. Write {format}. For example: {example}")
 }

@@ -23,6 +23,7 @@ pub struct Profile {
 }
 
 /// A profile's results in one variant against one opponent.
+#[derive(serde::Serialize)]
 pub struct Tally {
     pub variant: String,
     pub opponent: String,

@@ -1,5 +1,6 @@
 //! Input adapters and renderers. Each is a listener on the bus.
 
+mod axis;
 mod front_ends;
 mod lines;
 pub mod menu;

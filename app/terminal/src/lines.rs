@@ -1,37 +1,54 @@
 //! Standard input and output, a line at a time.
 
-use std::io::{self, BufReader, ErrorKind, Stdin, Write};
+use std::io::{self, BufReader, ErrorKind, IsTerminal, Stdin, Write};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{LazyLock, Mutex, PoisonError};
 
 use noughts_core::encoding::{self, LineReader, MAX_TYPED_BYTES};
-use noughts_core::{Command, Error, Publisher};
+use noughts_core::{Command, Error, Event, Publisher};
+use parking_lot::Mutex;
 
-pub(crate) enum Line {
-    /// Trimmed.
-    Text(String),
-    /// Why this line was refused. More may follow.
-    Refused(String),
-    /// Why the whole input was refused.
-    Failed(String),
-    End,
-}
+/// Piped input is refused after this many lines in a row that do not change the game. It is more
+/// than any board has cells, so that a program may try each.
+const MAX_UNUSED_LINES: usize = 20_000;
+static UNUSED_LINES: AtomicUsize = AtomicUsize::new(0);
+
+/// Trimmed text or, if there is none, what to send instead: `Unreadable` for a bad line, `Abort` if
+/// the whole input is refused, and `Quit` at its end.
+pub(crate) type Line = Result<String, Command>;
 
 pub(crate) fn read_line() -> Line {
     // The menu and the game share it, since it holds what was read ahead.
     static INPUT: LazyLock<Mutex<LineReader<BufReader<Stdin>>>> =
         LazyLock::new(|| LineReader::new(BufReader::new(io::stdin()), MAX_TYPED_BYTES).into());
-    match INPUT.lock().unwrap_or_else(PoisonError::into_inner).read() {
-        Ok(encoding::Line::Text(text)) if text.contains('\0') => {
-            Line::Refused("that line is not UTF-8 text; send UTF-8, not UTF-16".to_owned())
+    let is_past_limit = UNUSED_LINES.fetch_add(1, Relaxed) >= MAX_UNUSED_LINES;
+    Err(match INPUT.lock().read() {
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Command::Abort(Error::bad_input(error.to_string()))
         }
-        Ok(encoding::Line::Text(text)) => Line::Text(text.trim().to_owned()),
-        Ok(encoding::Line::TooLong(_)) => {
-            Line::Refused(format!("that line is past the limit of {} KiB", MAX_TYPED_BYTES >> 10))
-        }
-        Err(error) if error.kind() == ErrorKind::InvalidData => Line::Failed(error.to_string()),
         // A terminal that was closed gives an error.
-        Ok(encoding::Line::End) | Err(_) => Line::End,
+        Ok(encoding::Line::End) | Err(_) => Command::Quit,
+        _ if is_past_limit && !io::stdin().is_terminal() => {
+            Command::Abort(Error::bad_input(format!(
+                "the input had {MAX_UNUSED_LINES} lines in a row with no legal move; check what is piped in"
+            )))
+        }
+        Ok(encoding::Line::Text(text)) if text.contains('\0') => {
+            Command::Unreadable("that line is not UTF-8 text; send UTF-8, not UTF-16".to_owned())
+        }
+        Ok(encoding::Line::Text(text)) => return Ok(text.trim().to_owned()),
+        Ok(encoding::Line::TooLong(_)) => Command::Unreadable(format!(
+            "that line is past the limit of {} KiB",
+            MAX_TYPED_BYTES >> 10
+        )),
+    })
+}
+
+/// Call it for each event, so that only lines which change nothing count towards the limit.
+pub(crate) fn note_progress(event: &Event) {
+    if !matches!(event, Event::Rejected { .. }) {
+        UNUSED_LINES.store(0, Relaxed);
     }
 }
 
@@ -74,9 +91,10 @@ pub(crate) fn write_or_quit(text: &str, bus: &Publisher) {
     match write(text) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => bus.command(Command::Quit),
-        Err(error) => bus.command(Command::Abort(Error::system(format!(
-            "the output could not be written: {error}"
-        )))),
+        Err(error) => {
+            let error = Error::system(format!("the output could not be written: {error}"));
+            bus.command(Command::Abort(error));
+        }
     }
 }
 

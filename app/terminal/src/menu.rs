@@ -1,4 +1,4 @@
-//! What the start menu offers and what is chosen from it, for the full-screen and the plain menu.
+//! The questions of the start menu, for the full-screen and the plain menu.
 
 /// Its texts are users', not yet made printable.
 pub trait Model {
@@ -16,7 +16,7 @@ pub trait Model {
     /// Why profiles are not on offer, if they are not.
     fn warning(&self) -> Option<String>;
 
-    /// Why a nickname cannot be had, so that nobody is asked for its symbol in vain.
+    /// Why a nickname cannot be used. It is checked before the symbol is asked for.
     fn check_nickname(&self, nickname: &str) -> Result<(), String>;
 
     /// A blank symbol takes the default. An error is a reason to show before asking again.
@@ -45,11 +45,9 @@ pub struct Entry {
 
 impl Entry {
     pub fn guest() -> Self {
-        Self {
-            player: "human".to_owned(),
-            name: "Guest".to_owned(),
-            label: "A guest at this keyboard".to_owned(),
-        }
+        let [player, name, label] =
+            ["human", "Guest", "A guest at this keyboard"].map(String::from);
+        Self { player, name, label }
     }
 }
 
@@ -68,4 +66,72 @@ pub enum Choice {
         variant: String,
         players: Vec<Entry>,
     },
+}
+
+/// A row of a list.
+#[derive(Clone)]
+pub(crate) enum Item {
+    Player(Entry),
+    Variant(VariantEntry),
+    NewProfile,
+    Resume(String),
+    Start,
+}
+
+/// What has been chosen so far.
+#[derive(Default)]
+pub(crate) struct Answers {
+    /// The first is picked before the variant, and the rest after it.
+    pub seated: Vec<Entry>,
+    pub variant: Option<VariantEntry>,
+}
+
+impl Answers {
+    pub(crate) fn question(&self) -> &'static str {
+        match self.variant {
+            _ if self.seated.is_empty() => "Who is playing?",
+            None => "Which game?",
+            Some(_) => "Against whom?",
+        }
+    }
+
+    /// The answers to the next question, and the index of the default.
+    pub(crate) fn items(&self, model: &dyn Model) -> (Vec<Item>, usize) {
+        let ((players, default), last) = match &self.variant {
+            _ if self.seated.is_empty() => {
+                let people = [model.profiles(), vec![Entry::guest()]].concat();
+                ((people.clone(), people.len() - 1), model.unfinished().map(Item::Resume))
+            }
+            None => return (model.variants().into_iter().map(Item::Variant).collect(), 0),
+            Some(variant) => {
+                let has_enough = variant.seats.contains(&self.seated.len());
+                (model.opponents(&self.seated), has_enough.then_some(Item::Start))
+            }
+        };
+        let mut items: Vec<_> = players.into_iter().map(Item::Player).collect();
+        items.extend(model.warning().is_none().then_some(Item::NewProfile));
+        let default = if let Some(Item::Start) = last { items.len() } else { default };
+        items.extend(last);
+        (items, default)
+    }
+
+    /// `None` until the choice is complete. The caller makes a new profile itself.
+    pub(crate) fn choose(&mut self, item: Item) -> Option<Choice> {
+        let start = matches!(item, Item::Start);
+        match item {
+            Item::Resume(_) => return Some(Choice::Resume),
+            Item::Player(entry) => self.seated.push(entry),
+            Item::Variant(variant) => self.variant = Some(variant),
+            Item::NewProfile | Item::Start => {}
+        }
+        let variant = self.variant.as_ref()?;
+        (start || self.seated.len() >= *variant.seats.end())
+            .then(|| Choice::Play { variant: variant.name.clone(), players: self.seated.clone() })
+    }
+
+    pub(crate) fn go_back(&mut self) {
+        if self.seated.len() > 1 || self.variant.take().is_none() {
+            self.seated.pop();
+        }
+    }
 }

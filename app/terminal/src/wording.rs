@@ -1,7 +1,18 @@
-//! Sentences that every front end says alike. They may hold users' text, not yet made printable.
+//! Sentences that every front end shares. They may hold users' text, not yet made printable.
 
+use itertools::Itertools;
 use noughts_core::text::listed;
-use noughts_core::{Conclusion, Frame, Reason, Table};
+use noughts_core::{Conclusion, Frame, Played, Reason, Table};
+
+/// The variant and its players.
+pub fn heading(table: &Table) -> String {
+    let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
+    format!("{}: {seats}.", table.variant.title)
+}
+
+pub fn plays(table: &Table, played: &Played) -> String {
+    format!("{} plays {}", table.title(played.seat), played.name)
+}
 
 /// Who won and how. A forfeit's detail may add further lines.
 pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> String {
@@ -27,25 +38,20 @@ pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> Stri
 }
 
 fn by_the_rules(table: &Table, conclusion: &Conclusion, frame: &Frame, verdict: &str) -> String {
-    let line: Vec<_> =
-        frame.winning_cells().map(|cell| table.variant.notation.cell_name(cell)).collect();
-    let marks: Vec<_> = frame
-        .winning_cells()
-        .filter_map(|cell| frame.view.cells[cell].claim.or(frame.view.cells[cell].mark))
-        .collect();
-    let alike = marks.first().copied().filter(|first| marks.iter().all(|mark| mark == first));
-    match (alike, line.join(" ")) {
-        (_, line) if line.is_empty() && conclusion.winners.is_empty() => {
+    let line = frame.winning_cells().map(|cell| table.variant.notation.cell_name(cell)).join(" ");
+    let cells = frame.winning_cells().map(|cell| frame.view.cells[cell]);
+    match cells.filter_map(|cell| cell.claim.or(cell.mark)).all_equal_value() {
+        _ if line.is_empty() && conclusion.winners.is_empty() => {
             format!("{verdict}: a tie, with no winner.")
         }
-        (_, line) if line.is_empty() => format!("{verdict}."),
-        (Some(mark), line) if !table.variant.seats_own_marks => {
+        _ if line.is_empty() => format!("{verdict}."),
+        Ok(mark) if !table.variant.seats_own_marks => {
             format!("{verdict}, on the line of {} at {line}.", table.symbol(mark))
         }
-        (Some(seat), line) if seat < table.players.len() && !conclusion.winners.contains(seat) => {
+        Ok(seat) if seat < table.players.len() && !conclusion.winners.contains(seat) => {
             format!("{} completed the line {line}. {verdict}.", table.title(seat))
         }
-        (_, line) => format!("{verdict} with the line {line}."),
+        _ => format!("{verdict} with the line {line}."),
     }
 }
 
@@ -65,5 +71,5 @@ pub fn wrapped(text: &str, width: usize) -> String {
     let options = textwrap::Options::new(width)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false);
-    textwrap::fill(&text.split_whitespace().collect::<Vec<_>>().join(" "), options)
+    textwrap::fill(&text.split_whitespace().join(" "), options)
 }

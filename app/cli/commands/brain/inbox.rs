@@ -2,13 +2,14 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use noughts_core::BotObserver;
 use noughts_core::encoding::{Line, LineReader};
 use noughts_sdk::MAX_CELLS;
+use parking_lot::Mutex;
 
 use crate::output;
 
@@ -58,7 +59,7 @@ impl Inbox {
 
     /// Trimmed, and never empty.
     pub fn next(&self) -> Option<String> {
-        let mut lines = self.lines();
+        let mut lines = self.lines.lock();
         lines.peeked.take().map(|(line, _)| line).or_else(|| lines.unread.recv().ok())
     }
 
@@ -69,7 +70,7 @@ impl Inbox {
             match self.next()? {
                 line if line.eq_ignore_ascii_case("DONE") => return Some(block),
                 line if is_end(&line) => {
-                    self.lines().peeked = Some((line, Instant::now()));
+                    self.lines.lock().peeked = Some((line, Instant::now()));
                     return None;
                 }
                 // More than this cannot be on any board, and will be refused.
@@ -80,7 +81,7 @@ impl Inbox {
 
     /// Waits for the next line, and says whether the manager sent none and kept its pipe open.
     pub fn stays_silent(&self) -> bool {
-        let mut lines = self.lines();
+        let mut lines = self.lines.lock();
         if lines.peeked.is_none() {
             match lines.unread.recv_timeout(TIME_AFTER_ERROR) {
                 Ok(line) => lines.peeked = Some((line, Instant::now())),
@@ -92,18 +93,11 @@ impl Inbox {
 
     /// Whether the next command is `END`, and has waited for [`TIME_AFTER_END`].
     pub fn is_ending(&self) -> bool {
-        let mut lines = self.lines();
+        let mut lines = self.lines.lock();
         if lines.peeked.is_none() {
             lines.peeked = lines.unread.try_recv().ok().map(|line| (line, Instant::now()));
         }
-        lines
-            .peeked
-            .as_ref()
-            .is_some_and(|(line, seen)| is_end(line) && seen.elapsed() > TIME_AFTER_END)
-    }
-
-    fn lines(&self) -> MutexGuard<'_, Lines> {
-        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+        matches!(&lines.peeked, Some((line, seen)) if is_end(line) && seen.elapsed() > TIME_AFTER_END)
     }
 }
 

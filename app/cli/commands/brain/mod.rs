@@ -1,7 +1,6 @@
 mod inbox;
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 
 use inbox::Inbox;
 use noughts_core::Result;
@@ -10,7 +9,7 @@ use noughts_formats::gomocup::brain::Engine;
 use crate::flags::BotFlags;
 use crate::output;
 
-/// Be a Gomocup engine on standard input and output
+/// Run a bot as a Gomocup engine on standard input and output
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  noughts brain best\n  printf 'START 15\\nTURN 7,7\\nEND\\n' | noughts brain mybot.lua --time 0.2"
@@ -23,14 +22,14 @@ pub struct Args {
     bots: BotFlags,
 }
 
-pub fn run(args: Args, engine: &noughts::Engine) -> Result<ExitCode> {
+pub fn run(args: Args, engine: &noughts::Engine) -> Result<()> {
     let catalogue = engine.catalogue();
     let (bot, flags) = (catalogue.bot(&args.bot)?, &args.bots);
     let mut engine = Engine::new(catalogue, bot, flags.conditions(), flags.seed_or_random());
     let inbox = Inbox::open().map_err(output::failure)?;
     while let Some(line) = inbox.next() {
         if inbox::is_end(&line) {
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         match engine.handle(&line, || inbox.until_done(), &inbox) {
             Ok(None) => {}
@@ -47,6 +46,5 @@ pub fn run(args: Args, engine: &noughts::Engine) -> Result<ExitCode> {
             }
         }
     }
-    inbox.close().map_err(output::failure)?;
-    Ok(ExitCode::SUCCESS)
+    inbox.close().map_err(output::failure)
 }

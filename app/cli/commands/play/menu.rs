@@ -1,6 +1,6 @@
 //! What the start menu has to offer, from the catalogue and the store.
 
-use noughts_core::Result;
+use noughts_core::Error;
 use noughts_core::text::listed;
 use noughts_profiles::{Profile, Store};
 use noughts_ui::menu::{Entry, Model, VariantEntry};
@@ -11,42 +11,32 @@ use super::plan::Setup;
 use super::seating::Occupant;
 use crate::commands::profiles::{label, open_store};
 
-pub(super) struct Offer {
-    store: Result<Store>,
+pub(super) struct Choices {
+    store: Result<Store, Error>,
     variants: Vec<VariantEntry>,
     bots: Vec<Entry>,
 }
 
-impl Offer {
+impl Choices {
     /// Broken files are left out; `noughts list` says what is wrong with them.
-    pub(super) fn new(context: &Context) -> Result<Self> {
-        let Context { catalogue, settings, defaults, .. } = context;
-        let variant = |name: &str| -> Result<_> {
+    pub(super) fn new(context: &Context) -> Result<Self, Error> {
+        let Context { catalogue, defaults, .. } = context;
+        let variant = |name: &str| -> Result<_, Error> {
             let spec = catalogue.variant(name, &[])?;
-            Ok(VariantEntry {
-                name: name.to_owned(),
-                summary: spec.build(None)?.game.summary(),
-                title: spec.title,
-                seats: spec.seats,
-            })
+            let (name, summary) = (name.to_owned(), spec.build(None)?.game.summary());
+            Ok(VariantEntry { name, summary, title: spec.title, seats: spec.seats })
         };
-        let mut variants = vec![
-            variant(&defaults.variant).map_err(|error| settings.blame("play", "variant", error))?,
-        ];
-        let others = catalogue
-            .variant_names()
-            .into_iter()
-            .filter(|name| !name.eq_ignore_ascii_case(&defaults.variant));
-        variants.extend(others.filter_map(|name| variant(&name).ok()));
+        let mut variants = vec![variant(&defaults.variant).map_err(context.blame("variant"))?];
+        let mut others = catalogue.variant_names();
+        others.retain(|name| !name.eq_ignore_ascii_case(&defaults.variant));
+        variants.extend(others.iter().filter_map(|name| variant(name).ok()));
 
         let bot = |name: &str, about: &str| Entry {
             player: name.to_owned(),
             name: name.to_owned(),
             label: format!("Computer: {name}. {about}"),
         };
-        let default = catalogue
-            .bot(&defaults.opponent)
-            .map_err(|error| settings.blame("play", "opponent", error))?;
+        let default = catalogue.bot(&defaults.opponent).map_err(context.blame("opponent"))?;
         let mut bots = vec![bot(&defaults.opponent, &default.about)];
         let mut others = catalogue.bots();
         others.retain(|listing| !listing.name.eq_ignore_ascii_case(&defaults.opponent));
@@ -54,23 +44,14 @@ impl Offer {
             let is_it = |name: &String| name.trim().eq_ignore_ascii_case(&listing.name);
             defaults.menu.iter().position(is_it).unwrap_or(usize::MAX)
         });
-        bots.extend(
-            others
-                .iter()
-                .filter_map(|listing| Some(bot(&listing.name, listing.about.as_ref().ok()?))),
-        );
+        bots.extend(others.iter().filter_map(|it| Some(bot(&it.name, it.about.as_ref().ok()?))));
         Ok(Self { store: open_store(catalogue), variants, bots })
     }
 }
 
-impl Model for Offer {
+impl Model for Choices {
     fn profiles(&self) -> Vec<Entry> {
-        self.store
-            .iter()
-            .flat_map(Store::profiles)
-            .flatten()
-            .map(|profile| entry(&profile))
-            .collect()
+        self.store.iter().flat_map(Store::profiles).flatten().map(entry).collect()
     }
 
     fn variants(&self) -> Vec<VariantEntry> {
@@ -85,11 +66,8 @@ impl Model for Offer {
         let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished().ok()??;
         let players = Setup::deserialize(&game.setup).ok()?.players;
         let names = players.iter().map(|(Occupant::Human { name, .. } | Occupant::Bot(name))| name);
-        let who = if players.len() > 3 {
-            format!("{} players", players.len())
-        } else {
-            listed(names, "and")
-        };
+        let count = players.len();
+        let who = if count > 3 { format!("{count} players") } else { listed(names, "and") };
         Some(format!("{}: {who}, at move {}", recipe.title, game.moves.len() + 1))
     }
 
@@ -97,31 +75,18 @@ impl Model for Offer {
         self.store.as_ref().err().map(|error| format!("{error}. You can play as a guest."))
     }
 
-    fn check_nickname(&self, nickname: &str) -> std::result::Result<(), String> {
-        self.store
-            .as_ref()
-            .map_err(Clone::clone)
-            .and_then(|store| store.check_nickname(nickname))
-            .map_err(|error| error.message)
+    fn check_nickname(&self, nickname: &str) -> Result<(), String> {
+        let store = self.store.as_ref().map_err(Error::to_string)?;
+        store.check_nickname(nickname).map_err(|error| error.message)
     }
 
-    fn create_profile(
-        &mut self,
-        nickname: &str,
-        symbol: &str,
-    ) -> std::result::Result<Entry, String> {
+    fn create_profile(&mut self, nickname: &str, symbol: &str) -> Result<Entry, String> {
         let store = self.store.as_mut().map_err(|error| error.to_string())?;
-        store
-            .add_profile(nickname, symbol)
-            .map(|profile| entry(&profile))
-            .map_err(|error| error.message)
+        store.add_profile(nickname, symbol).map(entry).map_err(|error| error.message)
     }
 }
 
-fn entry(profile: &Profile) -> Entry {
-    Entry {
-        player: format!("@{}", profile.nickname),
-        name: profile.nickname.clone(),
-        label: label(profile),
-    }
+fn entry(profile: Profile) -> Entry {
+    let (player, label) = (format!("@{}", profile.nickname), label(&profile));
+    Entry { player, name: profile.nickname, label }
 }

@@ -1,24 +1,24 @@
-//! Works out who plays what, from the command line, the menu or a game left unfinished.
+//! Decides who plays what, from the command line, the menu or a game left unfinished.
 
+mod current_game;
 mod menu;
 mod plan;
-
 mod seating;
 mod session;
-mod so_far;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub use current_game::with_game_so_far;
 use noughts::{Engine, Result};
 use noughts_core::text::{listed, quoted};
 use noughts_host::{Catalogue, Settings};
+use noughts_profiles::Store;
 use noughts_ui::menu::Choice;
-use noughts_ui::{FRONT_ENDS, FrontEnd, json, plain, tui};
+use noughts_ui::{FRONT_ENDS, FrontEnd, plain, tui};
 use plan::Plan;
 use serde::Deserialize;
-pub use so_far::with_game_so_far;
 
 use crate::flags::{self, BotFlags, GameFlags, MovesFlag};
 use crate::{output, screen};
@@ -60,7 +60,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "ui")]
     json: bool,
 
-    /// Play game after game for this long, then report how well the clock was kept
+    /// Play game after game for this long, then report how many timer ticks were missed
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     run_for: Option<f64>,
 
@@ -68,27 +68,23 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
-    /// Keep these games out of your saved games and levels
+    /// Do not save these games, and do not change any level
     #[arg(long)]
     no_save: bool,
 
-    /// Go on with the last unfinished game; a -p for every seat changes its players
+    /// Continue the last unfinished game; a -p for every seat changes its players
     #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves"])]
     resume: bool,
 }
 
-/// A front end, or none for `auto`.
-#[derive(Clone, Copy, Deserialize)]
+/// One of [`Ui::names`].
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
-struct Ui(Option<&'static FrontEnd>);
+struct Ui(String);
 
 impl Ui {
     fn names() -> impl Iterator<Item = &'static str> {
         std::iter::once("auto").chain(FRONT_ENDS.iter().map(|front_end| front_end.name))
-    }
-
-    fn is_tui(self) -> bool {
-        self.0.is_some_and(|front_end| front_end.name == tui::FRONT_END.name)
     }
 }
 
@@ -96,10 +92,9 @@ impl TryFrom<String> for Ui {
     type Error = String;
 
     fn try_from(name: String) -> std::result::Result<Self, String> {
-        match Self::names().position(|known| known.eq_ignore_ascii_case(name.trim())) {
-            Some(index) => Ok(Self(index.checked_sub(1).map(|index| &FRONT_ENDS[index]))),
-            None => Err(format!("use {}", listed(Self::names().map(quoted), "or"))),
-        }
+        let known = Self::names().find(|known| known.eq_ignore_ascii_case(name.trim()));
+        let advice = || format!("use {}", listed(Self::names().map(quoted), "or"));
+        known.map(|name| Self(name.to_owned())).ok_or_else(advice)
     }
 }
 
@@ -116,73 +111,67 @@ struct Defaults {
 /// What every step of the command works from.
 struct Context<'a> {
     args: Args,
-    engine: &'a Engine,
     catalogue: &'a Catalogue,
     settings: Settings,
     defaults: Defaults,
+    front_end: &'static FrontEnd,
+    /// Opened only if it is needed.
+    store: OnceCell<Result<Store>>,
 }
 
 impl<'a> Context<'a> {
-    fn new(args: Args, engine: &'a Engine) -> Result<Self> {
-        let catalogue = engine.catalogue();
+    fn new(args: Args, catalogue: &'a Catalogue) -> Result<Self> {
         let settings = Settings::load(catalogue)?;
-        Ok(Self { args, engine, catalogue, defaults: settings.section("play")?, settings })
-    }
-
-    fn front_end(&self) -> &'static FrontEnd {
-        match self.args.ui.unwrap_or(self.defaults.ui) {
-            _ if self.args.json => &json::FRONT_END,
-            ui @ Ui(Some(chosen)) if !ui.is_tui() => chosen,
+        let defaults: Defaults = settings.section("play")?;
+        let name = if args.json { "json" } else { &args.ui.as_ref().unwrap_or(&defaults.ui).0 };
+        let front_end = match FRONT_ENDS.iter().find(|known| known.name == name) {
+            Some(chosen) if name != "tui" => chosen,
             _ if tui::is_capable() => &tui::FRONT_END,
             _ => &plain::FRONT_END,
-        }
-    }
-
-    fn is_full_screen(&self) -> bool {
-        Ui(Some(self.front_end())).is_tui()
-    }
-
-    fn keep_log_off_screen(&self) {
-        if self.is_full_screen()
-            && let Some(path) =
-                crate::logging::divert(self.catalogue.home().map(|home| home.data.as_path()))
+        };
+        if args.ui.is_some() && name == "tui" && front_end.name != name {
+            output::warn("the full screen needs a capable terminal, so this is the plain game");
+        } else if front_end.name == "tui"
+            && let Some(path) = crate::logging::redirect(catalogue)
         {
             output::note(&format!("The log goes to {}", path.display()));
         }
+        Ok(Self { args, catalogue, settings, defaults, front_end, store: OnceCell::new() })
     }
 
-    fn play(&self, plan: Option<Plan>) -> Result<ExitCode> {
-        plan.map_or(Ok(()), |plan| session::play(self, plan)).map(|()| ExitCode::SUCCESS)
+    fn store(&self) -> Result<&Store> {
+        let store = self.store.get_or_init(|| super::profiles::open_store(self.catalogue));
+        store.as_ref().map_err(Clone::clone)
+    }
+
+    /// Turns an error into one that points to this key of `[play]`.
+    fn blame(&self, key: &str) -> impl Fn(noughts::Error) -> noughts::Error {
+        move |error| self.settings.blame("play", key, error)
     }
 }
 
-pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
-    let context = Context::new(args, engine)?;
-    if context.args.ui.is_some_and(Ui::is_tui) && !context.is_full_screen() {
-        output::note(
-            "warning: the full screen needs a capable terminal, so this is the plain game",
-        );
-    }
-    context.keep_log_off_screen();
-    context.play(if context.args.resume {
-        Some(Plan::resumed(&context)?)
+pub fn run(args: Args, engine: &Engine) -> Result<()> {
+    let context = &Context::new(args, engine.catalogue())?;
+    let plan = if context.args.resume {
+        Some(Plan::resumed(context)?)
     } else {
-        Plan::from_flags(&context)?
-    })
+        Plan::from_flags(context)?
+    };
+    plan.map_or(Ok(()), |plan| session::play(engine, context, &plan))
 }
 
-pub fn from_menu(engine: &Engine) -> Result<ExitCode> {
-    let context = Context::new(Args::default(), engine)?;
-    context.keep_log_off_screen();
-    let mut model = menu::Offer::new(&context)?;
-    let choice = match context.is_full_screen() {
-        true => tui::menu(&mut model, &screen::config(&context.settings)?),
-        false => plain::menu(&mut model),
+pub fn from_menu(engine: &Engine) -> Result<()> {
+    let context = &Context::new(Args::default(), engine.catalogue())?;
+    let mut model = menu::Choices::new(context)?;
+    let choice = match context.front_end.name {
+        "tui" => tui::menu(&mut model, &screen::config(&context.settings)?),
+        _ => plain::menu(&mut model),
     };
-    let plan = choice.map_err(output::failure)?.map(|choice| match choice {
-        Choice::Resume => Plan::resumed(&context),
-        Choice::Play { variant, players } => Plan::from_menu(&context, &variant, &players),
-    });
-    // The menu hands its screen to the game, so an error in between must give it back.
-    plan.transpose().and_then(|plan| context.play(plan)).inspect_err(|_| tui::restore())
+    let plan = match choice.map_err(output::failure)? {
+        None => return Ok(()),
+        Some(Choice::Resume) => Plan::resumed(context),
+        Some(Choice::Play { variant, players }) => Plan::from_menu(context, &variant, &players),
+    };
+    // The menu leaves the full screen open for the game, so an error in between must close it.
+    plan.and_then(|plan| session::play(engine, context, &plan)).inspect_err(|_| tui::restore())
 }

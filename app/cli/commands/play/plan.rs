@@ -1,8 +1,9 @@
-//! A game that is ready to be played, and what is stored so that it can be taken up again.
+//! A game that is ready to be played, and what is stored so that it can be resumed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use noughts_core::{Error, Result, Variant};
 use noughts_host::VariantSpec;
 use noughts_profiles::Unfinished;
@@ -10,9 +11,8 @@ use noughts_sdk::Move;
 use noughts_ui::menu::Entry;
 use serde::{Deserialize, Serialize};
 
-use super::Context;
-use super::seating::{LoadedPlayers, Occupant, SeatAssigner};
-use crate::commands::profiles::open_store;
+use super::seating::Occupant;
+use super::{Args, Context};
 use crate::flags::{BotFlags, GameFlags};
 
 /// Stored with an unfinished game, so its fields are part of the database's format.
@@ -26,7 +26,7 @@ pub(super) struct Setup {
     /// `-p` gave every seat.
     pub(super) seats_fixed: bool,
     pub(super) record: Option<PathBuf>,
-    /// The current folder, which paths in the other fields count from.
+    /// The current folder, which paths in the other fields are relative to.
     folder: Option<String>,
 }
 
@@ -35,41 +35,25 @@ pub(super) struct Plan {
     pub(super) variant: Arc<Variant>,
     pub(super) opening: Vec<Move>,
     pub(super) resumed: Option<(i64, Unfinished)>,
-    /// For the front end to show.
-    pub(super) warning: Option<String>,
 }
 
 impl Plan {
     /// `None` if the input ended while names were asked for.
     pub(super) fn from_flags(context: &Context) -> Result<Option<Self>> {
-        let Context { args, catalogue, settings, defaults, .. } = context;
-        let name = args.variant.as_deref().unwrap_or(&defaults.variant);
-        let blame = |error| {
-            if args.variant.is_none() { settings.blame("play", "variant", error) } else { error }
-        };
-        let spec = catalogue.variant(name, &args.game.set).map_err(blame)?;
-        let mut assigner = SeatAssigner::new(context);
-        assigner
-            .arrange(&spec)?
-            .map(|players| Self::new(context, name, &spec, players, assigner))
-            .transpose()
+        let given = context.args.variant.as_deref();
+        let name = given.unwrap_or(&context.defaults.variant);
+        let blame = |error| if given.is_none() { context.blame("variant")(error) } else { error };
+        let spec = context.catalogue.variant(name, &context.args.game.set).map_err(blame)?;
+        let players = context.fill_seats(&spec)?;
+        players.map(|players| Self::new(&context.args, name, &spec, players)).transpose()
     }
 
     pub(super) fn from_menu(context: &Context, variant: &str, entries: &[Entry]) -> Result<Self> {
-        let mut assigner = SeatAssigner::new(context);
-        let players =
-            entries.iter().map(|entry| assigner.occupant(&entry.player)).collect::<Result<_>>()?;
-        Self::new(context, variant, &context.catalogue.variant(variant, &[])?, players, assigner)
+        let players = context.players(entries.iter().map(|entry| &entry.player))?;
+        Self::new(&context.args, variant, &context.catalogue.variant(variant, &[])?, players)
     }
 
-    fn new(
-        context: &Context,
-        name: &str,
-        spec: &VariantSpec,
-        players: Vec<Occupant>,
-        assigner: SeatAssigner,
-    ) -> Result<Self> {
-        let args = &context.args;
+    fn new(args: &Args, name: &str, spec: &VariantSpec, players: Vec<Occupant>) -> Result<Self> {
         let variant = Arc::new(spec.build(Some(players.len()))?);
         let setup = Setup {
             variant: name.to_owned(),
@@ -81,26 +65,22 @@ impl Plan {
             folder: current_folder(),
         };
         let opening = args.moves.play(&variant)?.0.history().to_vec();
-        Ok(Self { setup, variant, opening, resumed: None, warning: assigner.warning })
+        Ok(Self { setup, variant, opening, resumed: None })
     }
 
     pub(super) fn resumed(context: &Context) -> Result<Self> {
-        let none = || {
-            Error::bad_input("there is no unfinished game to go on with; `noughts play` starts one")
-        };
-        let (slot, recipe, mut game) =
-            open_store(context.catalogue)?.last_unfinished()?.ok_or_else(none)?;
-        let unreadable =
-            || Error::bad_input("the unfinished game is damaged, and cannot be taken up");
-        let mut setup = Setup::deserialize(&game.setup).map_err(|_| unreadable())?;
-        let seats = 0..recipe.seats;
-        if setup.players.len() != recipe.seats
-            || game.order.len() != recipe.seats
-            || !seats.into_iter().all(|id| game.order.contains(&id))
-        {
-            return Err(unreadable());
-        }
-        let (given, stored) = (&context.args.bots, setup.bots);
+        let (args, last) = (&context.args, context.store()?.last_unfinished()?);
+        let none = "there is no unfinished game to go on with; `noughts play` starts one";
+        let (slot, recipe, mut game) = last.ok_or_else(|| Error::bad_input(none))?;
+        let seats = recipe.seats;
+        let has_every_seat = game.order.iter().copied().sorted().eq(0..seats);
+        let mut setup = Setup::deserialize(&game.setup)
+            .ok()
+            .filter(|setup| setup.players.len() == seats && has_every_seat)
+            .ok_or_else(|| {
+                Error::bad_input("the unfinished game is damaged, and cannot be resumed")
+            })?;
+        let (given, stored) = (&args.bots, setup.bots);
         setup.bots = BotFlags {
             time: given.time.or(stored.time),
             nodes: given.nodes.or(stored.nodes),
@@ -109,52 +89,35 @@ impl Plan {
             no_helpers: given.no_helpers || stored.no_helpers,
         };
         let variant = Arc::new(context.catalogue.rebuild(&recipe)?);
-        // Its paths count from its own folder, and those on this command line from the current one.
-        let whole = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
-        let stored_record = setup
-            .folder
-            .as_ref()
-            .zip(setup.record.take())
-            .map(|(folder, path)| Path::new(folder).join(path));
-        setup.record = context.args.record.as_ref().map(whole).or(stored_record);
-        let mut assigner = SeatAssigner::new(context);
-        if context.args.players.is_empty() {
-            enter(setup.folder.as_deref());
-            LoadedPlayers::load(&setup.players, context.catalogue).map_err(|error| {
-                let place = format!("the unfinished game, begun in {}", setup.folder.as_deref().unwrap_or("another folder"));
-                Error::bad_input(format!("{place}: {error}\nTo go on with other players, add a -p for every seat to `noughts play --resume`."))
+        // Its paths are relative to its own folder, and those on this command line to the current one.
+        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        let folder = setup.folder.as_deref();
+        let stored = folder.zip(setup.record).map(|(folder, path)| Path::new(folder).join(path));
+        setup.record = args.record.as_ref().map(absolute).or(stored);
+        if args.players.is_empty() {
+            // If the folder is gone, a file of the same name in this one must not be loaded instead.
+            if folder.is_none_or(|folder| std::env::set_current_dir(folder).is_err()) {
+                let _ = std::env::set_current_dir("/");
+            }
+            context.load(&setup.players).map_err(|error| {
+                let folder = folder.unwrap_or("another folder");
+                Error::bad_input(format!("the unfinished game, begun in {folder}: {error}\nTo go on with other players, add a -p for every seat to `noughts play --resume`."))
             })?;
-        } else if context.args.players.len() == recipe.seats {
-            let given = context.args.players.iter().map(|text| assigner.occupant(text));
-            let given: Vec<_> = given.collect::<Result<_>>()?;
+        } else if args.players.len() == seats {
+            let given = context.players(&args.players)?;
             game.set_up |= !given.iter().eq(game.order.iter().map(|&id| &setup.players[id]));
-            setup.players = given;
             game.handed_over.retain(|_| !game.set_up);
-            (setup.seats_fixed, setup.folder, game.order) =
-                (true, current_folder(), (0..recipe.seats).collect());
+            game.order = (0..seats).collect();
+            setup = Setup { players: given, seats_fixed: true, folder: current_folder(), ..setup };
         } else {
             return Err(Error::bad_input(format!(
-                "the unfinished game has {} seats; give a -p for every one, or for none",
-                recipe.seats
+                "the unfinished game has {seats} seats; give a -p for every one, or for none"
             )));
         }
-        Ok(Self {
-            setup,
-            variant,
-            opening: Vec::new(),
-            resumed: Some((slot, game)),
-            warning: assigner.warning,
-        })
+        Ok(Self { setup, variant, opening: Vec::new(), resumed: Some((slot, game)) })
     }
 }
 
 fn current_folder() -> Option<String> {
     std::env::current_dir().ok()?.to_str().map(String::from)
-}
-
-/// If the folder has gone, a file of the same name in this one must not stand in for a player's.
-fn enter(folder: Option<&str>) {
-    if folder.is_none_or(|folder| std::env::set_current_dir(folder).is_err()) {
-        let _ = std::env::set_current_dir("/");
-    }
 }

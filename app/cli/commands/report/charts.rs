@@ -40,7 +40,7 @@ pub fn ratings(ranked: &[&Standing]) -> String {
     };
     format!(
         "Elo against the field that each met, with its 95% interval\n{}",
-        table(&ranked.iter().map(row).collect::<Vec<_>>(), 1..3)
+        table(ranked.iter().map(row), 1..3)
     )
 }
 
@@ -85,5 +85,5 @@ fn histogram(rows: Vec<(String, u64)>, total: u64) -> String {
         let bar = "█".repeat((count * BAR_WIDTH).div_ceil(most) as usize);
         vec![label, count.to_string(), percent(count as f64 / total as f64), bar]
     };
-    table(&rows.into_iter().map(row).collect::<Vec<_>>(), 1..3)
+    table(rows.into_iter().map(row), 1..3)
 }

@@ -1,11 +1,11 @@
 //! Asks questions, and turns typed lines into commands.
 
+use itertools::Itertools;
 use noughts_core::text::printable;
-use noughts_core::{Command, Error, Event, Listener, Notice, Publisher, Sender, Tracker};
+use noughts_core::{Command, Event, Listener, Notice, Publisher, Sender, Tracker};
 
-use super::{WIDTH, echo, paragraph};
-use crate::lines::{InputThread, Line, write_or_quit};
-use crate::wording::wrapped;
+use super::{echo, paragraph};
+use crate::lines::{self, InputThread, write_or_quit};
 
 const COMMANDS: &str = "\
   undo     take back your last move
@@ -30,7 +30,7 @@ pub(super) struct Input {
     endless: bool,
     /// What the next line answers.
     question: Option<Question>,
-    /// The question is yet to be put.
+    /// The question has not been printed yet.
     due: bool,
     /// The question waits, so that the hint comes before it.
     hint_pending: bool,
@@ -39,16 +39,8 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn new(reader: InputThread, endless: bool) -> Self {
-        Self {
-            reader,
-            game: Tracker::default(),
-            endless,
-            question: None,
-            due: false,
-
-            hint_pending: false,
-            introduced: false,
-        }
+        let (game, question, due, hint_pending, introduced) = Default::default();
+        Self { reader, game, endless, question, due, hint_pending, introduced }
     }
 
     fn prompt(&mut self, question: Question) -> String {
@@ -56,13 +48,9 @@ impl Input {
             (Question::Move, Some((table, turn))) => {
                 let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
                 if std::mem::replace(&mut self.introduced, true) {
-                    prompt
-                } else {
-                    format!(
-                        "{}\nOr type undo, hint, resign, help or quit.\n{prompt}",
-                        self.how_to_move()
-                    )
+                    return prompt;
                 }
+                format!("{}Or type undo, hint, resign, help or quit.\n{prompt}", self.how_to_move())
             }
             (Question::Reload, _) => {
                 "Fix the script, then press Enter to reload it, or type forfeit or quit: "
@@ -75,12 +63,8 @@ impl Input {
     fn how_to_move(&self) -> String {
         let Some((table, turn)) = self.game.human_turn() else { return String::new() };
         let (notation, legal) = (&table.variant.notation, &turn.frame.legal);
-        let how = format!(
-            "Type a move as {}. For example: {}",
-            notation.move_format(legal),
-            notation.example(legal).unwrap_or_default()
-        );
-        wrapped(&how, WIDTH)
+        let (format, example) = (notation.move_format(legal), notation.example(legal));
+        paragraph(&format!("Type a move as {format}. For example: {}", example.unwrap_or_default()))
     }
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
@@ -97,7 +81,7 @@ impl Input {
             (Question::Reload, "" | "r" | "reload" | "y" | "yes") => Command::Retry,
             (Question::Reload, "f" | "forfeit" | "n" | "no") => Command::Forfeit,
             (Question::Reload, _) => return self.say("", bus),
-            (Question::Move, "") => return self.say(&format!("{}\n", self.how_to_move()), bus),
+            (Question::Move, "") => return self.say(&self.how_to_move(), bus),
             (Question::Move, "help" | "?") => return self.say(&self.help(), bus),
             (Question::Move, "moves") => return self.say(&self.legal_moves(), bus),
             (Question::Move, "hint") => {
@@ -121,19 +105,13 @@ impl Input {
     }
 
     fn help(&self) -> String {
-        let summary =
-            self.game.table.as_ref().map(|table| table.variant.summary.clone()).unwrap_or_default();
-        format!("{}{}\n  {COMMANDS}", paragraph(&summary), self.how_to_move())
+        let summary = self.game.table.as_ref().map_or("", |table| &table.variant.summary);
+        format!("{}{}  {COMMANDS}", paragraph(summary), self.how_to_move())
     }
 
     fn legal_moves(&self) -> String {
         let Some((table, turn)) = self.game.human_turn() else { return String::new() };
-        let names: Vec<_> = turn
-            .frame
-            .legal
-            .iter()
-            .map(|legal| table.variant.notation.name(&legal.parts))
-            .collect();
+        let mut names = turn.frame.legal.iter().map(|it| table.variant.notation.name(&it.parts));
         paragraph(&names.join(" "))
     }
 }
@@ -141,6 +119,7 @@ impl Input {
 impl Listener for Input {
     fn event(&mut self, event: &Event, _: &Publisher) {
         self.game.follow(event);
+        lines::note_progress(event);
         self.question = match event {
             Event::Turn(_) if self.game.human_turn().is_some() => Some(Question::Move),
             Event::Paused { .. } => Some(Question::Reload),
@@ -164,11 +143,9 @@ impl Listener for Input {
             write_or_quit(&echo(&line), bus);
             self.due = false;
             match line {
-                Line::Text(text) => self.answer(question, text, bus),
-                Line::Refused(why) => bus.command(Command::Unreadable(why)),
-                Line::Failed(why) => bus.command(Command::Abort(Error::bad_input(why))),
-                Line::End if question == Question::Reload => bus.command(Command::Forfeit),
-                Line::End => bus.command(Command::Quit),
+                Ok(text) => self.answer(question, text, bus),
+                Err(Command::Quit) if question == Question::Reload => bus.command(Command::Forfeit),
+                Err(command) => bus.command(command),
             }
         }
         if self.due && !self.hint_pending {

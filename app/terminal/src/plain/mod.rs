@@ -7,10 +7,10 @@ mod renderer;
 
 use std::io::{self, IsTerminal};
 
-pub use board::board;
+pub use board::{board, picture};
 pub use menu::menu;
-use noughts_core::Bus;
 use noughts_core::text::{printable, printable_lines};
+use noughts_core::{Bus, Command};
 
 use crate::ScriptOutput;
 use crate::lines::{self, InputThread, Line};
@@ -21,7 +21,7 @@ pub const WIDTH: usize = 80;
 pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
     name: "plain",
     is_for_people: true,
-    plug: |bus, options| plug(bus, options.endless).map_err(crate::lines::failure),
+    plug: |bus, options| plug(bus, options.endless).map_err(lines::failure),
 };
 
 /// With `endless`, something else starts each next game.
@@ -34,15 +34,28 @@ pub fn plug(bus: &mut Bus, endless: bool) -> io::Result<()> {
 
 /// Asks a question before the match begins. `None` at the end of input.
 pub fn ask(question: &str) -> io::Result<Option<String>> {
+    ask_until(question, |text| Ok(Some(text)))
+}
+
+/// Repeats a question until `accept` returns no reason to refuse the answer. `None` at the end of
+/// input, or if `accept` returns that.
+pub fn ask_until<T>(
+    question: &str,
+    mut accept: impl FnMut(String) -> Result<Option<T>, String>,
+) -> io::Result<Option<T>> {
     loop {
         lines::write(question)?;
         let line = lines::read_line();
         lines::write(&echo(&line))?;
-        match line {
-            Line::Text(text) => return Ok(Some(text)),
-            Line::Refused(why) => lines::write(&paragraph(&sentence(&why)))?,
-            Line::Failed(why) => return Err(io::Error::new(io::ErrorKind::InvalidData, why)),
-            Line::End => return Ok(None),
+        match line.map(&mut accept) {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(why)) | Err(Command::Unreadable(why)) => {
+                lines::write(&paragraph(&sentence(&why)))?
+            }
+            Err(Command::Abort(why)) => {
+                return Err(io::Error::new(io::ErrorKind::InvalidData, why));
+            }
+            Err(_) => return Ok(None),
         }
     }
 }
@@ -54,18 +67,19 @@ pub fn ask_names<T>(
     mut admit: impl FnMut(&str) -> Result<T, String>,
 ) -> io::Result<Option<Vec<T>>> {
     lines::write(&format!(
-        "Who is playing? Give up to {most} names, then a blank one. @NAME plays with that\nprofile, and a lone player gets the computer.\n"
+        "Who is playing? Give up to {most} names, then a blank one. @NAME plays with that\nprofile, and one player alone plays the computer.\n"
     ))?;
     let mut players = Vec::new();
     while players.len() < most {
-        match ask(&format!("Name of player {}: ", players.len() + 1))?.filter(|name| name != "quit")
-        {
+        let question = format!("Name of player {}: ", players.len() + 1);
+        match ask_until(&question, |name| match name.as_str() {
+            "quit" => Ok(None),
+            "" => Ok(Some(None)),
+            name => admit(name).map(|player| Some(Some(player))),
+        })? {
             None => return Ok(None),
-            Some(name) if name.is_empty() => break,
-            Some(name) => match admit(&name) {
-                Ok(player) => players.push(player),
-                Err(why) => lines::write(&paragraph(&sentence(&why)))?,
-            },
+            Some(None) => break,
+            Some(Some(player)) => players.push(player),
         }
     }
     Ok(Some(players))
@@ -79,9 +93,8 @@ fn paragraph(text: &str) -> String {
 /// What ends a prompt's line where no terminal shows the answer.
 fn echo(line: &Line) -> String {
     match line {
-        Line::End => "\n".to_owned(),
+        Err(Command::Quit) => "\n".to_owned(),
         _ if io::stdin().is_terminal() && io::stdout().is_terminal() => String::new(),
-        Line::Text(text) => format!("{}\n", printable(text)),
-        Line::Refused(_) | Line::Failed(_) => "\n".to_owned(),
+        _ => format!("{}\n", printable(line.as_deref().unwrap_or_default())),
     }
 }

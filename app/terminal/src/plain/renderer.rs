@@ -3,12 +3,12 @@
 use std::io::IsTerminal;
 use std::time::Instant;
 
-use noughts_core::text::{listed, printable, printable_lines};
+use noughts_core::text::{counted, printable, printable_lines};
 use noughts_core::{Event, Frame, Listener, Notice, Publisher, Sender, Table, Tracker};
 
-use super::{WIDTH, board};
+use super::{paragraph, picture};
 use crate::lines::write_or_quit;
-use crate::wording::{self, sentence, wrapped};
+use crate::wording::{self, sentence};
 
 const SILENT_TICKS: u32 = 8;
 
@@ -26,49 +26,36 @@ impl Renderer {
         let table = self.game.table.clone()?;
         Some(match event {
             Event::Started(_) => {
-                let seats = listed((0..table.players.len()).map(|seat| table.title(seat)), "and");
-                let mut text = format!(
-                    "{}\n",
-                    wrapped(&printable(&format!("{}: {seats}.", table.variant.title)), WIDTH)
-                );
-                if !std::mem::replace(&mut self.introduced, true) {
-                    text +=
-                        &format!("{}\n", wrapped(&printable_lines(&table.variant.summary), WIDTH));
-                } else {
-                    text.insert(0, '\n');
+                let heading = paragraph(&printable(&wording::heading(&table)));
+                match std::mem::replace(&mut self.introduced, true) {
+                    false => heading + &paragraph(&table.variant.summary),
+                    true => format!("\n{heading}"),
                 }
-                text
             }
             Event::Turn(turn) if self.game.human_turn().is_some() || !table.has_human() => {
                 self.picture(&table, &turn.frame)
             }
             Event::Moved { played, answer: Some(_) } => {
-                format!("{} plays {}.\n", printable(&table.title(played.seat)), played.name)
+                format!("{}.\n", printable(&wording::plays(&table, played)))
             }
             Event::HandedOver(_) => "A bot has taken that seat.\n".to_owned(),
             Event::Rejected { sender: Sender::Host, reason } => {
-                format!("{}\n", wrapped(&printable(&sentence(reason)), WIDTH))
+                paragraph(&printable(&sentence(reason)))
             }
-            Event::Undone { count } => {
-                format!("Took back {count} move{}.\n", if *count == 1 { "" } else { "s" })
-            }
+            Event::Undone { count } => format!("Took back {}.\n", counted(count, "move")),
             Event::Paused { seat, detail } => {
                 format!("{} failed: {}\n", printable(&table.title(*seat)), printable_lines(detail))
             }
             Event::Ended { conclusion, frame } => {
-                format!(
-                    "{}{}\n",
-                    self.picture(&table, frame),
-                    printable_lines(&wording::conclusion(&table, conclusion, frame))
-                )
+                let result = wording::conclusion(&table, conclusion, frame);
+                format!("{}{}\n", self.picture(&table, frame), printable_lines(&result))
             }
             _ => return None,
         })
     }
 
     fn picture(&self, table: &Table, frame: &Frame) -> String {
-        let last = self.game.moves.last().and_then(|played| played.parts.to);
-        let board = board(&table.variant, &frame.view, last, |mark| table.symbol(mark));
+        let board = picture(table, frame, self.game.moves.last());
         // With no blank lines, 4D fits in 24 rows together with the last move and the prompt.
         if board.lines().count() < 20 { format!("\n{board}\n") } else { board }
     }
@@ -97,23 +84,20 @@ impl Listener for Renderer {
     }
 
     fn notice(&mut self, notice: &Notice, bus: &Publisher) {
-        let lines = match notice {
-            Notice::Info(text) => vec![text.clone()],
+        let line = match notice {
+            Notice::Info(text) => text,
             Notice::Waiting(text) if !self.told_of_wait && std::io::stdout().is_terminal() => {
                 self.told_of_wait = true;
-                vec![text.clone()]
+                text
             }
-            Notice::Hint { mv, .. } => {
-                let Some((table, turn)) = self.game.human_turn() else { return };
-                let hinted = turn.frame.legal.iter().filter(|legal| legal.mv == *mv);
-                hinted
-                    .map(|legal| {
-                        format!("Hint: try {}.", table.variant.notation.name(&legal.parts))
-                    })
-                    .collect()
+            Notice::Hint { mv, .. }
+                if let Some((table, turn)) = self.game.human_turn()
+                    && let Some(legal) = turn.frame.legal.iter().find(|legal| legal.mv == *mv) =>
+            {
+                &format!("Hint: try {}.", table.variant.notation.name(&legal.parts))
             }
             _ => return,
         };
-        lines.iter().for_each(|line| write_or_quit(&format!("{}\n", printable(line)), bus));
+        write_or_quit(&format!("{}\n", printable(line)), bus);
     }
 }

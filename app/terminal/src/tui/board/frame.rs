@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::Board;
-use super::axis::Axis;
 use super::layout::Track;
+use crate::axis::Axis;
 use crate::tui::canvas::Canvas;
 
 impl Board {

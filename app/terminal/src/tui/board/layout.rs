@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::axis::Axis;
+use crate::axis::Axis;
 
 const PANEL_NARROWEST: u16 = 20;
 const PANEL_WIDEST: u16 = 40;

@@ -1,7 +1,7 @@
 //! The board on the screen, with its cursor. It knows where it drew each cell, so it reads clicks.
 
 pub(super) mod art;
-mod axis;
+
 mod cell;
 mod frame;
 mod layout;
@@ -13,7 +13,6 @@ use noughts_sdk::{Cell, View};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
-use self::axis::Axis;
 pub(super) use self::cell::Highlight;
 use self::cell::Painter;
 use self::layout::Layout;
@@ -21,6 +20,7 @@ pub(super) use self::marks::Marks;
 pub(super) use self::worth::Worth;
 use super::canvas::Canvas;
 use super::keys::Step;
+use crate::axis::Axis;
 
 pub(super) struct Board {
     /// It is kept in view, whether or not it is drawn.
@@ -52,7 +52,7 @@ impl<'a> Picture<'a> {
 
 impl Board {
     pub(super) fn new(variant: &VariantInfo) -> Self {
-        let (across, down) = Axis::both(variant.notation.shape(), &variant.notation);
+        let (across, down) = Axis::both(&variant.notation);
         let shape = variant.notation.shape();
         let middle: Vec<_> = shape.sizes().iter().map(|size| (size - 1) / 2).collect();
         Self { cursor: shape.cell(&middle).unwrap_or(0), across, down, layout: Layout::default() }

@@ -14,14 +14,16 @@ use super::input::Input;
 use super::keys::{Action, Key, Keys};
 use super::terminal::Terminal;
 use super::theme::Theme;
-use crate::menu::{Choice, Entry, Model, VariantEntry};
+use crate::menu::{Answers, Choice, Item, Model};
 
 /// `None` if the person leaves. After a choice the screen stays as it is, for the game to draw
 /// over. A caller that starts no game must call [`restore`](super::restore).
 pub fn menu(model: &mut dyn Model, config: &Config) -> io::Result<Option<Choice>> {
     let theme = Theme::new(config);
     let terminal = Terminal::open(config.screen.mouse, &theme)?;
-    let mut menu = Menu::new(model, &config.keys);
+    let (answers, items, selected, top, number, form) = Default::default();
+    let mut menu = Menu { model, keys: &config.keys, answers, items, selected, top, number, form };
+    menu.list_items();
     while let Ok(buttons) = terminal.draw(&theme, |canvas| menu.draw(canvas)) {
         match terminal.wait(|| false).and_then(|input| menu.handle(input, &buttons)) {
             None => {}
@@ -40,22 +42,11 @@ enum Exit {
     With(Choice),
 }
 
-#[derive(Clone)]
-enum Item {
-    Player(Entry),
-    Variant(VariantEntry),
-    NewProfile,
-    Resume(String),
-    Start,
-}
-
 struct Menu<'a> {
     model: &'a mut dyn Model,
     keys: &'a Keys,
-    warning: Option<String>,
-    /// The first is picked before the variant, and the rest after it.
-    seated: Vec<Entry>,
-    variant: Option<VariantEntry>,
+
+    answers: Answers,
     items: Vec<Item>,
     selected: usize,
     /// The first item in view.
@@ -65,48 +56,11 @@ struct Menu<'a> {
     form: Option<Form>,
 }
 
-impl<'a> Menu<'a> {
-    fn new(model: &'a mut dyn Model, keys: &'a Keys) -> Self {
-        let mut menu = Self {
-            warning: model.warning(),
-            model,
-            keys,
-            seated: Vec::new(),
-            variant: None,
-            items: Vec::new(),
-            selected: 0,
-            top: 0,
-            number: None,
-            form: None,
-        };
-        menu.list_items();
-        menu
-    }
-
+impl Menu<'_> {
     /// Lists the answers to the next question.
     fn list_items(&mut self) {
-        let new_profile = self.warning.is_none().then_some(Item::NewProfile);
-        let (model, mut items, mut default) = (&self.model, Vec::new(), 0);
-        match &self.variant {
-            _ if self.seated.is_empty() => {
-                items.extend(model.profiles().into_iter().map(Item::Player));
-                default = items.len();
-                items.push(Item::Player(Entry::guest()));
-                items.extend(new_profile);
-                items.extend(model.unfinished().map(Item::Resume));
-            }
-            None => items.extend(model.variants().into_iter().map(Item::Variant)),
-            Some(variant) => {
-                let (opponents, usual) = model.opponents(&self.seated);
-                items.extend(opponents.into_iter().map(Item::Player).chain(new_profile));
-                default = usual;
-                if variant.seats.contains(&self.seated.len()) {
-                    default = items.len();
-                    items.push(Item::Start);
-                }
-            }
-        }
-        (self.items, self.selected, self.top, self.number) = (items, default, 0, None);
+        (self.items, self.selected) = self.answers.items(self.model);
+        (self.top, self.number) = (0, None);
     }
 
     fn handle(&mut self, input: Input, buttons: &Buttons) -> Option<Exit> {
@@ -130,7 +84,8 @@ impl<'a> Menu<'a> {
             (Button::Action(Action::Quit), _) => Some(Exit::Quit),
             (Button::Back, Some(_)) => self.form.take().and(None),
             (Button::Back, None) => {
-                self.go_back();
+                self.answers.go_back();
+                self.list_items();
                 None
             }
             (Button::Item(field), Some(form)) => {
@@ -188,30 +143,13 @@ impl<'a> Menu<'a> {
     }
 
     fn choose(&mut self, item: Item) -> Option<Exit> {
-        let start = matches!(item, Item::Start);
-        match item {
-            Item::Resume(_) => return Some(Exit::With(Choice::Resume)),
-            Item::NewProfile => return self.form.replace(Form::default()).and(None),
-            Item::Player(entry) => self.seated.push(entry),
-            Item::Variant(variant) => self.variant = Some(variant),
-            Item::Start => {}
+        if let Item::NewProfile = item {
+            self.form = Some(Form::default());
+        } else if let Some(choice) = self.answers.choose(item) {
+            return Some(Exit::With(choice));
+        } else {
+            self.list_items();
         }
-        match &self.variant {
-            Some(variant) if start || self.seated.len() >= *variant.seats.end() => {
-                let players = std::mem::take(&mut self.seated);
-                Some(Exit::With(Choice::Play { variant: variant.name.clone(), players }))
-            }
-            _ => {
-                self.list_items();
-                None
-            }
-        }
-    }
-
-    fn go_back(&mut self) {
-        if self.seated.len() > 1 || self.variant.take().is_none() {
-            self.seated.pop();
-        }
-        self.list_items();
+        None
     }
 }

@@ -1,9 +1,11 @@
 //! Draws the start menu.
 
+use itertools::Itertools;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
-use super::{Item, Menu};
+use super::Menu;
+use crate::menu::Item;
 use crate::tui::canvas::{Button, Canvas, take_bottom, take_top};
 use crate::tui::keys::Action;
 use crate::tui::page::{Offer, Page, draw_heading, draw_offers, text_column};
@@ -41,11 +43,11 @@ impl Menu<'_> {
             let text = format!("There is no {number}: the list ends at {}.", self.items.len());
             canvas.write(&mut page.message, &text, theme.warning);
         }
-        if let Some(variant) = &self.variant {
+        if let Some(variant) = &self.answers.variant {
             canvas.write(&mut page.prompt, &format!("{}: ", variant.title), theme.accent);
         }
-        let names: Vec<_> = self.seated.iter().map(|entry| entry.name.as_str()).collect();
-        canvas.write(&mut page.prompt, &names.join(", "), Style::new());
+        let names = self.answers.seated.iter().map(|entry| &entry.name).join(", ");
+        canvas.write(&mut page.prompt, &names, Style::new());
         let (enter, back) = (Button::Action(Action::Play), Offer::new("Esc", "back", Button::Back));
         let offers = match self.form {
             Some(_) => vec![back, Offer::new("Enter", "go on", enter)],
@@ -60,21 +62,20 @@ impl Menu<'_> {
     }
 
     fn question(&self) -> String {
-        match (self.seated.len(), &self.variant) {
+        match self.answers.seated.len() {
             _ if self.form.is_some() => "A new profile".to_owned(),
-            (0, _) => "Who is playing?".to_owned(),
-            (_, None) => "Which game?".to_owned(),
-            (1, _) => "Against whom?".to_owned(),
-            (seated, _) => format!("Who is player {}?", seated + 1),
+            0 | 1 => self.answers.question().to_owned(),
+            seated => format!("Who is player {}?", seated + 1),
         }
     }
 
     /// More about the selection, or why there are no profiles, at the foot of `area`.
     fn draw_detail(&self, canvas: &mut Canvas, area: &mut Rect) {
-        let (text, style, rows) = match (self.items.get(self.selected), &self.warning) {
+        let warning = self.model.warning();
+        let (text, style, rows) = match (self.items.get(self.selected), &warning) {
             (Some(Item::Variant(variant)), _) => (&variant.summary, Style::new(), DETAIL),
             (_, Some(warning)) => (warning, canvas.theme.warning, 6),
-            (Some(Item::Player(entry)), _) if self.variant.is_some() => {
+            (Some(Item::Player(entry)), _) if self.answers.variant.is_some() => {
                 (&entry.label, Style::new(), DETAIL)
             }
             _ => return,

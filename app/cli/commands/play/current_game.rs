@@ -1,29 +1,24 @@
 //! Remembers the game in progress, so that rules which fail or hang do not lose it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use noughts_core::{Error, Event, Listener, Publisher, Tracker};
+use parking_lot::Mutex;
 
 use crate::reproduce::command_line;
 
 /// Global, because the watchdog of hung rules reads it while the bus's thread is stuck.
 static GAME: Mutex<Option<Tracker>> = Mutex::new(None);
 
-pub(super) struct SoFar;
+pub(super) struct CurrentGame;
 
-impl Listener for SoFar {
+impl Listener for CurrentGame {
     fn event(&mut self, event: &Event, _: &Publisher) {
-        game().get_or_insert_default().follow(event);
+        GAME.lock().get_or_insert_default().follow(event);
     }
 }
 
-fn game() -> MutexGuard<'static, Option<Tracker>> {
-    GAME.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Adds to an error the flag that takes the game up again.
+/// Adds to an error the flag that continues the game.
 pub fn with_game_so_far(error: Error) -> Error {
-    let game = game();
+    let game = GAME.lock();
     let in_progress = game.as_ref().filter(|game| game.turn.is_some() && !game.moves.is_empty());
     let Some(moves) = in_progress.map(Tracker::move_names) else { return error };
     let flag = command_line(&["--moves".to_owned(), moves.join(" ")]);

@@ -1,0 +1,67 @@
+//! A board of any shape, in two dimensions: its axes are combined into one across and one down.
+
+use noughts_core::Notation;
+use noughts_sdk::{Cell, Shape};
+
+/// The places along one direction of the screen, board after board.
+pub(crate) struct Axis {
+    shape: Shape,
+    /// The axis within a board, then those that arrange the boards. A single row has none down.
+    axes: Vec<usize>,
+    /// One for each place within a board.
+    pub labels: Vec<String>,
+    /// One for each board. They are empty where no axis arranges boards.
+    pub board_labels: Vec<String>,
+}
+
+impl Axis {
+    /// The one across and the one down.
+    pub(crate) fn both(notation: &Notation) -> (Self, Self) {
+        let (across, down): (Vec<_>, Vec<_>) = notation.shape().levels().unzip();
+        (Self::new(notation, across), Self::new(notation, down.into_iter().flatten().collect()))
+    }
+
+    fn new(notation: &Notation, axes: Vec<usize>) -> Self {
+        let shape = *notation.shape();
+        let labels_of = |axis| (0..shape.sizes()[axis]).map(move |at| notation.label(axis, at));
+        let board_labels = axes.iter().skip(1).fold(vec![String::new()], |within, &axis| {
+            let name = notation.axis_name(axis);
+            let joint = if name.len() == 1 { "=" } else { " " };
+            let nest = |label: String| {
+                let whole = move |rest| format!("{name}{joint}{label} {rest}").trim_end().into();
+                within.iter().map(whole)
+            };
+            labels_of(axis).flat_map(nest).collect()
+        });
+        let labels = axes.first().map_or(vec![String::new()], |&axis| labels_of(axis).collect());
+        Self { shape, axes, labels, board_labels }
+    }
+
+    pub(crate) fn per_board(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub(crate) fn places(&self) -> usize {
+        self.labels.len() * self.board_labels.len()
+    }
+
+    /// What a board adds to a cell's number.
+    pub(crate) fn board_offset(&self, board: usize) -> Cell {
+        self.offset(board * self.per_board())
+    }
+
+    /// What a place adds to a cell's number.
+    pub(crate) fn offset(&self, mut place: usize) -> Cell {
+        let (sizes, strides) = (self.shape.sizes(), self.shape.strides());
+        self.axes.iter().fold(0, |offset, &axis| {
+            let coord = place % sizes[axis];
+            place /= sizes[axis];
+            offset + coord * strides[axis]
+        })
+    }
+
+    pub(crate) fn place(&self, cell: Cell) -> usize {
+        let coords = self.shape.coords(cell);
+        self.axes.iter().rfold(0, |place, &axis| place * self.shape.sizes()[axis] + coords[axis])
+    }
+}
