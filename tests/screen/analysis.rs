@@ -67,7 +67,7 @@ fn a_replay_goes_to_the_mistake() {
     let moves = "1,1\n0,1\n0,0\n2,2\n2,0\n0,2\n1,0\n";
     sandbox.run_with_input("play 3x3 -p human -p human", moves).succeeds();
     let mut session = Session::open(&sandbox, "replay");
-    session.sees("t turning point").press("t").sees("Move 2 of 7");
+    session.sees("t mistake").press("t").sees("Move 2 of 7");
     session.sees("human 2 (O) threw the game away at move 2, with 0,1;");
 }
 

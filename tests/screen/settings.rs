@@ -22,7 +22,7 @@ fn a_mistake_is_reported_with_its_line() {
     let mistakes = [
         ("[keys]\nundo = 'hyper-u'", "`hyper-u` is not a key"),
         ("[keys]\nundo = 't'", "`t` is a key of both undo and hint"),
-        ("[keys]\nundo = 'ctrl-c'", "belongs to the terminal"),
+        ("[keys]\nundo = 'ctrl-c'", "is reserved for the terminal"),
         ("[colours]\naccent = 'bleu'", "`bleu` is not a colour"),
         ("[screen]\ncountdown = -1", "0 for no countdown"),
     ];

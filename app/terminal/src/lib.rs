@@ -1,14 +1,30 @@
-//! Input adapters and renderers. Each is a listener on the bus.
+//! The front ends that `--ui` chooses from. Each is one or more listeners on the bus.
 
 mod axis;
-mod front_ends;
+
 mod lines;
 pub mod menu;
 mod script_output;
 pub mod wording;
 
-pub use front_ends::{FrontEnd, Options};
+use noughts_core::{Bus, Result};
 pub use script_output::ScriptOutput;
+
+/// Input adapters and renderers that together let someone follow and play a match.
+pub struct FrontEnd {
+    /// As `--ui` takes it.
+    pub name: &'static str,
+    /// It offers hints, and waits while a script is fixed.
+    pub is_for_people: bool,
+    pub plug: fn(&mut Bus, &Options) -> Result<()>,
+}
+
+pub struct Options<'a> {
+    /// Reads the settings of the full screen.
+    pub screen: &'a dyn Fn() -> Result<tui::Config>,
+    /// Something else starts each next game.
+    pub endless: bool,
+}
 
 macro_rules! front_ends {
     ($($module:ident,)*) => {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use noughts_core::text::printable;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -20,29 +21,16 @@ pub(super) enum Button {
     Back,
 }
 
-/// What a click would press.
-#[derive(Default)]
-pub(super) struct Buttons(Vec<(Rect, Button)>);
-
-impl Buttons {
-    pub(super) fn add(&mut self, area: Rect, button: Button) {
-        self.0.push((area, button));
-    }
-
-    pub(super) fn at(&self, place: Position) -> Option<Button> {
-        self.0.iter().find(|(area, _)| area.contains(place)).map(|&(_, button)| button)
-    }
-}
-
 pub(super) struct Canvas<'a> {
     pub buffer: Buffer,
-    pub buttons: Buttons,
+    /// What a click in each area would press.
+    pub buttons: Vec<(Rect, Button)>,
     pub theme: &'a Theme,
 }
 
 impl<'a> Canvas<'a> {
     pub(super) fn new(area: Rect, theme: &'a Theme) -> Self {
-        Self { buffer: Buffer::empty(area), buttons: Buttons::default(), theme }
+        Self { buffer: Buffer::empty(area), buttons: Vec::new(), theme }
     }
 
     fn safe<'t>(&self, text: &'t str) -> Cow<'t, str> {
@@ -96,18 +84,26 @@ impl<'a> Canvas<'a> {
 
     pub(super) fn button(&mut self, row: &mut Rect, text: &str, style: Style, button: Button) {
         let area = self.write(row, text, style);
-        self.buttons.add(area, button);
+        self.buttons.push((area, button));
+    }
+
+    /// Writes each line in the top row of `area`, and leaves the rest of it in `area`.
+    pub(super) fn lines(
+        &mut self,
+        area: &mut Rect,
+        lines: impl IntoIterator<Item: AsRef<str>>,
+        style: Style,
+    ) {
+        for line in lines {
+            self.write(&mut take_top(area, 1), line.as_ref(), style);
+        }
     }
 
     /// Breaks text into lines, at spaces where it can.
     pub(super) fn wrap(&self, text: &str, width: u16) -> Vec<String> {
         let options = Options::new(width.max(2).into()).word_splitter(WordSplitter::NoHyphenation);
-        let mut lines = Vec::new();
-        for paragraph in text.replace('\t', "  ").split('\n') {
-            let paragraph = self.safe(paragraph);
-            lines.extend(textwrap::wrap(&paragraph, &options).into_iter().map(Cow::into_owned));
-        }
-        lines
+        let safe = text.replace('\t', "  ").split('\n').map(|line| self.safe(line)).join("\n");
+        textwrap::wrap(&safe, options).into_iter().map(Cow::into_owned).collect()
     }
 }
 

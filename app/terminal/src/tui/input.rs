@@ -2,12 +2,15 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::OnceLock;
+
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, Event, KeyEventKind, MouseButton, MouseEventKind};
+use crossterm::event::{self, Event, MouseButton, MouseEvent, MouseEventKind};
+use itertools::Itertools;
 use noughts_core::Publisher;
 use noughts_platform::signals::{self, Signal};
+use parking_lot::{Condvar, Mutex};
 use ratatui::layout::Position;
 
 use super::background::{self, ReplyFilter};
@@ -35,19 +38,15 @@ struct Inbox {
     started: bool,
     queue: VecDeque<Input>,
     bus: Option<Publisher>,
-    asked_to_quit: Option<Instant>,
 }
 
 static INBOX: Mutex<Inbox> =
-    Mutex::new(Inbox { started: false, queue: VecDeque::new(), bus: None, asked_to_quit: None });
+    Mutex::new(Inbox { started: false, queue: VecDeque::new(), bus: None });
 static ARRIVAL: Condvar = Condvar::new();
-
-fn inbox() -> MutexGuard<'static, Inbox> {
-    INBOX.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static ASKED_TO_QUIT: OnceLock<Instant> = OnceLock::new();
 
 pub(super) fn start() -> io::Result<()> {
-    if !std::mem::replace(&mut inbox().started, true) {
+    if !std::mem::replace(&mut INBOX.lock().started, true) {
         signals::listen(handle_signal)?;
         std::thread::Builder::new().name("keys".into()).spawn(read_terminal)?;
     }
@@ -56,22 +55,22 @@ pub(super) fn start() -> io::Result<()> {
 
 /// From now on, each input wakes this bus.
 pub(super) fn wake(bus: Publisher) {
-    inbox().bus = Some(bus);
+    INBOX.lock().bus = Some(bus);
 }
 
 pub(super) fn take() -> Option<Input> {
-    inbox().queue.pop_front()
+    INBOX.lock().queue.pop_front()
 }
 
 /// Waits for an input, but only briefly.
 pub(super) fn wait() -> Option<Input> {
-    let pause = Duration::from_millis(100);
-    let waited = ARRIVAL.wait_timeout_while(inbox(), pause, |inbox| inbox.queue.is_empty());
-    waited.unwrap_or_else(PoisonError::into_inner).0.queue.pop_front()
+    let mut inbox = INBOX.lock();
+    ARRIVAL.wait_while_for(&mut inbox, |inbox| inbox.queue.is_empty(), Duration::from_millis(100));
+    inbox.queue.pop_front()
 }
 
 fn deliver(input: Input) {
-    let mut inbox = inbox();
+    let mut inbox = INBOX.lock();
     let latest = (inbox.queue.back(), input);
     if matches!(latest, (Some(Input::Hover(_)), Input::Hover(_)) | (Some(Input::Redraw), _)) {
         inbox.queue.pop_back();
@@ -90,7 +89,7 @@ fn handle_signal(signal: Signal) {
             terminal::repaint();
             deliver(Input::Redraw);
         }
-        _ if inbox().asked_to_quit.get_or_insert_with(Instant::now).elapsed() > QUIT_TIMEOUT => {
+        _ if ASKED_TO_QUIT.get_or_init(Instant::now).elapsed() > QUIT_TIMEOUT => {
             terminal::restore();
             by_default();
         }
@@ -114,12 +113,7 @@ fn read_terminal() {
             Ok(other) => (filter.release(), other),
             Err(_) => return deliver(Input::Quit),
         };
-        for event in keys.into_iter().map(Event::Key).chain(other) {
-            match event {
-                Event::Paste(text) => deliver_paste(&text),
-                event => translate(event).into_iter().for_each(deliver),
-            }
-        }
+        keys.into_iter().map(Event::Key).chain(other).for_each(handle_event);
         if background::is_light() != was_light {
             deliver(Input::Redraw);
         }
@@ -128,35 +122,31 @@ fn read_terminal() {
 
 /// A line break or a tab becomes a space, so that it neither plays a move nor leaves a field.
 fn deliver_paste(text: &str) {
-    let words: Vec<_> = text.split_whitespace().take(MAX_PASTED_CHARS).collect();
-    let line = words.join(" ");
+    let line = text.split_whitespace().take(MAX_PASTED_CHARS).join(" ");
     let printable = line.chars().filter(|c| !c.is_control());
     printable.take(MAX_PASTED_CHARS).map(Input::Pasted).for_each(deliver);
 }
 
-fn translate(event: Event) -> Option<Input> {
-    let wheel = |across, down| Some(Input::Wheel(Step { across, down, whole_board: false }));
+fn handle_event(event: Event) {
+    let wheel = |across, down| deliver(Input::Wheel(Step { across, down, whole_board: false }));
     match event {
-        Event::Key(key) if key.kind != KeyEventKind::Release => match Key::from(key) {
+        Event::Key(key) if !key.is_release() => match Key::new(key.code, key.modifiers) {
             Key::INTERRUPT => handle_signal(Signal::INTERRUPT),
             Key::SUSPEND => signals::suspend(),
             Key::REPAINT => handle_signal(Signal::CONTINUE),
-            key => return Some(Input::Key(key)),
+            key => deliver(Input::Key(key)),
         },
-        Event::Mouse(mouse) => {
-            let place = Position::new(mouse.column, mouse.row);
-            return match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Some(Input::Click(place)),
-                MouseEventKind::Moved => Some(Input::Hover(place)),
-                MouseEventKind::ScrollUp => wheel(0, -1),
-                MouseEventKind::ScrollDown => wheel(0, 1),
-                MouseEventKind::ScrollLeft => wheel(-1, 0),
-                MouseEventKind::ScrollRight => wheel(1, 0),
-                _ => None,
-            };
-        }
-        Event::Resize(..) => return Some(Input::Redraw),
+        Event::Mouse(MouseEvent { kind, column: x, row: y, .. }) => match kind {
+            MouseEventKind::Down(MouseButton::Left) => deliver(Input::Click(Position { x, y })),
+            MouseEventKind::Moved => deliver(Input::Hover(Position { x, y })),
+            MouseEventKind::ScrollUp => wheel(0, -1),
+            MouseEventKind::ScrollDown => wheel(0, 1),
+            MouseEventKind::ScrollLeft => wheel(-1, 0),
+            MouseEventKind::ScrollRight => wheel(1, 0),
+            _ => {}
+        },
+        Event::Paste(text) => deliver_paste(&text),
+        Event::Resize(..) => deliver(Input::Redraw),
         _ => {}
     }
-    None
 }

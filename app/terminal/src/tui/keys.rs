@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyModifiers};
 use noughts_core::text::quoted;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Action {
     Left,
@@ -32,28 +32,9 @@ pub(super) enum Action {
 }
 
 impl Action {
-    pub(super) fn label(self) -> &'static str {
-        match self {
-            Self::Left => "left",
-            Self::Right => "right",
-            Self::Up => "up",
-            Self::Down => "down",
-            Self::BoardLeft => "board left",
-            Self::BoardRight => "board right",
-            Self::BoardUp => "board up",
-            Self::BoardDown => "board down",
-            Self::Play => "play",
-            Self::Undo => "undo",
-            Self::Hint => "hint",
-            Self::Analysis => "analysis",
-            Self::Threats => "threats",
-            Self::Lines => "lines",
-            Self::Resign => "resign",
-            Self::NewGame => "new game",
-            Self::Messages => "messages",
-            Self::Help => "help",
-            Self::Quit => "quit",
-        }
+    /// Its name in the settings, as words.
+    pub(super) fn label(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().replace('_', " ")
     }
 
     pub(super) fn step(self) -> Option<Step> {
@@ -118,26 +99,21 @@ impl Key {
         Self { code: KeyCode::Char(c), modifiers: KeyModifiers::NONE }
     }
 
-    fn new(code: KeyCode, modifiers: KeyModifiers) -> Self {
-        match code {
+    pub(super) fn new(code: KeyCode, modifiers: KeyModifiers) -> Self {
+        use {KeyCode::Char, KeyModifiers as Held};
+        let unshifted = modifiers - Held::SHIFT;
+        let (code, modifiers) = match code {
             // A line feed, which a script sends for Enter.
-            KeyCode::Char('j') if modifiers == KeyModifiers::CONTROL => {
-                Self { code: KeyCode::Enter, modifiers: KeyModifiers::NONE }
+            Char('j') if modifiers == Held::CONTROL => (KeyCode::Enter, Held::NONE),
+            Char('h') if modifiers == Held::CONTROL => (KeyCode::Backspace, Held::NONE),
+            Char(c) if modifiers.contains(Held::CONTROL) => {
+                (Char(c.to_ascii_lowercase()), unshifted)
             }
-            KeyCode::Char('h') if modifiers == KeyModifiers::CONTROL => {
-                Self { code: KeyCode::Backspace, modifiers: KeyModifiers::NONE }
-            }
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::CONTROL) => Self {
-                code: KeyCode::Char(c.to_ascii_lowercase()),
-                modifiers: modifiers - KeyModifiers::SHIFT,
-            },
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::SHIFT) => Self {
-                code: KeyCode::Char(c.to_ascii_uppercase()),
-                modifiers: modifiers - KeyModifiers::SHIFT,
-            },
-            KeyCode::BackTab => Self { code: KeyCode::Tab, modifiers: KeyModifiers::SHIFT },
-            _ => Self { code, modifiers },
-        }
+            Char(c) if modifiers.contains(Held::SHIFT) => (Char(c.to_ascii_uppercase()), unshifted),
+            KeyCode::BackTab => (KeyCode::Tab, Held::SHIFT),
+            _ => (code, modifiers),
+        };
+        Self { code, modifiers }
     }
 
     /// The character that it types.
@@ -170,16 +146,10 @@ impl Key {
         };
         match Self::new(code, modifiers) {
             Self::INTERRUPT | Self::SUSPEND | Self::REPAINT => {
-                Err(format!("{} belongs to the terminal; choose another key", quoted(text)))
+                Err(format!("{} is reserved for the terminal; choose another key", quoted(text)))
             }
             key => Ok(key),
         }
-    }
-}
-
-impl From<KeyEvent> for Key {
-    fn from(event: KeyEvent) -> Self {
-        Self::new(event.code, event.modifiers)
     }
 }
 
@@ -222,6 +192,17 @@ impl TryFrom<BTreeMap<Action, String>> for Keys {
 impl Keys {
     pub(super) fn action(&self, key: Key) -> Option<Action> {
         self.0.iter().find(|(bound, _)| *bound == key).map(|&(_, action)| action)
+    }
+
+    /// The rows by which a key moves down a list, where a page has `page` rows.
+    pub(super) fn scroll(&self, key: Key, page: isize) -> Option<isize> {
+        match key.code {
+            KeyCode::Home => Some(isize::MIN),
+            KeyCode::End => Some(isize::MAX),
+            KeyCode::PageUp => Some(-page),
+            KeyCode::PageDown => Some(page),
+            _ => Some(self.action(key)?.step()?.down),
+        }
     }
 
     pub(super) fn names(&self, action: Action) -> impl Iterator<Item = String> {

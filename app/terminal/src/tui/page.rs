@@ -18,9 +18,7 @@ impl Page {
     pub(super) fn of(canvas: &mut Canvas) -> Option<Self> {
         let mut body = canvas.buffer.area;
         if body.width < 16 || body.height < 5 {
-            for line in canvas.wrap("Window too small", body.width) {
-                canvas.write(&mut take_top(&mut body, 1), &line, Style::new());
-            }
+            canvas.lines(&mut { body }, canvas.wrap("Window too small", body.width), Style::new());
             return None;
         }
         if body.height >= 30 {
@@ -39,40 +37,38 @@ pub(super) fn text_column(area: Rect) -> Rect {
 }
 
 /// A key, what it does, and the same for a click.
-pub(super) struct Offer {
-    key: String,
-    label: &'static str,
-    button: Button,
-}
+pub(super) struct Shortcut(String, String, Button);
 
-impl Offer {
-    pub(super) fn new(key: &str, label: &'static str, button: Button) -> Self {
-        Self { key: key.to_owned(), label, button }
+impl Shortcut {
+    pub(super) fn new(key: &str, label: &str, button: Button) -> Self {
+        Self(key.to_owned(), label.to_owned(), button)
     }
 
-    pub(super) fn named(keys: &Keys, action: Action, label: &'static str) -> Self {
-        Self { key: keys.name(action), label, button: Button::Action(action) }
+    pub(super) fn named(keys: &Keys, action: Action, label: &str) -> Self {
+        Self::new(&keys.name(action), label, Button::Action(action))
     }
 
     pub(super) fn of(keys: &Keys, action: Action) -> Self {
-        Self::named(keys, action, action.label())
+        Self::named(keys, action, &action.label())
     }
 }
 
-/// In a narrow row the first offers give way, so the last should be help and quit.
-pub(super) fn draw_offers(canvas: &mut Canvas, mut row: Rect, mut offers: &[Offer]) {
-    let width = |offer: &Offer| offer.key.chars().count() + offer.label.len() + 3;
-    while offers.len() > 1 && offers.iter().map(width).sum::<usize>() > usize::from(row.width) + 2 {
-        offers = &offers[1..];
+/// In a narrow row the first are left out, so the last should be help and quit.
+pub(super) fn draw_shortcuts(canvas: &mut Canvas, mut row: Rect, mut shortcuts: &[Shortcut]) {
+    let width = |Shortcut(key, label, _): &Shortcut| key.chars().count() + label.len() + 3;
+    while shortcuts.len() > 1
+        && shortcuts.iter().map(width).sum::<usize>() > usize::from(row.width) + 2
+    {
+        shortcuts = &shortcuts[1..];
     }
-    for Offer { key, label, button } in offers {
+    for Shortcut(key, label, button) in shortcuts {
         canvas.button(&mut row, key, canvas.theme.accent, *button);
         canvas.button(&mut row, &format!(" {label}"), Style::new(), *button);
         canvas.write(&mut row, "  ", Style::new());
     }
 }
 
-/// A title with a rule after it, in the top row of `area`, which it takes.
+/// A title with a line after it, in the top row of `area`, which it takes.
 pub(super) fn draw_heading(canvas: &mut Canvas, area: &mut Rect, title: &str, style: Style) {
     let (mut row, theme) = (take_top(area, 1), canvas.theme);
     canvas.write(&mut row, title, style);
@@ -87,5 +83,5 @@ pub(super) fn draw_waiting(canvas: &mut Canvas, text: &str, keys: &Keys) {
     let Some(mut page) = Page::of(canvas) else { return };
     page.prompt.union(page.keys).positions().for_each(|place| canvas.buffer[place].reset());
     canvas.write(&mut page.prompt, text, canvas.theme.accent);
-    draw_offers(canvas, page.keys, &[Offer::of(keys, Action::Quit)]);
+    draw_shortcuts(canvas, page.keys, &[Shortcut::of(keys, Action::Quit)]);
 }

@@ -1,12 +1,11 @@
 //! A long text that takes the place of the board, and scrolls.
 
-use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::canvas::{Canvas, take_top};
+use super::canvas::Canvas;
 use super::input::Input;
-use super::keys::{Action, Keys};
+use super::keys::Keys;
 use super::page::{draw_heading, text_column};
 
 pub(super) struct Reader {
@@ -31,14 +30,7 @@ impl Reader {
     pub(super) fn scroll(&mut self, input: Input, keys: &Keys) -> bool {
         let rows = match input {
             Input::Wheel(step) => step.down * 3,
-            Input::Key(key) => match (key.code, keys.action(key).and_then(Action::step)) {
-                (KeyCode::PageUp, _) => -(self.height as isize),
-                (KeyCode::PageDown, _) => self.height as isize,
-                (KeyCode::Home, _) => isize::MIN,
-                (KeyCode::End, _) => isize::MAX,
-                (_, Some(step)) => step.down,
-                _ => return false,
-            },
+            Input::Key(key) if let Some(rows) = keys.scroll(key, self.height as isize) => rows,
             _ => return false,
         };
         self.top = self.top.saturating_add_signed(rows);
@@ -58,8 +50,6 @@ impl Reader {
             (first, last, all) => format!("{} (lines {first}-{last} of {all})", self.title),
         };
         draw_heading(canvas, &mut area, &title, canvas.theme.accent);
-        for line in lines.iter().skip(self.top).take(self.height) {
-            canvas.write(&mut take_top(&mut area, 1), line, Style::new());
-        }
+        canvas.lines(&mut area, lines.iter().skip(self.top).take(self.height), Style::new());
     }
 }

@@ -9,13 +9,13 @@ use ratatui::style::Style;
 
 use super::Config;
 use super::board::{Board, Marks, Picture};
-use super::canvas::{Button, Buttons, Canvas};
+use super::canvas::{Button, Canvas};
 use super::input::Input;
 use super::keys::{Action, Keys};
-use super::page::{Offer, Page, draw_offers};
-use super::panel::Panel;
+use super::page::{Page, Shortcut, draw_shortcuts};
+use super::panel;
 use super::terminal::Terminal;
-use super::theme::Theme;
+
 use crate::wording;
 
 /// The time for each move while the game plays by itself.
@@ -23,7 +23,7 @@ const PACE: Duration = Duration::from_millis(700);
 const FIRST: Button = Button::Item(0);
 const LAST: Button = Button::Item(1);
 
-/// What there is to say of a game.
+/// A comment on a game.
 pub struct Remark {
     /// The move that it is about, from 1.
     pub number: Option<usize>,
@@ -38,34 +38,26 @@ pub fn replay(
     remark: &OnceLock<Remark>,
     config: &Config,
 ) -> Result<()> {
-    let theme = Theme::new(config);
-    let terminal = Terminal::open(config.screen.mouse, &theme).map_err(crate::lines::failure)?;
-    let (board, marks) = (Board::new(&table.variant), Marks::new(table, &theme));
-    let mut viewer = Viewer {
-        table,
-        frame: frame_after(0)?,
-        keys: &config.keys,
-        board,
-        marks,
-        made: 0,
-        last_step: None,
-        remark: None,
-    };
-    // A terminal that has gone ends the replay as quitting does.
-    while let Ok(buttons) = terminal.draw(&theme, |canvas| viewer.draw(canvas)) {
+    let mut terminal = Terminal::open(config).map_err(crate::lines::failure)?;
+    let (board, marks) = (Board::new(&table.variant), Marks::new(table, &terminal.theme));
+    let keys = &config.keys;
+    let mut viewer = Viewer { table, keys, board, marks, made: 0, last_step: None, remark: None };
+    let mut frame = frame_after(0)?;
+    // A terminal that was closed ends the replay as quitting does.
+    while terminal.draw(|canvas| viewer.draw(canvas, &frame)).is_ok() {
         let is_due = || viewer.last_step.is_some_and(|last| last.elapsed() >= PACE);
         let input = terminal.wait(|| is_due() || viewer.remark.is_some() != remark.get().is_some());
         let is_due = is_due();
         viewer.remark = remark.get();
         let shown = viewer.made;
-        match input.map(|input| viewer.interpret(input, &buttons)) {
+        match input.map(|input| viewer.interpret(input, &terminal)) {
             None if is_due => viewer.play_on(),
             Some(Some(Button::Action(Action::Quit) | Button::Back)) => break,
             Some(Some(button)) => viewer.press(button),
             _ => {}
         }
         if viewer.made != shown {
-            viewer.frame = frame_after(viewer.made)?;
+            frame = frame_after(viewer.made)?;
         }
     }
     Ok(())
@@ -73,8 +65,7 @@ pub fn replay(
 
 struct Viewer<'a> {
     table: &'a Table,
-    /// After `made` moves.
-    frame: Frame,
+
     keys: &'a Keys,
     board: Board,
     marks: Marks,
@@ -85,10 +76,10 @@ struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    fn interpret(&self, input: Input, buttons: &Buttons) -> Option<Button> {
+    fn interpret(&self, input: Input, terminal: &Terminal) -> Option<Button> {
         match input {
             Input::Quit => Some(Button::Back),
-            Input::Click(place) => buttons.at(place),
+            Input::Click(place) => terminal.button_at(place),
             Input::Wheel(step) if step.across + step.down < 0 => Some(Button::Action(Action::Left)),
             Input::Wheel(_) => Some(Button::Action(Action::Right)),
             Input::Key(key) => match key.code {
@@ -106,9 +97,7 @@ impl Viewer<'_> {
         match button {
             FIRST => self.go_to(0),
             LAST => self.go_to(usize::MAX),
-            Button::Action(Action::Hint) if let Some(number) = self.remarked() => {
-                self.go_to(number)
-            }
+            Button::Action(Action::Hint) => self.go_to(self.remarked().unwrap_or(self.made)),
             Button::Action(Action::Play) if !was_playing => {
                 self.made = if self.is_at_end() { 0 } else { self.made };
                 self.play_on();
@@ -140,15 +129,16 @@ impl Viewer<'_> {
         self.board.cursor = last.unwrap_or(self.board.cursor);
     }
 
-    fn draw(&mut self, canvas: &mut Canvas) {
+    /// `frame` is the position after `made` moves.
+    fn draw(&mut self, canvas: &mut Canvas, frame: &Frame) {
         let Some(mut page) = Page::of(canvas) else { return };
-        let (table, moves, frame) = (self.table, &self.table.opening, &self.frame);
-        let last = moves[..self.made].last();
-        let mut picture = Picture::new(&frame.view, &self.marks, last);
+        let (table, moves, marks, made) = (self.table, &self.table.opening, &self.marks, self.made);
+        let last = moves[..made].last();
+        let mut picture = Picture::new(&frame.view, marks, last);
         for cell in frame.legal.iter().filter_map(|legal| legal.parts.to) {
             picture.highlights[cell].playable = true;
         }
-        let area = self.board.draw(canvas, page.body, &picture);
+        let area = &mut self.board.draw(canvas, page.body, &picture);
 
         let is_remarked = self.remarked() == Some(self.made);
         let remark = self.remark.map(|remark| (remark.text.clone(), canvas.theme.accent));
@@ -163,36 +153,25 @@ impl Viewer<'_> {
         canvas.write(&mut page.message, message.lines().next().unwrap_or_default(), style);
         let overflow = (overflows && !is_remarked).then_some((message, style));
         let notes: Vec<_> = overflow.into_iter().chain(remark).collect();
-        let (marks, turn, made) = (&self.marks, frame.turn, self.made);
-        Panel {
-            table,
-            marks,
-            turn,
-            score: None,
-            notes: &notes,
-            more: "",
-            moves,
-            made,
-            output: &[],
-        }
-        .draw(canvas, area);
+        panel::draw_players(canvas, area, table, marks, frame.turn, None);
+        panel::draw_notes(canvas, area, &notes, "");
+        panel::draw_moves(canvas, area, marks, moves, made);
 
         canvas.write(&mut page.prompt, &format!("Move {made} of {}", moves.len()), Style::new());
         if let Some(last) = last {
             canvas.write(&mut page.prompt, ": ", Style::new());
-            let text = format!("{} plays {}", table.title(last.seat), last.name);
-            canvas.write(&mut page.prompt, &text, marks.badge(last.seat).1);
+            canvas.write(&mut page.prompt, &wording::plays(table, last), marks.badge(last.seat).1);
         }
-        let mut offers = vec![Offer::new("Home", "first", FIRST), Offer::new("End", "last", LAST)];
-        offers.extend(
-            self.remarked().map(|_| Offer::named(self.keys, Action::Hint, "turning point")),
-        );
-        offers.extend([
-            Offer::named(self.keys, Action::Play, self.last_step.map_or("play", |_| "pause")),
-            Offer::named(self.keys, Action::Left, "back"),
-            Offer::named(self.keys, Action::Right, "forward"),
-            Offer::of(self.keys, Action::Quit),
+        let mut shortcuts =
+            vec![Shortcut::new("Home", "first", FIRST), Shortcut::new("End", "last", LAST)];
+        let mistake = Shortcut::named(self.keys, Action::Hint, "mistake");
+        shortcuts.extend(self.remarked().map(|_| mistake));
+        shortcuts.extend([
+            Shortcut::named(self.keys, Action::Play, self.last_step.map_or("play", |_| "pause")),
+            Shortcut::named(self.keys, Action::Left, "back"),
+            Shortcut::named(self.keys, Action::Right, "forward"),
+            Shortcut::of(self.keys, Action::Quit),
         ]);
-        draw_offers(canvas, page.keys, &offers);
+        draw_shortcuts(canvas, page.keys, &shortcuts);
     }
 }

@@ -3,9 +3,10 @@
 //! There is one for the process, so that any thread can restore it, and so that the game can take
 //! over from the menu without clearing it.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::io::{self, IsTerminal, Write, stdout};
+use std::sync::Once;
 
+use crossterm::cursor::{Hide, Show};
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
@@ -13,14 +14,16 @@ use crossterm::style::{Attribute, Print, SetAttribute};
 use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
-use crossterm::{cursor, execute, queue};
+use crossterm::{execute, queue};
 use noughts_platform::terminal::{is_in_foreground, size};
+use parking_lot::Mutex;
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
+use super::Config;
 use super::background;
-use super::canvas::{Buttons, Canvas};
+use super::canvas::{Button, Canvas};
 use super::input::{self, Input};
 use super::theme::Theme;
 
@@ -46,39 +49,23 @@ struct State {
 static STATE: Mutex<State> =
     Mutex::new(State { phase: Phase::Closed, mouse: false, asks_background: false, shown: None });
 
-fn state() -> MutexGuard<'static, State> {
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl State {
     fn enter(&mut self) -> io::Result<()> {
         crossterm::terminal::enable_raw_mode()?;
         (self.phase, self.shown) = (Phase::Showing, None);
         if std::mem::take(&mut self.asks_background) {
-            queue!(io::stdout(), Print(background::QUERY))?;
+            queue!(stdout(), Print(background::QUERY))?;
         }
-        execute!(
-            io::stdout(),
-            EnterAlternateScreen,
-            cursor::Hide,
-            DisableLineWrap,
-            EnableBracketedPaste
-        )?;
-        if self.mouse { execute!(io::stdout(), EnableMouseCapture) } else { Ok(()) }
+        execute!(stdout(), EnterAlternateScreen, Hide, DisableLineWrap, EnableBracketedPaste)?;
+        if self.mouse { execute!(stdout(), EnableMouseCapture) } else { Ok(()) }
     }
 
     /// Errors are ignored: a terminal that was closed needs no restoring.
     fn leave(&mut self, next: Phase) {
         if self.phase == Phase::Showing {
             let plain = SetAttribute(Attribute::Reset);
-            let _ = execute!(
-                io::stdout(),
-                DisableBracketedPaste,
-                DisableMouseCapture,
-                plain,
-                EnableLineWrap
-            );
-            let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
+            let _ = execute!(stdout(), DisableBracketedPaste, DisableMouseCapture, plain);
+            let _ = execute!(stdout(), EnableLineWrap, LeaveAlternateScreen, Show);
             let _ = crossterm::terminal::disable_raw_mode();
         }
         if self.phase != Phase::Closed {
@@ -90,40 +77,44 @@ impl State {
 pub fn is_capable() -> bool {
     let name = std::env::var("TERM").unwrap_or_default();
     io::stdin().is_terminal()
-        && io::stdout().is_terminal()
+        && stdout().is_terminal()
         && !matches!(name.as_str(), "" | "dumb" | "unknown")
 }
 
 /// Puts the terminal back as it was. Any thread may call it, at any time.
 pub fn restore() {
-    state().leave(Phase::Closed);
+    STATE.lock().leave(Phase::Closed);
 }
 
 /// Restores the terminal while `work` runs. The next draw enters the full screen again.
 pub(super) fn while_restored(work: impl FnOnce()) {
-    let mut state = state();
+    let mut state = STATE.lock();
     state.leave(Phase::Hidden);
     work();
 }
 
 pub(super) fn repaint() {
-    state().shown = None;
+    STATE.lock().shown = None;
 }
 
 pub(super) fn is_open() -> bool {
-    state().phase != Phase::Closed
+    STATE.lock().phase != Phase::Closed
 }
 
 pub(super) fn is_showing() -> bool {
-    state().phase == Phase::Showing
+    STATE.lock().phase == Phase::Showing
 }
 
-/// The use of the screen. Dropping it restores the terminal.
-pub(super) struct Terminal(());
+/// The open screen. Dropping it restores the terminal.
+pub(super) struct Terminal {
+    pub theme: Theme,
+    /// Those of the last draw.
+    buttons: Vec<(Rect, Button)>,
+}
 
 impl Terminal {
     /// Nothing shows until the first draw.
-    pub(super) fn open(mouse: bool, theme: &Theme) -> io::Result<Self> {
+    pub(super) fn open(config: &Config) -> io::Result<Self> {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
@@ -131,16 +122,16 @@ impl Terminal {
             std::panic::set_hook(Box::new(move |panic| while_restored(|| report(panic))));
         });
         input::start()?;
-        let mut state = state();
+        let (theme, mut state) = (Theme::new(config), STATE.lock());
         if state.phase == Phase::Closed {
-            (state.phase, state.mouse) = (Phase::Hidden, mouse);
+            (state.phase, state.mouse) = (Phase::Hidden, config.screen.mouse);
             state.asks_background = theme.must_ask_background();
         }
-        Ok(Self(()))
+        Ok(Self { theme, buttons: Vec::new() })
     }
 
     /// Leaves the screen as it is for whoever opens it next, or calls [`restore`].
-    pub(super) fn hand_over(self) {
+    pub(super) fn keep_open(self) {
         std::mem::forget(self);
     }
 
@@ -153,7 +144,7 @@ impl Terminal {
 
     /// Whether it needs a draw though nothing in the picture has changed.
     pub(super) fn is_stale(&self) -> io::Result<bool> {
-        let (area, state) = (self.area()?, state());
+        let (area, state) = (self.area()?, STATE.lock());
         Ok(state.phase == Phase::Hidden || state.shown.as_ref().is_none_or(|old| old.area != area))
     }
 
@@ -167,33 +158,29 @@ impl Terminal {
         }
     }
 
-    /// Shows a picture, and returns its buttons.
-    pub(super) fn draw(
-        &self,
-        theme: &Theme,
-        paint: impl FnOnce(&mut Canvas),
-    ) -> io::Result<Buttons> {
-        let mut canvas = Canvas::new(self.area()?, theme);
-        paint(&mut canvas);
-        self.show(canvas.buffer).map(|()| canvas.buttons)
+    pub(super) fn button_at(&self, place: Position) -> Option<Button> {
+        self.buttons.iter().find(|(area, _)| area.contains(place)).map(|&(_, button)| button)
     }
 
     /// Writes the cells that differ from those on the screen, and nothing if none does.
-    fn show(&self, next: Buffer) -> io::Result<()> {
+    pub(super) fn draw(&mut self, paint: impl FnOnce(&mut Canvas)) -> io::Result<()> {
+        let mut canvas = Canvas::new(self.area()?, &self.theme);
+        paint(&mut canvas);
+        self.buttons = canvas.buttons;
         let shown = {
-            let mut state = state();
+            let mut state = STATE.lock();
             if state.phase == Phase::Hidden && is_in_foreground() != Some(false) {
                 state.enter()?;
             }
             state.shown.take()
         };
         // Not under the lock, which the panic hook needs.
-        let bytes = difference(shown, &next)?;
-        let mut state = state();
+        let bytes = difference(shown, &canvas.buffer)?;
+        let mut state = STATE.lock();
         if state.phase == Phase::Showing {
-            let mut output = io::stdout().lock();
+            let mut output = stdout().lock();
             output.write_all(&bytes).and_then(|()| output.flush())?;
-            state.shown = Some(next);
+            state.shown = Some(canvas.buffer);
         }
         Ok(())
     }
@@ -207,14 +194,11 @@ impl Drop for Terminal {
 
 fn difference(shown: Option<Buffer>, next: &Buffer) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let shown = match shown.filter(|shown| shown.area == next.area) {
-        Some(shown) => shown,
-        None => {
-            queue!(bytes, Clear(ClearType::All))?;
-            Buffer::empty(next.area)
-        }
-    };
-    let changes = shown.diff(next);
+    let shown = shown.filter(|shown| shown.area == next.area);
+    if shown.is_none() {
+        queue!(bytes, Clear(ClearType::All))?;
+    }
+    let changes = shown.unwrap_or_else(|| Buffer::empty(next.area)).diff(next);
     if !changes.is_empty() {
         CrosstermBackend::new(&mut bytes).draw(changes.into_iter())?;
     }

@@ -31,36 +31,30 @@ impl TryFrom<String> for Colour {
     fn try_from(text: String) -> Result<Self, String> {
         let name = text.trim();
         let name = if name.eq_ignore_ascii_case("default") { "reset" } else { name };
-        name.parse().map(Self).map_err(|_| {
-            format!(
-                "{} is not a colour; use a name such as \"red\", \"0\" to \"255\", or \"#rrggbb\"",
-                quoted(&text)
-            )
-        })
+        let advice = r##"use a name such as "red", "0" to "255", or "#rrggbb""##;
+        name.parse().map(Self).map_err(|_| format!("{} is not a colour; {advice}", quoted(&text)))
     }
 }
 
+/// Whether it is light, or `None` for `auto`.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) enum Background {
-    Auto,
-    Dark,
-    Light,
-}
+pub(super) struct Background(Option<bool>);
 
 impl TryFrom<String> for Background {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
         match name.trim().to_lowercase().as_str() {
-            "auto" => Ok(Self::Auto),
-            "dark" => Ok(Self::Dark),
-            "light" => Ok(Self::Light),
+            "auto" => Ok(Self(None)),
+            "dark" => Ok(Self(Some(false))),
+            "light" => Ok(Self(Some(true))),
             _ => Err("use `auto`, `dark` or `light`"),
         }
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Theme {
     pub ascii: bool,
     pub accent: Style,
@@ -80,19 +74,14 @@ impl Theme {
         let (colours, coloured) = (&config.colours, variable("NO_COLOR").is_none());
         let style =
             |colour: Colour| if coloured { Style::new().fg(colour.0) } else { Style::new() };
-        let light = match config.screen.background {
-            Background::Auto => variable("COLORFGBG")
-                .map(|pair| matches!(pair.rsplit(';').next(), Some("7" | "15"))),
-            Background::Dark => Some(false),
-            Background::Light => Some(true),
-        };
+        let is_light = |pair: String| matches!(pair.rsplit(';').next(), Some("7" | "15"));
         Self {
             ascii: config.screen.ascii || !locale_is_utf8(),
             accent: style(colours.accent).bold(),
             faint: style(colours.faint),
             warning: style(colours.warning).bold(),
             shades: coloured.then_some([colours.shade_dark.0, colours.shade_light.0]),
-            light,
+            light: config.screen.background.0.or_else(|| variable("COLORFGBG").map(is_light)),
             proofs: [colours.lost, colours.drawn, colours.won].map(|colour| style(colour).bold()),
             players: colours.players.iter().map(|&colour| style(colour).bold()).collect(),
         }

@@ -56,13 +56,11 @@ impl Painter<'_> {
             _ if is_bare_estimate => Some(("~", "", style)),
             _ => None,
         };
-        if view.winning && !large {
-            canvas.buffer.set_style(area.intersection(canvas.buffer.area), style.reversed());
-        } else if extra.cursor && !large {
-            style = if view.mark.is_some() { style } else { theme.accent };
-            canvas.buffer.set_style(area.intersection(canvas.buffer.area), style.reversed());
+        if (view.winning || extra.cursor) && !large {
+            style = if view.winning || view.mark.is_some() { style } else { theme.accent };
+            canvas.buffer.set_style(area, style.reversed());
         } else if let Some(shade) = theme.shade().filter(|_| extra.lit || view.winning) {
-            canvas.buffer.set_style(area.intersection(canvas.buffer.area), Style::new().bg(shade));
+            canvas.buffer.set_style(area, Style::new().bg(shade));
         } else if extra.lit && view.mark.is_some() && !large {
             style = style.underlined();
         }

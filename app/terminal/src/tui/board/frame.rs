@@ -22,14 +22,14 @@ impl Board {
             let xs = lines(&layout.columns, &self.across, false, 1);
             let ys = lines(&layout.rows, &self.down, false, 1);
             for (_, area) in self.boards_in_view() {
-                rule(canvas, area, (&xs, &ys), light, theme.faint);
+                draw_lines(canvas, area, &xs, &ys, light, theme.faint);
             }
         }
         let xs = lines(&layout.columns, &self.across, true, 1 + u16::from(layout.scale.ruled));
         let ys = lines(&layout.rows, &self.down, true, 1);
         let (glyphs, style) =
             if layout.scale.ruled { (heavy, Style::new()) } else { (light, theme.faint) };
-        rule(canvas, layout.cells, (&xs, &ys), glyphs, style);
+        draw_lines(canvas, layout.cells, &xs, &ys, glyphs, style);
     }
 
     /// The labels of `lit`, a column and a row, stand out.
@@ -58,20 +58,16 @@ impl Board {
             let is_lit = lit.is_some_and(|place| place / axis.per_board() == board);
             if is_lit { theme.accent } else { Style::new() }
         };
-        for board in layout.columns.boards(across) {
-            if let Some((x, width)) = layout.columns.board(across, board) {
-                let label = &across.board_labels[board];
-                let short = label.trim_start_matches(|c: char| !c.is_ascii_digit());
-                let label = if label.len() > width.into() { short } else { label };
-                let style = board_style(across, column, board);
-                canvas.centre(Rect::new(x, whole.y, width, 1), label, style);
-            }
+        for (board, x, width) in layout.columns.boards(across) {
+            let label = &across.board_labels[board];
+            let short = label.trim_start_matches(|c: char| !c.is_ascii_digit());
+            let label = if label.len() > width.into() { short } else { label };
+            let style = board_style(across, column, board);
+            canvas.centre(Rect::new(x, whole.y, width, 1), label, style);
         }
-        for board in layout.rows.boards(down) {
-            if let Some((y, height)) = layout.rows.board(down, board) {
-                let style = board_style(down, row, board);
-                canvas.put(whole.x, y + (height - 1) / 2, &down.board_labels[board], style);
-            }
+        for (board, y, height) in layout.rows.boards(down) {
+            let style = board_style(down, row, board);
+            canvas.put(whole.x, y + (height - 1) / 2, &down.board_labels[board], style);
         }
     }
 
@@ -88,21 +84,22 @@ impl Board {
     }
 }
 
-/// Draws those of the upright and level lines that cross an area.
-fn rule(
+/// Draws those of the vertical and horizontal lines that cross an area.
+fn draw_lines(
     canvas: &mut Canvas,
     area: Rect,
-    (xs, ys): (&[u16], &[u16]),
+    xs: &[u16],
+    ys: &[u16],
     glyphs: [&str; 3],
     style: Style,
 ) {
-    let [upright, level, crossing] = glyphs;
+    let [vertical, horizontal, crossing] = glyphs;
     for &y in ys.iter().filter(|y| (area.top()..area.bottom()).contains(y)) {
-        canvas.put(area.x, y, &level.repeat(area.width.into()), style);
+        canvas.put(area.x, y, &horizontal.repeat(area.width.into()), style);
     }
     for &x in xs.iter().filter(|x| (area.left()..area.right()).contains(x)) {
         for y in area.top()..area.bottom() {
-            canvas.put(x, y, if ys.contains(&y) { crossing } else { upright }, style);
+            canvas.put(x, y, if ys.contains(&y) { crossing } else { vertical }, style);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How large the cells are, which of them are in view, and where the panel goes.
 
+use itertools::Itertools;
 use ratatui::layout::Rect;
 
 use crate::axis::Axis;
@@ -94,15 +95,14 @@ impl Track {
         self.first + self.starts.len()
     }
 
-    /// Where on the screen the part of a board that is in view starts, and its length.
-    pub(super) fn board(&self, axis: &Axis, board: usize) -> Option<(u16, u16)> {
-        let mut starts = self.iter().filter(|(place, _)| place / axis.per_board() == board);
-        let (_, first) = starts.next()?;
-        Some((first, starts.last().map_or(first, |(_, last)| last) + self.cell - first))
-    }
-
-    pub(super) fn boards(&self, axis: &Axis) -> std::ops::Range<usize> {
-        self.first / axis.per_board()..self.end().div_ceil(axis.per_board())
+    /// Each board in view, where on the screen its visible part starts, and that part's length.
+    pub(super) fn boards(&self, axis: &Axis) -> Vec<(usize, u16, u16)> {
+        let chunks = self.iter().chunk_by(|(place, _)| place / axis.per_board());
+        let ends = chunks.into_iter().filter_map(|(_, board)| board.minmax().into_option());
+        ends.map(|((place, first), (_, last))| {
+            (place / axis.per_board(), first, last + self.cell - first)
+        })
+        .collect()
     }
 }
 
@@ -160,18 +160,14 @@ impl Layout {
         let cells = Rect::new(x + side, y + top, width, height);
         let tall = (height + top).max(21).min(area.height);
         let (x_pitch, y_pitch) = Pitch::both(scale);
+        let panel_y = area.y + (area.height - tall) / 2;
         Self {
             scale,
             columns: x_pitch.track(across, self.columns.first, column, cells.x, width),
             rows: y_pitch.track(down, self.rows.first, row, cells.y, height),
             whole: Rect::new(x, y, side + width, top + height),
             cells,
-            panel: Rect::new(
-                cells.right() + gutter,
-                area.y + (area.height - tall) / 2,
-                panel,
-                tall,
-            ),
+            panel: Rect::new(cells.right() + gutter, panel_y, panel, tall),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The board on the screen, with its cursor. It knows where it drew each cell, so it reads clicks.
 
-pub(super) mod art;
+mod art;
 
 mod cell;
 mod frame;
@@ -8,6 +8,7 @@ mod layout;
 mod marks;
 mod worth;
 
+use itertools::iproduct;
 use noughts_core::{Played, VariantInfo};
 use noughts_sdk::{Cell, View};
 use ratatui::layout::{Position, Rect};
@@ -30,7 +31,7 @@ pub(super) struct Board {
     layout: Layout,
 }
 
-/// A position, with all that is picked out in it.
+/// A position, with all that is highlighted in it.
 pub(super) struct Picture<'a> {
     view: &'a View,
     marks: &'a Marks,
@@ -70,12 +71,11 @@ impl Board {
     }
 
     pub(super) fn cell_at(&self, place: Position) -> Option<Cell> {
-        let (column, row) =
-            (self.layout.columns.place_at(place.x)?, self.layout.rows.place_at(place.y)?);
-        Some(self.across.offset(column) + self.down.offset(row))
+        let column = self.across.offset(self.layout.columns.place_at(place.x)?);
+        Some(column + self.down.offset(self.layout.rows.place_at(place.y)?))
     }
 
-    /// The top cell of the column whose label or rules are at this place, where there is one board.
+    /// The top cell of the column whose label or grid lines are at this place, where there is one board.
     pub(super) fn column_at(&self, place: Position) -> Option<Cell> {
         let (_, last_row) = self.layout.rows.iter().last()?;
         let is_one_board = self.across.places() * self.down.places() == self.cells_per_board();
@@ -122,13 +122,12 @@ impl Board {
         });
         let invitation = picture.mover.filter(|_| restricted);
         let painter = Painter { marks: picture.marks, ruled: scale.ruled, invitation };
-        for (row, y) in self.layout.rows.iter() {
-            let offset = self.down.offset(row);
-            for (column, x) in self.layout.columns.iter() {
-                let cell = offset + self.across.offset(column);
-                let area = Rect::new(x, y, scale.width, scale.height);
-                painter.draw(canvas, area, cells[cell], picture.highlights[cell]);
-            }
+        for ((row, y), (column, x)) in
+            iproduct!(self.layout.rows.iter(), self.layout.columns.iter())
+        {
+            let cell = self.down.offset(row) + self.across.offset(column);
+            let area = Rect::new(x, y, scale.width, scale.height);
+            painter.draw(canvas, area, cells[cell], picture.highlights[cell]);
         }
         self.draw_claims(canvas, picture);
         self.layout.panel
@@ -165,14 +164,13 @@ impl Board {
     /// The first cell of each, and the part of the screen that it has.
     fn boards_in_view(&self) -> impl Iterator<Item = (Cell, Rect)> {
         let (Layout { columns, rows, .. }, across, down) = (&self.layout, &self.across, &self.down);
-        rows.boards(down).flat_map(move |row| {
-            columns.boards(across).filter_map(move |column| {
-                let ((x, width), (y, height)) =
-                    (columns.board(across, column)?, rows.board(down, row)?);
-                let first = across.offset(column * across.per_board())
-                    + down.offset(row * down.per_board());
-                Some((first, Rect::new(x, y, width, height)))
-            })
-        })
+        iproduct!(rows.boards(down), columns.boards(across)).map(
+            |((row, y, height), (column, x, width))| {
+                (
+                    across.board_offset(column) + down.board_offset(row),
+                    Rect::new(x, y, width, height),
+                )
+            },
+        )
     }
 }

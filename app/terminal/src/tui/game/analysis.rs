@@ -1,15 +1,12 @@
-//! The solver's word on each move, for a hint and in the analysis view.
+//! The solver's verdict on each move, for a hint and in the analysis view.
 
-use std::collections::HashMap;
-
-use noughts_core::{Notice, Publisher};
-use noughts_sdk::{Analysis, Cell, Proof};
+use noughts_core::Notice;
+use noughts_sdk::{Analysis, Proof};
 
 use super::model::{Hint, Model};
-use crate::tui::board::Worth;
-use crate::tui::theme::Theme;
+use crate::tui::board::{Highlight, Worth};
 
-/// With more moves than this, estimates would bury a hint.
+/// With more moves than this, estimates would hide a hint.
 const FEW_MOVES: usize = 32;
 
 /// What the screen may ask another listener about the current turn.
@@ -21,7 +18,7 @@ pub(super) enum Findings<T> {
 }
 
 impl Model {
-    /// While a person's opponent thinks, the machine is left to it.
+    /// While a person's opponent thinks, it gets all the cores.
     fn wants_analysis(&self) -> bool {
         let is_own = self.game.human_turn().is_some() || !self.table.has_human();
         self.hint != Hint::None || self.shows_analysis && is_own
@@ -31,47 +28,37 @@ impl Model {
         self.shows_analysis || analysis.moves.len() <= FEW_MOVES
     }
 
-    pub(super) fn ask_for_analysis(&mut self, bus: &Publisher) {
-        if let Some(turn) = &self.game.turn
-            && self.wants_analysis()
-            && matches!(self.findings, Findings::NotAsked)
-        {
+    /// Asks for the analysis and the threats, if they are to be shown.
+    pub(super) fn send_queries(&mut self) {
+        let Some(turn) = &self.game.turn else { return };
+        if self.wants_analysis() && matches!(self.findings, Findings::NotAsked) {
             self.findings = Findings::Awaited;
-            bus.notice(Notice::AnalysisWanted(turn.id));
+            self.bus.notice(Notice::AnalysisWanted(turn.id));
         }
-    }
-
-    pub(super) fn ask_for_threats(&mut self, bus: &Publisher) {
-        if let (Some(turn), true, Findings::NotAsked) =
-            (&self.game.turn, self.shows_threats, &self.threats)
-        {
+        if self.shows_threats && matches!(self.threats, Findings::NotAsked) {
             self.threats = Findings::Awaited;
-            bus.notice(Notice::ThreatsWanted(turn.id));
+            self.bus.notice(Notice::ThreatsWanted(turn.id));
         }
     }
 
-    /// The best move to each cell: of the mark that has been picked up, if one has.
-    pub(super) fn worths(&self) -> HashMap<Cell, Worth> {
-        let mut best = HashMap::<Cell, Worth>::new();
-        let (Findings::Found(analysis), Some(turn), true) =
-            (&self.findings, &self.game.turn, self.wants_analysis())
-        else {
-            return best;
+    /// Gives each cell the value of its best move: of the mark that has been picked up, if one has.
+    pub(super) fn add_values(&self, cells: &mut [Highlight]) {
+        let (Findings::Found(analysis), true) = (&self.findings, self.wants_analysis()) else {
+            return;
         };
-        for (legal, verdict) in turn.frame.legal.iter().zip(&analysis.moves) {
+        for (legal, verdict) in self.legal_moves().iter().zip(&analysis.moves) {
             if let (Some(cell), Some(worth)) = (legal.parts.to, Worth::of(verdict))
                 && (verdict.proof.is_some() || self.shows_estimates(analysis))
                 && self.picker.held.is_none_or(|held| legal.parts.from == Some(held))
+                && cells[cell].worth.is_none_or(|best| best.rank() <= worth.rank())
             {
-                let kept = best.entry(cell).or_insert(worth);
-                *kept = std::cmp::max_by_key(*kept, worth, |worth| worth.rank());
+                cells[cell].worth = Some(worth);
             }
         }
-        best
     }
 
     /// What is proved of the position, and how to read the cells.
-    pub(super) fn analysis_in_words(&self, theme: &Theme) -> Option<String> {
+    pub(super) fn analysis_in_words(&self) -> Option<String> {
         let turn = self.game.turn.as_ref().filter(|_| self.wants_analysis())?;
         let analysis = match &self.findings {
             Findings::Found(analysis) => analysis,
@@ -93,7 +80,7 @@ impl Model {
             let is_shown = analysis.moves.iter().any(|verdict| verdict.proof == Some(proof));
             let words = Worth::Proved(proof).in_words();
             (is_shown && !self.board.spells_out())
-                .then(|| format!("  {} {words}", theme.proof(proof).0))
+                .then(|| format!("  {} {words}", self.theme.proof(proof).0))
         };
         let mut key: String =
             [Proof::Win, Proof::Draw, Proof::Loss].into_iter().filter_map(sign).collect();

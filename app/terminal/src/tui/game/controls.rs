@@ -1,36 +1,24 @@
 //! What keys and clicks do.
 
 use crossterm::event::KeyCode;
-use noughts_core::{Command, Notice, Publisher};
+use itertools::Itertools;
+use noughts_core::{Command, Notice};
 use noughts_sdk::{Cell, MoveParts};
 
-use super::journal::Journal;
 use super::model::{Hint, Model, Opening};
 use super::picker::{self, Picked, Picker};
-use super::typing::begins_move;
-use crate::tui::canvas::{Button, Buttons};
+use super::typing::{Typing, begins_move};
+use crate::tui::canvas::Button;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Key, Step};
 use crate::tui::reader::Reader;
+use crate::tui::terminal::Terminal;
 
 /// Offered beside resigning.
 pub(super) const HAND_OVER: Button = Button::Item(usize::MAX);
 
-/// What a key or a click comes to.
-enum Intent {
-    Press(Button),
-    Pick(Cell),
-    Send(Command),
-}
-
 impl Model {
-    pub(super) fn obey(
-        &mut self,
-        input: Input,
-        buttons: &Buttons,
-        journal: &mut Journal,
-        bus: &Publisher,
-    ) -> Option<Command> {
+    pub(super) fn handle(&mut self, input: Input, terminal: &Terminal) -> Option<Command> {
         if matches!(input, Input::Key(_) | Input::Pasted(_) | Input::Click(_)) {
             self.reply = None;
             if matches!(self.opening, Opening::Counting(_)) {
@@ -40,39 +28,19 @@ impl Model {
         if self.reader.as_mut().is_some_and(|reader| reader.scroll(input, &self.config.keys)) {
             return None;
         }
-        match self.interpret(input, buttons)? {
-            Intent::Send(command) => Some(command),
-            Intent::Pick(cell) => {
-                (self.board.cursor, self.confirming) = (cell, None);
-                self.typing.take();
-                self.pick(cell)
-            }
-            Intent::Press(Button::Action(action)) => self.act(action, journal, bus),
-            Intent::Press(HAND_OVER) => self.confirming.take().map(|_| Command::HandOver),
-            Intent::Press(Button::Item(index)) => self.choose(index),
-            Intent::Press(Button::Back) => {
-                (self.reader, self.confirming, self.traced) = (None, None, None);
-                (self.picker, self.hint) = (Picker::default(), Hint::None);
-                self.typing.take();
-                None
-            }
-        }
-    }
-
-    fn interpret(&mut self, input: Input, buttons: &Buttons) -> Option<Intent> {
-        let is_free = self.picker.options.is_empty() && self.typing.text().is_empty();
+        let is_free = self.picker.options.is_empty() && self.typing.text.is_empty();
         match input {
-            Input::Quit => return Some(Intent::Send(Command::Quit)),
+            Input::Quit => return Some(Command::Quit),
             Input::Key(key) => return self.read_key(key),
+            Input::Click(place) if let Some(button) = terminal.button_at(place) => {
+                return self.press(button);
+            }
             Input::Click(place) => {
                 let falls = self.table.variant.notation.marks_fall();
-                let column = || self.board.column_at(place).filter(|_| falls);
-                let cell = || self.board.cell_at(place).or_else(column).map(Intent::Pick);
-                return buttons.at(place).map(Intent::Press).or_else(cell);
+                let column = self.board.column_at(place).filter(|_| falls);
+                return self.pick(self.board.cell_at(place).or(column)?);
             }
-            Input::Hover(place) if is_free => {
-                self.board.cell_at(place).into_iter().for_each(|cell| self.point_at(cell));
-            }
+            Input::Hover(place) if is_free => self.point_at(self.board.cell_at(place)?),
             Input::Wheel(step) if is_free => self.step(step),
             Input::Pasted(c) if self.reader.is_none() && self.confirming.is_none() => {
                 (self.picker, self.typing.stepped) = (Picker::default(), None);
@@ -83,44 +51,46 @@ impl Model {
         None
     }
 
-    fn read_key(&mut self, key: Key) -> Option<Intent> {
-        let action = self.config.keys.action(key);
-        let press = |action| Some(Intent::Press(Button::Action(action)));
-        let back = Some(Intent::Press(Button::Back));
-        let stepped = self.typing.stepped.take();
-        if let Some(asked) = self.confirming {
-            return match (key.character(), action) {
-                (Some('y' | 'Y'), _) | (_, Some(Action::Play)) => press(asked),
-                (Some('b' | 'B'), _) if self.offers_hand_over() => Some(Intent::Press(HAND_OVER)),
-                (_, Some(Action::Quit)) => press(Action::Quit),
-                _ => back,
-            };
-        }
-        if self.reader.is_some() {
-            return match action {
-                Some(Action::Quit) => press(Action::Quit),
-                Some(action @ (Action::Play | Action::Resign | Action::Undo | Action::NewGame))
-                    if self.paused.is_some() =>
-                {
-                    press(action)
-                }
-                _ => back,
-            };
-        }
-        let typed = !self.typing.text().is_empty();
-        match (key.code, key.character()) {
-            (KeyCode::Esc, _) if typed || !self.picker.is_idle() || action.is_none() => back,
-            (KeyCode::Enter, _) if typed => self.submit(),
-            (KeyCode::Backspace, _) if typed => {
-                self.typing.pop();
+    fn press(&mut self, button: Button) -> Option<Command> {
+        match button {
+            Button::Action(action) => self.act(action),
+            HAND_OVER => self.confirming.take().map(|_| Command::HandOver),
+            Button::Item(index) => self.choose(index),
+            Button::Back => {
+                (self.reader, self.confirming, self.traced) = (None, None, None);
+                (self.picker, self.typing, self.hint) =
+                    (Picker::default(), Typing::default(), Hint::None);
                 None
             }
-            (_, Some(c)) if !self.picker.options.is_empty() => match self.option_named(c) {
-                Some(index) => Some(Intent::Press(Button::Item(index))),
-                None => press(action?),
-            },
-            (_, Some(c)) => self.read_character(c, action, stepped).and_then(press),
-            _ => press(action?),
+        }
+    }
+
+    fn read_key(&mut self, key: Key) -> Option<Command> {
+        use Action::{NewGame, Play, Quit, Resign, Undo};
+        let (action, stepped) = (self.config.keys.action(key), self.typing.stepped.take());
+        if self.confirming.is_some() || self.reader.is_some() {
+            return match (self.confirming, key.character(), action) {
+                (Some(asked), Some('y' | 'Y'), _) | (Some(asked), _, Some(Play)) => self.act(asked),
+                (_, Some('b' | 'B'), _) if self.offers_hand_over() => self.press(HAND_OVER),
+                (.., Some(Quit)) => self.act(Quit),
+                (None, _, Some(Play | Resign | Undo | NewGame)) if self.paused.is_some() => {
+                    self.act(action?)
+                }
+                _ => self.press(Button::Back),
+            };
+        }
+        let typed = !self.typing.text.is_empty();
+        match (key.code, key.character()) {
+            (KeyCode::Esc, _) if typed || !self.picker.is_idle() || action.is_none() => {
+                self.press(Button::Back)
+            }
+            (KeyCode::Enter, _) if typed => self.submit(),
+            (KeyCode::Backspace, _) if typed => self.typing.text.pop().and(None),
+            (_, Some(c)) if let Some(index) = self.option_named(c) => self.choose(index),
+            (_, Some(c)) if self.picker.options.is_empty() => {
+                self.read_character(c, action, stepped).and_then(|action| self.act(action))
+            }
+            _ => self.act(action?),
         }
     }
 
@@ -139,7 +109,7 @@ impl Model {
                 self.board.cursor = cursor;
                 self.typing.push(letter);
             }
-            _ if !self.typing.text().is_empty() || action.is_none() => {}
+            _ if !self.typing.text.is_empty() || action.is_none() => {}
             _ if is_step => {
                 self.typing.stepped = Some((c, self.board.cursor));
                 return action;
@@ -155,11 +125,11 @@ impl Model {
 
     /// The action whose key is all that has been typed. It waited, since it could begin a move.
     pub(super) fn typed_action(&self) -> Option<Action> {
-        let action = self.config.keys.action(Key::typing(self.typing.text().parse().ok()?))?;
+        let action = self.config.keys.action(Key::typing(self.typing.text.parse().ok()?))?;
         action.step().is_none().then_some(action)
     }
 
-    fn submit(&mut self) -> Option<Intent> {
+    fn submit(&mut self) -> Option<Command> {
         let (action, text) = (self.typed_action(), self.typing.take());
         let is_word = self.game.turn.as_ref().is_some_and(|turn| turn.frame.has_word(text.trim()));
         if action.is_none() && !is_word && text.len() > 1 && text.chars().all(char::is_alphabetic) {
@@ -173,27 +143,26 @@ impl Model {
                 matches!(Picker::default().pick(*cell, &turn.frame.legal, variant), Picked::Part)
             })
         };
-        Some(match (action, variant.notation.parse_cell(&text).ok().filter(is_part)) {
-            (Some(action), _) => Intent::Press(Button::Action(action)),
-            (_, Some(cell)) => Intent::Pick(cell),
-            _ => Intent::Send(Command::Move(text)),
-        })
+        match (action, variant.notation.parse_cell(&text).ok().filter(is_part)) {
+            (Some(action), _) => self.act(action),
+            (_, Some(cell)) => self.pick(cell),
+            _ => Some(Command::Move(text)),
+        }
     }
 
     fn option_named(&self, c: char) -> Option<usize> {
-        let labels = self.picker.options.iter();
-        let labels: Vec<_> =
-            labels.map(|parts| picker::option_label(parts, &self.table.variant)).collect();
-        let only = |wanted: &dyn Fn(&str) -> bool| {
-            let mut found = (0..labels.len()).filter(|&index| wanted(&labels[index]));
-            found.next().filter(|_| found.next().is_none())
-        };
+        let label = |parts| picker::option_label(parts, &self.table.variant);
+        let labels = || self.picker.options.iter().map(label);
         let lower = c.to_lowercase().to_string();
-        only(&|label| label.starts_with(c))
-            .or_else(|| only(&|label| label.to_lowercase().starts_with(&lower)))
+        let any_case = labels().positions(|label| label.to_lowercase().starts_with(&lower));
+        labels()
+            .positions(|label| label.starts_with(c))
+            .exactly_one()
+            .or(any_case.exactly_one())
+            .ok()
     }
 
-    fn act(&mut self, action: Action, journal: &mut Journal, bus: &Publisher) -> Option<Command> {
+    fn act(&mut self, action: Action) -> Option<Command> {
         let confirmed = self.confirming.take() == Some(action);
         let (is_over, is_paused) = (self.ending.is_some(), self.paused.is_some());
         let at_stake = !is_over && self.table.has_human();
@@ -208,9 +177,12 @@ impl Model {
             Action::NewGame if at_stake && !confirmed && !self.game.moves.is_empty() => {
                 self.confirming = Some(action);
             }
-            Action::Play if !is_over => return self.play(),
+            Action::Play if !self.picker.options.is_empty() => {
+                return self.choose(self.picker.selected);
+            }
+            Action::Play if !is_over => return self.pick(self.board.cursor),
             Action::NewGame | Action::Play => {
-                journal.forget_seen();
+                self.journal.forget_seen();
                 return Some(Command::Restart { first: None });
             }
             Action::Hint if self.game.human_turn().is_none() => {
@@ -218,14 +190,17 @@ impl Model {
             }
             Action::Hint if self.hint != Hint::Wanted => {
                 (self.hint, self.traced) = (Hint::Wanted, None);
-                bus.notice(Notice::HintWanted);
+                self.bus.notice(Notice::HintWanted);
             }
             Action::Analysis => self.shows_analysis = !self.shows_analysis,
             Action::Threats => self.shows_threats = !self.shows_threats,
             Action::Lines => self.trace_next_line(),
             Action::Help => self.reader = Some(self.help()),
             Action::Messages => {
-                self.reader = Some(Reader::new("Messages".to_owned(), journal.log()).at_end());
+                let log = self.journal.log.join("\n");
+                let log =
+                    if self.journal.log.is_empty() { "There are none yet.".into() } else { log };
+                self.reader = Some(Reader::new("Messages".to_owned(), log).at_end());
             }
             _ => {}
         }
@@ -237,39 +212,27 @@ impl Model {
     }
 
     fn step(&mut self, step: Step) {
-        if self.picker.options.is_empty() {
-            self.board.step(step);
-            self.traced = None;
-            if step.down == 0 {
-                self.point_at(self.board.cursor);
-            }
-            if !self.typing.text().is_empty() {
-                self.typing.take();
-            }
-        } else {
-            self.picker.step(step.across + step.down);
+        if !self.picker.options.is_empty() {
+            return self.picker.step(step.across + step.down);
+        }
+        self.board.step(step);
+        self.traced = None;
+        self.typing.text.clear();
+        if step.down == 0 {
+            self.point_at(self.board.cursor);
         }
     }
 
-    /// Where marks fall, so does the cursor.
+    /// Where marks fall, the cursor goes to where one would land.
     pub(super) fn point_at(&mut self, cell: Cell) {
-        let legal = self.game.turn.as_ref().map_or(&[][..], |turn| &turn.frame.legal);
-        let cell = picker::landing(cell, legal, &self.table.variant);
+        let cell = picker::landing(cell, self.legal_moves(), &self.table.variant);
         if std::mem::replace(&mut self.board.cursor, cell) != cell {
             self.traced = None;
         }
     }
 
-    fn play(&mut self) -> Option<Command> {
-        if self.picker.options.is_empty() {
-            self.typing.take();
-            self.pick(self.board.cursor)
-        } else {
-            self.choose(self.picker.selected)
-        }
-    }
-
     fn pick(&mut self, cell: Cell) -> Option<Command> {
+        (self.board.cursor, self.confirming, self.typing) = (cell, None, Typing::default());
         let (variant, held) = (&self.table.variant, self.picker.held);
         let legal = self.game.human_turn().map_or(&[][..], |(_, turn)| &turn.frame.legal);
         let parts = match self.picker.pick(cell, legal, variant) {

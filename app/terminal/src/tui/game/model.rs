@@ -4,15 +4,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use noughts_core::text::counted;
 use noughts_core::{
-    Command, Event, Frame, Legal, Notice, Player, Sender, Table, Threat, Tracker, Turn, TurnId,
+    Command, Event, Frame, Legal, Notice, Player, Publisher, Sender, Table, Threat, Tracker,
 };
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 
+use super::Screen;
 use super::analysis::Findings;
 use super::journal::Journal;
 use super::picker::Picker;
-
 use super::typing::Typing;
 use crate::tui::Config;
 use crate::tui::board::{Board, Marks};
@@ -22,10 +23,10 @@ use crate::tui::reader::Reader;
 use crate::tui::theme::Theme;
 use crate::wording;
 
-/// How the first move of a game against the computer is settled.
+/// How the first move of a game against the computer is decided.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Opening {
-    /// The computer starts at this time, unless the person stirs.
+    /// The computer starts at this time, unless the person presses a key or clicks.
     Counting(Instant),
     /// The instructions show until the first move.
     Waiting,
@@ -41,7 +42,10 @@ pub(super) enum Hint {
 
 pub(super) struct Model {
     pub config: Rc<Config>,
+    pub theme: Theme,
     pub endless: bool,
+    pub bus: Publisher,
+    pub journal: Journal,
 
     pub table: Arc<Table>,
     pub game: Tracker,
@@ -75,15 +79,13 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub(super) fn new(
-        table: &Arc<Table>,
-        config: &Rc<Config>,
-        theme: &Theme,
-        endless: bool,
-    ) -> Self {
+    pub(super) fn new(table: &Arc<Table>, screen: &mut Screen, bus: &Publisher) -> Self {
         Self {
-            config: Rc::clone(config),
-            endless,
+            config: Rc::clone(&screen.config),
+            theme: screen.terminal.theme.clone(),
+            endless: screen.endless,
+            bus: bus.clone(),
+            journal: std::mem::take(&mut screen.journal),
             table: Arc::clone(table),
             game: Tracker::default(),
             ending: None,
@@ -97,7 +99,7 @@ impl Model {
             threats: Findings::NotAsked,
             lines: Arc::default(),
             board: Board::new(&table.variant),
-            marks: Marks::new(table, theme),
+            marks: Marks::new(table, &screen.terminal.theme),
             picker: Picker::default(),
             typing: Typing::default(),
             shows_threats: false,
@@ -110,21 +112,21 @@ impl Model {
         }
     }
 
-    pub(super) fn follow(&mut self, event: &Event, theme: &Theme, journal: &mut Journal) {
+    pub(super) fn follow(&mut self, event: &Event) {
         self.game.follow(event);
         match event {
             Event::Started(table) => {
-                (self.table, self.marks) = (Arc::clone(table), Marks::new(table, theme));
+                (self.table, self.marks) = (Arc::clone(table), Marks::new(table, &self.theme));
                 (self.ending, self.reply, self.opening) = (None, None, self.first_opening());
                 if self.endless {
-                    journal.forget_seen();
+                    self.journal.forget_seen();
                 }
             }
-            Event::Turn(turn) => self.begin_turn(turn),
+            Event::Turn(_) => self.begin_turn(),
             Event::Moved { answer, .. } => {
                 self.opening = Opening::Begun;
                 if answer.is_none() {
-                    journal.forget_seen();
+                    self.journal.forget_seen();
                 } else if self.table.has_human() {
                     self.reply = None;
                 }
@@ -133,12 +135,10 @@ impl Model {
             Event::Rejected { sender: Sender::Host, reason } => {
                 self.refuse(&wording::sentence(reason))
             }
-            Event::Undone { count } => {
-                self.say(&format!("Took back {}.", noughts_core::text::counted(count, "move")));
-            }
+            Event::Undone { count } => self.say(&format!("Took back {}.", counted(count, "move"))),
             Event::Paused { seat, detail } => {
                 let title = format!("{} failed", self.table.title(*seat));
-                journal.record(&format!("{title}: {detail}"));
+                self.journal.record(&format!("{title}: {detail}"));
                 (self.paused, self.reader) =
                     (Some(*seat), Some(Reader::new(title, detail.clone())));
             }
@@ -149,7 +149,7 @@ impl Model {
                     self.score.wins[self.table.players[seat].id] += 1;
                 }
                 let result = wording::conclusion(&self.table, conclusion, frame);
-                journal.record(&result);
+                self.journal.record(&result);
                 (self.ending, self.opening) = (Some((Arc::clone(frame), result)), Opening::Begun);
                 (self.typing, self.confirming, self.reply) = (Typing::default(), None, None);
             }
@@ -158,15 +158,16 @@ impl Model {
     }
 
     pub(super) fn note(&mut self, notice: &Notice) {
-        let is_now = |turn: &TurnId| self.game.is_now(*turn);
+        self.journal.note(notice);
+        let is_now = |turn: &_| self.game.is_now(*turn);
         match notice {
             Notice::Progress { turn, report } if is_now(turn) => self.progress = Some(*report),
             Notice::Hint { turn, mv, .. } if is_now(turn) => {
                 self.hint = Hint::Given(*mv);
-                // The cursor is left alone under a move that is half made.
+                // The cursor is left alone while a move is being entered.
                 if let Some(parts) = self.legal(*mv).map(|legal| &legal.parts)
                     && self.picker.is_idle()
-                    && self.typing.text().is_empty()
+                    && self.typing.text.is_empty()
                 {
                     self.board.cursor = parts.from.or(parts.to).unwrap_or(self.board.cursor);
                 }
@@ -202,12 +203,12 @@ impl Model {
         }
     }
 
-    fn begin_turn(&mut self, turn: &Arc<Turn>) {
+    fn begin_turn(&mut self) {
         self.end_turn();
         self.turn_began = Instant::now();
 
         if self.game.human_turn().is_some() {
-            self.go_to_an_open_board(turn);
+            self.go_to_an_open_board();
             self.point_at(self.board.cursor);
         } else if !self.table.has_human()
             && self.board.scrolls()
@@ -218,11 +219,9 @@ impl Model {
     }
 
     /// Where the rules send a player to another board, the cursor goes too.
-    fn go_to_an_open_board(&mut self, turn: &Turn) {
+    fn go_to_an_open_board(&mut self) {
+        let cells: Vec<_> = self.picker.targets(self.legal_moves()).collect();
         let board = &mut self.board;
-        let starts =
-            turn.frame.legal.iter().filter_map(|legal| legal.parts.from.or(legal.parts.to));
-        let cells: Vec<_> = starts.collect();
         if !cells.iter().any(|&cell| board.board_of(cell) == board.board_of(board.cursor)) {
             board.cursor = cells.get(cells.len() / 2).copied().unwrap_or(board.cursor);
         }
@@ -256,8 +255,12 @@ impl Model {
         self.table.players.iter().find(|player| !player.is_human)
     }
 
+    pub(super) fn legal_moves(&self) -> &[Legal] {
+        self.game.turn.as_ref().map_or(&[], |turn| &turn.frame.legal)
+    }
+
     pub(super) fn legal(&self, mv: Move) -> Option<&Legal> {
-        self.game.turn.as_ref()?.frame.legal.iter().find(|legal| legal.mv == mv)
+        self.legal_moves().iter().find(|legal| legal.mv == mv)
     }
 
     pub(super) fn lines_through_cursor(&self) -> Vec<&[u32]> {

@@ -1,4 +1,4 @@
-//! The two rows at the foot of the game screen: what is asked, and the keys.
+//! The two rows at the bottom of the game screen: what is asked, and the keys.
 
 use noughts_core::Turn;
 use ratatui::layout::Rect;
@@ -9,7 +9,7 @@ use super::model::Model;
 use super::picker;
 use crate::tui::canvas::{Button, Canvas};
 use crate::tui::keys::Action;
-use crate::tui::page::{Offer, draw_offers};
+use crate::tui::page::{Shortcut, draw_shortcuts};
 
 impl Model {
     pub(super) fn draw_prompt(&self, canvas: &mut Canvas, mut row: Rect) {
@@ -35,7 +35,7 @@ impl Model {
             let question = if action == Action::Resign {
                 "Resign? "
             } else {
-                "Set this game aside for a new one? "
+                "Leave this game for a new one? "
             };
             canvas.write(&mut row, question, theme.warning);
             let yes = if self.offers_hand_over() { "y: end the game" } else { "y: yes" };
@@ -69,11 +69,11 @@ impl Model {
         (row.x, row.width) = (row.x + used, row.width - used);
         canvas.write(&mut row, &format!(" ({badge})"), style);
 
-        let typed = self.typing.text();
+        let typed = &self.typing.text;
         if self.is_thinking() {
             canvas.write(&mut row, " is thinking: ", plain);
             if typed.is_empty() {
-                canvas.write(&mut row, &self.progress_in_words(turn), theme.faint);
+                canvas.write(&mut row, &self.progress_in_words(), theme.faint);
             }
         } else if !self.picker.options.is_empty() {
             canvas.write(&mut row, ", choose: ", plain);
@@ -123,31 +123,24 @@ impl Model {
     }
 
     pub(super) fn draw_keys(&self, canvas: &mut Canvas, row: Rect) {
-        use Action::{
-            Analysis, Down, Help, Hint, Lines, Messages, NewGame, Quit, Resign, Threats, Undo, Up,
-        };
+        use Action::*;
         let keys = &self.config.keys;
-        let offers = |actions: &[Action]| -> Vec<_> {
-            actions.iter().map(|&action| Offer::of(keys, action)).collect()
-        };
-        let offers = if self.reader.is_some() {
+        let shortcuts =
+            |actions: &[Action]| actions.iter().map(|&it| Shortcut::of(keys, it)).collect();
+        let shortcuts = if self.reader.is_some() {
             let scroll = format!("{} {}", keys.name(Up), keys.name(Down));
-            let back = Button::Back;
-            vec![
-                Offer::new(&scroll, "scroll", back),
-                Offer::new("Esc", "back", back),
-                Offer::of(keys, Quit),
-            ]
+            let back = |key, label| Shortcut::new(key, label, Button::Back);
+            vec![back(&scroll, "scroll"), back("Esc", "back"), Shortcut::of(keys, Quit)]
         } else if self.ending.is_some() {
-            offers(&[Messages, NewGame, Help, Quit])
+            shortcuts(&[Messages, NewGame, Help, Quit])
         } else if !self.table.has_human() {
-            offers(&[Messages, Analysis, Threats, NewGame, Help, Quit])
+            shortcuts(&[Messages, Analysis, Threats, NewGame, Help, Quit])
         } else {
             let mut all = vec![Analysis];
             all.extend(self.lines_cross_boards().then_some(Lines));
             all.extend([Threats, Undo, Hint, Resign, NewGame, Help, Quit]);
-            offers(&all)
+            shortcuts(&all)
         };
-        draw_offers(canvas, row, &offers);
+        draw_shortcuts(canvas, row, &shortcuts);
     }
 }

@@ -7,25 +7,17 @@ const LONGEST: usize = 120;
 
 #[derive(Default)]
 pub(super) struct Typing {
-    text: String,
+    pub text: String,
     /// A letter that has just moved the cursor, and where from. It is text after all if the next
     /// character makes it the start of a move, as `8` does for `h`.
     pub stepped: Option<(char, Cell)>,
 }
 
 impl Typing {
-    pub(super) fn text(&self) -> &str {
-        &self.text
-    }
-
     pub(super) fn push(&mut self, c: char) {
         if self.text.len() < LONGEST {
             self.text.push(c);
         }
-    }
-
-    pub(super) fn pop(&mut self) {
-        self.text.pop();
     }
 
     pub(super) fn take(&mut self) -> String {

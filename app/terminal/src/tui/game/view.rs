@@ -1,48 +1,46 @@
 //! Draws the game screen.
 
-use noughts_core::{Frame, Threat, Turn};
+use itertools::Itertools;
+use noughts_core::{Frame, Threat};
 use noughts_sdk::{Cell, Report};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::analysis::Findings;
-use super::journal::Journal;
+
 use super::model::{Hint, Model};
 use crate::tui::board::Picture;
 use crate::tui::canvas::Canvas;
 use crate::tui::keys::Action;
 use crate::tui::page::Page;
-use crate::tui::panel::Panel;
-use crate::tui::theme::Theme;
+use crate::tui::panel;
 
 impl Model {
-    pub(super) fn draw(&mut self, canvas: &mut Canvas, journal: &mut Journal) {
+    pub(super) fn draw(&mut self, canvas: &mut Canvas) {
         let Some(page) = Page::of(canvas) else { return self.board.hide() };
         let (turn, ending) = (self.game.turn.clone(), self.ending.clone());
         let frame = ending.as_ref().map(|(frame, _)| &**frame);
         let Some(frame) = frame.or(turn.as_ref().map(|turn| &turn.frame)) else { return };
-        let mut message = self.message(canvas.theme, frame);
+        let mut message = self.message(frame);
+        let news = self.journal.news.last().map(|news| (news.text.clone(), Style::new()));
         if let Some(reader) = &mut self.reader {
             reader.draw(canvas, page.body);
             self.board.hide();
-            // While a script is being fixed, its reload is the news.
-            let news = journal.news().next_back().filter(|_| self.paused.is_some());
-            let news = news.map(|news| (news.text.clone(), Style::new()));
+            // While a script is being fixed, the latest news is about its reload.
+            let news = news.filter(|_| self.paused.is_some());
             message = message.filter(|_| self.reply.is_some()).or(news);
         } else {
-            let panel = self.draw_board(canvas, page.body, frame);
-            let overflow =
-                message.clone().filter(|(text, _)| canvas.width(text) > page.message.width);
+            let panel = &mut self.draw_board(canvas, page.body, frame);
             if panel.is_empty() {
-                let latest =
-                    journal.news().next_back().map(|news| (news.text.clone(), Style::new()));
-                message = message.or(latest);
+                message = message.or(news);
             } else {
-                self.draw_panel(canvas, panel, overflow, journal);
-                journal.mark_seen();
+                let overflow =
+                    message.clone().filter(|it| canvas.width(&it.0) > page.message.width);
+                self.draw_panel(canvas, panel, overflow);
             }
+            message = message.or_else(|| self.last_move_in_words());
         }
-        if let Some((text, style)) = message.or_else(|| self.last_move_in_words(canvas.theme)) {
+        if let Some((text, style)) = message {
             canvas.write(&mut { page.message }, text.lines().next().unwrap_or_default(), style);
         }
         self.draw_prompt(canvas, page.prompt);
@@ -73,11 +71,11 @@ impl Model {
             // The first for a cell is the most urgent.
             threats.iter().rev().for_each(|&(cell, threat)| cells[cell].threat = Some(threat));
         }
-        self.worths().into_iter().for_each(|(cell, worth)| cells[cell].worth = Some(worth));
+        self.add_values(cells);
         self.board.draw(canvas, area, &picture)
     }
 
-    /// On one board the eye follows lines unaided, so they light up only where they cross boards.
+    /// On one board lines are easy to see, so they are highlighted only where they cross boards.
     fn lit_cells(&self) -> impl Iterator<Item = Cell> {
         let lines = self.lines_through_cursor();
         let lit = match self.traced {
@@ -96,62 +94,55 @@ impl Model {
 
     /// `overflow` is a message too long for its row.
     fn draw_panel(
-        &self,
+        &mut self,
         canvas: &mut Canvas,
-        area: Rect,
+        area: &mut Rect,
         overflow: Option<(String, Style)>,
-        journal: &Journal,
     ) {
         let tone = |is_failure| if is_failure { canvas.theme.warning } else { Style::new() };
+        let (news, is_opening) = (&self.journal.news, self.instructions().is_some());
         let mut notes: Vec<_> = overflow.into_iter().collect();
-        notes.extend(journal.news().map(|news| (news.text.clone(), tone(news.is_failure))));
-        if let Some((_, how)) = self.instructions() {
-            notes
-                .extend([how, self.table.variant.summary.clone()].map(|text| (text, Style::new())));
+        notes.extend(news.iter().map(|news| (news.text.clone(), tone(news.is_failure))));
+        if is_opening {
+            let help = [self.how_to_move(), self.table.variant.summary.clone()];
+            notes.extend(help.map(|text| (text, Style::new())));
         }
-        let is_all_help = journal.news().next().is_none() && self.instructions().is_some();
-        let reader = if is_all_help { Action::Help } else { Action::Messages };
-        let panel = Panel {
-            table: &self.table,
-            marks: &self.marks,
-            turn: self.game.turn.as_ref().map(|turn| turn.seat),
-            score: Some(&self.score),
-            notes: &notes,
-            more: &format!("({} shows more)", self.config.keys.name(reader)),
-            moves: &self.game.moves,
-            made: self.game.moves.len(),
-            output: &journal.output(),
-        };
-        panel.draw(canvas, area);
+        let reader = if news.is_empty() && is_opening { Action::Help } else { Action::Messages };
+        let more = format!("({} shows more)", self.config.keys.name(reader));
+        let turn = self.game.turn.as_ref().map(|turn| turn.seat);
+        panel::draw_players(canvas, area, &self.table, &self.marks, turn, Some(&self.score));
+        panel::draw_notes(canvas, area, &notes, &more);
+        panel::draw_output(canvas, area, &self.journal.output);
+        panel::draw_moves(canvas, area, &self.marks, &self.game.moves, self.game.moves.len());
+        self.journal.news.iter_mut().for_each(|news| news.seen = true);
     }
 
-    /// The most pressing thing that there is to say.
-    fn message(&self, theme: &Theme, frame: &Frame) -> Option<(String, Style)> {
-        let (plain, notation) = (Style::new(), &self.table.variant.notation);
+    /// The most important thing to show under the board.
+    fn message(&self, frame: &Frame) -> Option<(String, Style)> {
+        let (theme, plain, notation) = (&self.theme, Style::new(), &self.table.variant.notation);
         let traced = self.traced.and_then(|index| {
             let lines = self.lines_through_cursor();
-            let names = lines.get(index)?.iter().map(|&cell| notation.cell_name(cell as Cell));
-            let names = names.collect::<Vec<_>>().join("  ");
-            Some(format!("Line {} of {}: {names}", index + 1, lines.len()))
+            let mut names = lines.get(index)?.iter().map(|&cell| notation.cell_name(cell as Cell));
+            Some(format!("Line {} of {}: {}", index + 1, lines.len(), names.join("  ")))
         });
         Some(match (&self.reply, &self.ending, self.hint) {
             (Some((text, true)), ..) => (text.clone(), theme.warning),
             (Some((text, false)), ..) => (text.clone(), plain),
             (_, Some((_, result)), _) => (result.clone(), self.result_style(frame)),
-            _ if let Some(action) = self.typed_action() => {
-                (format!("Press Enter for \"{}\", or go on typing a move.", action.label()), plain)
-            }
+            _ if let Some(action) = self.typed_action() => (
+                format!("Press Enter for \"{}\", or continue typing a move.", action.label()),
+                plain,
+            ),
             _ if let Some(line) = traced => (line, plain),
             (.., Hint::Wanted) => ("Looking for a hint...".to_owned(), plain),
             (.., Hint::Given(mv)) => {
                 let hint = format!("Hint: try {}.", notation.name(&self.legal(mv)?.parts));
-                let words = [hint].into_iter().chain(self.analysis_in_words(theme));
-                (words.collect::<Vec<_>>().join(" "), theme.accent)
+                ([hint].into_iter().chain(self.analysis_in_words()).join(" "), theme.accent)
             }
-            _ if let Some(words) = self.analysis_in_words(theme) => (words, plain),
+            _ if let Some(words) = self.analysis_in_words() => (words, plain),
             _ if self.shows_threats => (self.threats_in_words(), plain),
-            _ if let Some((line, _)) =
-                self.instructions().filter(|_| self.computer().is_some()) =>
+            _ if self.computer().is_some()
+                && let Some(line) = self.instructions() =>
             {
                 (line, theme.accent)
             }
@@ -161,9 +152,9 @@ impl Model {
     }
 
     /// It may be out of view.
-    fn last_move_in_words(&self, theme: &Theme) -> Option<(String, Style)> {
-        let last = self.game.moves.last().filter(|_| self.reader.is_none())?;
-        Some((format!("{} played {}.", self.table.title(last.seat), last.name), theme.faint))
+    fn last_move_in_words(&self) -> Option<(String, Style)> {
+        let last = self.game.moves.last()?;
+        Some((format!("{} played {}.", self.table.title(last.seat), last.name), self.theme.faint))
     }
 
     fn result_style(&self, frame: &Frame) -> Style {
@@ -183,19 +174,17 @@ impl Model {
         };
         let sentence = |alike: &[(Cell, Threat)]| {
             let name = |&(cell, _): &(Cell, Threat)| self.table.variant.notation.cell_name(cell);
-            let mut cells: Vec<_> = alike.iter().take(MOST_NAMED).map(name).collect();
-            cells.extend((alike.len() > MOST_NAMED).then(|| "and more".to_owned()));
+            let more = (alike.len() > MOST_NAMED).then(|| "and more".to_owned());
+            let cells = alike.iter().take(MOST_NAMED).map(name).chain(more).join(" ");
             match alike[0].1 {
-                Threat::Wins(seat) => {
-                    format!("{} can win at {}.", self.table.title(seat), cells.join(" "))
-                }
-                _ => format!("A move can lose at {}.", cells.join(" ")),
+                Threat::Wins(seat) => format!("{} can win at {cells}.", self.table.title(seat)),
+                _ => format!("A move can lose at {cells}."),
             }
         };
-        threats.chunk_by(|a, b| a.1 == b.1).map(sentence).collect::<Vec<_>>().join(" ")
+        threats.chunk_by(|a, b| a.1 == b.1).map(sentence).join(" ")
     }
 
-    pub(super) fn progress_in_words(&self, turn: &Turn) -> String {
+    pub(super) fn progress_in_words(&self) -> String {
         let mut facts = vec![format!("{:.1} s", self.turn_began.elapsed().as_secs_f64())];
         if let Some(Report { best, nodes, depth, .. }) = self.progress {
             facts.extend(depth.map(|depth| format!("depth {depth}")));
@@ -204,9 +193,9 @@ impl Model {
                 10_000..10_000_000 => format!("{}k nodes", nodes / 1000),
                 _ => format!("{}M nodes", nodes / 1_000_000),
             });
-            let best = turn.frame.legal.iter().find(|legal| Some(legal.mv) == best);
+            let best = best.and_then(|mv| self.legal(mv));
             let notation = &self.table.variant.notation;
-            facts.extend(best.map(|legal| format!("likes {}", notation.name(&legal.parts))));
+            facts.extend(best.map(|legal| format!("best {}", notation.name(&legal.parts))));
         }
         facts.join(", ")
     }

@@ -52,15 +52,14 @@ impl Form {
         let theme = canvas.theme;
         for (index, ((label, advice), answer)) in FIELDS.iter().zip(&self.answers).enumerate() {
             let (mut row, is_current) = (take_top(&mut area, 1), index == self.field);
-            canvas.buttons.add(row, Button::Item(index));
+            canvas.buttons.push((row, Button::Item(index)));
             canvas.write(&mut row, label, if is_current { theme.accent } else { Style::new() });
             canvas.write(&mut row, answer, Style::new().bold());
             canvas.write(&mut row, if is_current { "_ " } else { "  " }, theme.accent);
             canvas.write(&mut row, if answer.is_empty() { advice } else { "" }, theme.faint);
         }
         take_top(&mut area, 1);
-        for line in canvas.wrap(self.error.as_deref().unwrap_or_default(), area.width) {
-            canvas.write(&mut take_top(&mut area, 1), &line, theme.warning);
-        }
+        let error = canvas.wrap(self.error.as_deref().unwrap_or_default(), area.width);
+        canvas.lines(&mut area, error, theme.warning);
     }
 }

@@ -8,7 +8,7 @@ use super::Menu;
 use crate::menu::Item;
 use crate::tui::canvas::{Button, Canvas, take_bottom, take_top};
 use crate::tui::keys::Action;
-use crate::tui::page::{Offer, Page, draw_heading, draw_offers, text_column};
+use crate::tui::page::{Page, Shortcut, draw_heading, draw_shortcuts, text_column};
 
 const TALLEST: u16 = 32;
 const DETAIL: u16 = 4;
@@ -48,17 +48,18 @@ impl Menu<'_> {
         }
         let names = self.answers.seated.iter().map(|entry| &entry.name).join(", ");
         canvas.write(&mut page.prompt, &names, Style::new());
-        let (enter, back) = (Button::Action(Action::Play), Offer::new("Esc", "back", Button::Back));
-        let offers = match self.form {
-            Some(_) => vec![back, Offer::new("Enter", "go on", enter)],
+        let (enter, back) =
+            (Button::Action(Action::Play), Shortcut::new("Esc", "back", Button::Back));
+        let shortcuts = match self.form {
+            Some(_) => vec![back, Shortcut::new("Enter", "next", enter)],
             None => vec![
-                Offer::new("Up Down", "or a number: select", Button::Item(self.selected)),
+                Shortcut::new("Up Down", "or a number: select", Button::Item(self.selected)),
                 back,
-                Offer::new("Enter", "choose", enter),
-                Offer::of(self.keys, Action::Quit),
+                Shortcut::new("Enter", "choose", enter),
+                Shortcut::of(self.keys, Action::Quit),
             ],
         };
-        draw_offers(canvas, page.keys, &offers);
+        draw_shortcuts(canvas, page.keys, &shortcuts);
     }
 
     fn question(&self) -> String {
@@ -81,10 +82,7 @@ impl Menu<'_> {
             _ => return,
         };
         let mut foot = take_bottom(area, rows.min(area.height / 2));
-        take_top(&mut foot, 1);
-        for line in canvas.wrap(text, foot.width) {
-            canvas.write(&mut take_top(&mut foot, 1), &line, style);
-        }
+        canvas.lines(&mut foot, canvas.wrap(&format!("\n{text}"), area.width), style);
     }
 
     fn draw_items(&mut self, canvas: &mut Canvas, mut area: Rect) {
@@ -107,7 +105,7 @@ impl Menu<'_> {
             let (mut row, is_selected) = (take_top(&mut area, 1), index == self.selected);
             let style = if is_selected { theme.accent.reversed() } else { Style::new() };
             canvas.buffer.set_style(row, style);
-            canvas.buttons.add(row, Button::Item(index));
+            canvas.buttons.push((row, Button::Item(index)));
             canvas.write(&mut row, if is_selected { theme.glyph("▸ ", "> ") } else { "  " }, style);
             canvas.write(&mut row, &format!("{:>digits$}- {label}", index + 1), style);
         }
