@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::support::{Sandbox, assert_has};
-use crate::{FIRST, LAST, games, player};
+use crate::{FIRST, games, player};
 
 /// One move ends the game, unless it is in the last cell.
 const FAULTY_RULES: &str = "return {
@@ -76,7 +76,7 @@ fn each_script_gets_its_row_and_the_broken_ones_their_reasons() {
 }
 
 #[test]
-fn namesakes_are_told_apart_and_names_stay_text() {
+fn bots_of_one_name_are_told_apart_and_names_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.write("alice/bot.lua", FIRST);
     sandbox.write("bob/bot.lua", FIRST);
@@ -91,21 +91,6 @@ fn namesakes_are_told_apart_and_names_stay_text() {
             .flat_map(Row::values)
             .all(|cell| !cell.starts_with('=') && !cell.contains('\x1b'))
     );
-}
-
-#[test]
-fn the_grades_never_replace_a_script_or_a_record() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.lua", FIRST);
-    sandbox.write("b.lua", LAST);
-    sandbox
-        .run("arena 3x3 --against random --csv a.lua b.lua")
-        .exits(2)
-        .complains(&["a.lua", "would write over"]);
-    assert_eq!(sandbox.read("a.lua"), FIRST);
-    sandbox.run("arena 3x3 random --games 3 --out g.jsonl").succeeds();
-    sandbox.run("arena 3x3 random --csv g.jsonl").exits(2);
-    assert_eq!(games(&sandbox, "g.jsonl").len(), 3);
 }
 
 #[test]
@@ -141,18 +126,6 @@ fn a_fault_in_the_rules_is_nobodys_forfeit() {
         (&recorded.into(), &(40 - recorded).into())
     );
     assert_eq!(player(standings, "random")["forfeits"], 0);
-}
-
-#[test]
-fn namesakes_from_separate_runs_are_two_students() {
-    let sandbox = Sandbox::new();
-    for (student, script) in [("alice", crate::FIRST), ("bob", crate::LAST)] {
-        sandbox.write(&format!("{student}/bot.lua"), script);
-        let run = format!("arena 3x3 {student}/bot.lua --against random --games 4 --seed 1");
-        sandbox.run(&format!("{run} --out {student}.jsonl")).succeeds();
-    }
-    let run = sandbox.run("report alice.jsonl bob.jsonl").succeeds();
-    run.prints(&["8 games", "alice/bot", "bob/bot", "random (opponent)"]);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! `arena`, `report` and record files, through the real binary.
 
 mod grading;
+mod machines;
+mod names;
+mod outputs;
 mod records;
 mod resuming;
 mod shards;

@@ -1,16 +1,43 @@
 //! The one place where users' files are read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use noughts_core::{Error, Result, Script, encoding};
+use noughts_platform::files::{FileId, file_id};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_MODULES: usize = 256;
 const MAX_MODULE_DEPTH: usize = 4;
 
+/// The files that this process has read, under any of their names.
+static INPUTS: Mutex<BTreeSet<FileId>> = Mutex::new(BTreeSet::new());
+
+/// Protects a file from becoming an output.
+pub fn note_input(path: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(file_id(path));
+}
+
+/// Call it once the inputs have been read. An empty file is known only by its name: `--csv *.lua`,
+/// with the output's name forgotten, must not write over a student's script.
+pub fn check_output(path: &Path, other_files: &[PathBuf]) -> Result<()> {
+    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_used = |id| inputs.contains(&id) || other_files.iter().any(|it| file_id(it) == Some(id));
+    let what = if path.is_file() && file_id(path).is_some_and(is_used) {
+        "a file that this command also uses"
+    } else if crate::is_bot_file(path) && !path.metadata().is_ok_and(|file| file.len() > 0) {
+        "a name that is for a script, a variant or a plugin"
+    } else {
+        return Ok(());
+    };
+    Err(Error::bad_input(format!("the output would write over {what}; name another file"))
+        .at(path.display()))
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
+    note_input(path);
     let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
     read_text_from(file, path)
 }
@@ -36,6 +63,15 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
         io::ErrorKind::NotFound => Error::bad_input("there is no such file; check the path"),
         _ => Error::io(error, "it cannot be read"),
     }
+    .at(path.display())
+}
+
+/// `what` is the subject of "cannot be written".
+pub fn unwritable(path: &Path, what: &str, error: &io::Error) -> Error {
+    Error::bad_input(match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist; make it, or check the path".into(),
+        _ => format!("{what} cannot be written to it: {error}. What it has is kept"),
+    })
     .at(path.display())
 }
 

@@ -17,10 +17,10 @@ mod variant;
 mod worker;
 
 pub use catalogue::{Catalogue, Listing, Origin, Stock};
-pub use files::{read_text, read_text_from};
+pub use files::{check_output, note_input, read_text, read_text_from, unwritable};
 pub use home::Home;
 pub use options::describe_kind;
-pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, tell_apart};
+pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, is_bot_file, tell_apart};
 pub use settings::Settings;
 pub use variant::VariantSpec;
 pub use worker::{Task, Workers, is_worker, serve, with_hang_check};

@@ -24,6 +24,7 @@ pub(crate) fn load(path: &Path, built_in: &[Plugin], workers: Option<&Workers>) 
     if !file.is_file() {
         return Err(refuse("it is not a file; name the shared library itself".into()));
     }
+    files::note_input(&file);
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(plugin) = loaded.get(&file) {
         return Ok(plugin.clone());

@@ -1,23 +1,22 @@
-mod field;
-mod progress;
+mod entrants;
 mod resume;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
+use indicatif::{ProgressBar, ProgressStyle};
 use noughts::Engine;
-use noughts_core::record::{Settings, Shard, Tournament};
+use noughts_core::record::{Competitor, GameRecord, Settings, Shard, Tournament};
 use noughts_core::text::counted;
 use noughts_core::{Error, ErrorKind, Result, Variant};
 use noughts_host::Catalogue;
 use noughts_host::record::fingerprint;
-use noughts_lab::arena::{Arena, Roster, Schedule, Standings, Tally};
+use noughts_lab::arena::{Arena, Callbacks, Roster, Schedule, Standings, Tally};
+use noughts_lab::stats::Sprt;
 use noughts_platform::signals::watch_for_interrupt;
 
-use self::field::Field;
-use self::progress::Progress;
 use self::resume::Earlier;
 use super::report::{OutputFlags, Summary};
 use crate::flags::{BotFlags, GameFlags};
@@ -41,15 +40,15 @@ pub struct Args {
     /// A name from `noughts list`, or a TOML file
     variant: String,
 
-    /// The entrants. Every two make a pairing, and one alone plays itself
+    /// The bots. Every two make a pairing, and one alone plays itself
     #[arg(required = true, value_name = "BOT")]
     entrants: Vec<String>,
 
-    /// A fixed opponent; repeat it for more. Each entrant then meets only these
+    /// A fixed opponent; repeat it for more. Each bot then meets only these
     #[arg(long, value_name = "BOT")]
     against: Vec<String>,
 
-    /// Games for each pairing, rounded up to a whole rotation of seats
+    /// Games for each pairing, rounded up to whole rounds, in which each bot has every seat
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=Tournament::MAX_GAMES))]
     games: u64,
 
@@ -61,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 
-    /// The record file. The same command again goes on where it stopped
+    /// The record file. Run the same command again to resume
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
@@ -87,23 +86,34 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let catalogue = engine.catalogue();
     let variant = args.game.variant(catalogue, &args.variant)?;
     let earlier = Earlier::read(args.out.as_deref())?;
-    let field = Field::gather(&args, catalogue, &variant, &earlier.roster())?;
-    let tournament = args.tournament(catalogue, &variant, &field, &earlier)?;
+    let (bots, entrants) = entrants::load(&args, catalogue, &variant, &Roster::of(&earlier.runs))?;
+    let tournament = args.tournament(catalogue, &variant, &bots, earlier.runs.last())?;
     let schedule = Schedule::new(&tournament);
-    let arena = Arena { variant: &variant, schedule: &schedule, entrants: &field.entrants };
+    let arena = Arena { variant: &variant, schedule: &schedule, entrants: &entrants };
     arena.check_openings()?;
     args.output.check(args.out.as_slice())?;
     let mut tally = Tally::default();
     let mut file = earlier.resume(&variant.recipe, &tournament, &schedule, &mut tally)?;
 
     let jobs = args.jobs.map_or_else(noughts_platform::thread::cores, usize::from);
-    let (interrupted, progress) =
-        (watch_for_interrupt(), Progress::new(&tournament, schedule.missing(&tally)));
-    let faults = arena.play(&mut tally, jobs, &interrupted, |game, tally| {
-        progress.advance(tally);
-        file.as_mut().map_or(Ok(()), |file| file.append(&variant.recipe, game))
+    let interrupted = watch_for_interrupt();
+    let bar = progress_bar(tournament.seed, schedule.missing(&tally));
+    let progress = bar.as_ref().map(|bar| {
+        |tally: &Tally| {
+            bar.inc(1);
+            if let Some(state) = tally.sprt(&tournament) {
+                bar.set_message(format!("LLR {:+.2} of ±{:.2}", state.llr, Sprt::bound()));
+            }
+        }
     });
-    drop(progress);
+    let mut record =
+        file.as_mut().map(|file| |game: &mut GameRecord| file.append(&variant.recipe, game));
+    let callbacks = Callbacks {
+        record: record.as_mut().map(|it| it as _),
+        progress: progress.as_ref().map(|it| it as _),
+    };
+    let faults = arena.play(&mut tally, jobs, &interrupted, callbacks);
+    bar.iter().for_each(ProgressBar::finish_and_clear);
     let faults = faults.map_err(|error| match (&args.out, error.kind) {
         (Some(out), ErrorKind::System) if !error.message.contains("deleted or replaced") => error.and(format_args!(
             "That game has no result. {} has the finished ones, and the same command goes on from there.", out.display()
@@ -123,13 +133,13 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     if interrupted.load(Ordering::Relaxed) {
         args.output.print(&summary)?;
         output::note(match args.out {
-            Some(_) => "Stopped. The same command goes on from here.",
-            None => "Stopped. With `--out FILE`, a tournament can go on where it stopped.",
+            Some(_) => "Stopped. Run the same command again to resume.",
+            None => "Stopped. With `--out FILE`, a tournament can be resumed.",
         });
-        args.output.warn_of_no_grades();
+        args.output.csv.inspect(|csv| output::note(&format!("{} was not written.", csv.display())));
         return Ok(INTERRUPTED.into());
     }
-    args.output.deliver(&summary)?;
+    args.output.write_and_print(&summary)?;
     faults.map_or(Ok(ExitCode::SUCCESS), |faults| {
         Err(faults.first.at(format!(
             "the rules failed, which leaves {} with no result",
@@ -138,16 +148,25 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     })
 }
 
+/// Only on a terminal, and not among the lines of a log.
+fn progress_bar(seed: u64, games: u64) -> Option<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left, {msg}");
+    let bar = ProgressBar::new(games).with_style(style.ok()?).with_message(format!("seed {seed}"));
+    Some(bar)
+        .filter(|bar| !bar.is_hidden() && !tracing::dispatcher::has_been_set())
+        .inspect(|bar| bar.enable_steady_tick(Duration::from_millis(100)))
+}
+
 impl Args {
     fn tournament(
         &self,
         catalogue: &Catalogue,
         variant: &Variant,
-        field: &Field,
-        earlier: &Earlier,
+        bots: &[Competitor],
+        last_run: Option<&Tournament>,
     ) -> Result<Tournament> {
-        if self.sprt.is_some() && field.competitors.len() != 2 {
-            let count = field.competitors.len();
+        if self.sprt.is_some() && bots.len() != 2 {
+            let count = bots.len();
             return Err(Error::bad_input(format!(
                 "`--sprt` tests one bot against another; give two bots, not {count}"
             )));
@@ -161,12 +180,16 @@ impl Args {
             threads: self.bots.threads,
             helpers: !self.bots.no_helpers,
         };
-        let seed = self.bots.seed.or(earlier.seed()).unwrap_or_else(|| self.bots.seed_or_random());
+        let seed = self
+            .bots
+            .seed
+            .or(last_run.map(|run| run.seed))
+            .unwrap_or_else(|| self.bots.seed_or_random());
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        let (entrants, against) = field.competitors.split_at(self.entrants.len());
+        let (entrants, against) = bots.split_at(self.entrants.len());
         Ok(Tournament {
             id: fingerprint(&(&settings, seed)),
-            started: now.max(earlier.last_started().saturating_add(1)),
+            started: now.max(last_run.map_or(0, |run| run.started.saturating_add(1))),
             seed,
             settings,
             games: self.games,

@@ -1,11 +1,11 @@
-//! Takes up the tournament that `--out` already holds.
+//! Resumes the tournament that `--out` already holds.
 
 use std::path::Path;
 
 use noughts_core::record::Tournament;
 use noughts_core::text::{counted, listed};
 use noughts_core::{Error, Recipe, Result};
-use noughts_host::record::{Entry, RecordReader, RecordWriter};
+use noughts_host::record::{Entry, RecordReader, RecordWriter, RecordedGame};
 use noughts_lab::arena::{Roster, Schedule, Tally};
 
 use crate::commands::report::differences;
@@ -14,7 +14,7 @@ use crate::output;
 pub struct Earlier<'a> {
     path: Option<&'a Path>,
     /// The oldest first.
-    runs: Vec<Tournament>,
+    pub runs: Vec<Tournament>,
 }
 
 impl<'a> Earlier<'a> {
@@ -27,19 +27,7 @@ impl<'a> Earlier<'a> {
         Ok(Self { path, runs })
     }
 
-    pub fn roster(&self) -> Roster {
-        Roster::of(&self.runs)
-    }
-
-    pub fn seed(&self) -> Option<u64> {
-        self.runs.last().map(|run| run.seed)
-    }
-
-    pub fn last_started(&self) -> u64 {
-        self.runs.last().map_or(0, |run| run.started)
-    }
-
-    /// Counts the games that still stand, and opens the file for the rest.
+    /// Counts the games that are still valid, and opens the file for the rest.
     pub fn resume(
         &self,
         recipe: &Recipe,
@@ -52,7 +40,7 @@ impl<'a> Earlier<'a> {
         let mut file = RecordWriter::open(path)?;
         if !self.runs.is_empty() {
             let kept = count_games(path, schedule, tally)?;
-            let roster = self.roster();
+            let roster = Roster::of(&self.runs);
             for changed in tournament.competitors().filter(|one| roster.has_other_version_of(one)) {
                 output::note(&format!(
                     "{} has changed, so the games of its last version no longer count.",
@@ -95,12 +83,9 @@ impl<'a> Earlier<'a> {
 fn count_games(path: &Path, schedule: &Schedule, tally: &mut Tally) -> Result<u64> {
     let (mut reader, mut kept) = (RecordReader::open(path)?, 0);
     while let Some(entry) = reader.next_entry()? {
-        let game = match entry {
-            Entry::Game(recorded) => recorded.game,
-            Entry::WithoutVariant(game) => game,
-            Entry::Tournament(_) => continue,
-        };
-        kept += u64::from(schedule.includes(&game) && tally.add(&game));
+        if let Entry::Game(RecordedGame { game, .. }) | Entry::WithoutVariant(game) = &entry {
+            kept += u64::from(schedule.includes(game) && tally.add(game));
+        }
     }
     reader.damage().inspect(|damage| output::note(&format!("warning: {damage}")));
     Ok(kept)

@@ -1,6 +1,6 @@
 //! The parts of a report that are drawn as bars.
 
-use noughts_lab::arena::{Standing, Standings};
+use noughts_lab::arena::{Standing, Totals};
 use noughts_lab::stats::Rating;
 
 use super::text::percent;
@@ -18,28 +18,19 @@ pub fn ratings(ranked: &[&Standing]) -> String {
     let row = |player: &&Standing| {
         let (Rating { elo, low, high, .. }, results) = (player.rating, player.performance.results);
         let error = player.rating.error().map(|error| format!("± {error:.0}")).unwrap_or_default();
+        let every_game = |count| count > 0 && count == results.games();
         let picture = match elo {
-            Some(elo) if low.or(high).is_some() => interval(low, elo, high, extent),
-            None if results.games() > 0 && player.performance.forfeits == results.games() => {
-                "forfeited every game".to_owned()
-            }
-            None if results.games() > 0 && results.wins == results.games() => {
-                "won every game: not enough games to rate".to_owned()
-            }
-            None if results.games() > 0 && results.losses == results.games() => {
-                "lost every game: not enough games to rate".to_owned()
-            }
-            _ => "not enough games that differ for an interval".to_owned(),
+            Some(elo) if low.or(high).is_some() => &interval(low, elo, high, extent),
+            None if every_game(player.performance.forfeits) => "forfeited every game",
+            None if every_game(results.wins) => "won every game: not enough games to rate",
+            None if every_game(results.losses) => "lost every game: not enough games to rate",
+            _ => "not enough games that differ for an interval",
         };
-        vec![
-            player.name.clone(),
-            elo.map(|elo| format!("{:+}", elo.round() as i64)).unwrap_or_default(),
-            error,
-            picture,
-        ]
+        let elo = elo.map(|elo| format!("{:+}", elo.round() as i64)).unwrap_or_default();
+        vec![player.name.clone(), elo, error, picture.to_owned()]
     };
     format!(
-        "Elo against the field that each met, with its 95% interval\n{}",
+"Elo against the opponents that each met, with its 95% interval\n{}",
         table(ranked.iter().map(row), 1..3)
     )
 }
@@ -57,14 +48,14 @@ fn interval(low: Option<f64>, elo: f64, high: Option<f64>, extent: f64) -> Strin
     cells.iter().collect()
 }
 
-pub fn fairness(standings: &Standings) -> String {
+pub fn fairness(totals: &Totals) -> String {
     let seats =
-        (1..).zip(&standings.wins_by_seat).map(|(seat, &wins)| (format!("seat {seat} wins"), wins));
-    let outcomes = seats.chain([("draws".to_owned(), standings.draws)]).collect();
-    format!("Results by seat\n{}\n\n{}", histogram(outcomes, standings.games), lengths(standings))
+        (1..).zip(&totals.wins_by_seat).map(|(seat, &wins)| (format!("seat {seat} wins"), wins));
+    let outcomes = seats.chain([("draws".to_owned(), totals.draws)]).collect();
+    format!("Results by seat\n{}\n\n{}", histogram(outcomes, totals.games), lengths(totals))
 }
 
-fn lengths(Standings { lengths, games, .. }: &Standings) -> String {
+fn lengths(Totals { lengths, games, .. }: &Totals) -> String {
     let (shortest, longest) =
         (*lengths.keys().next().unwrap_or(&0), *lengths.keys().next_back().unwrap_or(&0));
     let step = (longest - shortest + 1).div_ceil(MAX_LENGTH_ROWS);

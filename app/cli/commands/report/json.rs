@@ -1,37 +1,39 @@
 //! The standings as JSON.
 
+use noughts_core::Result;
 use noughts_lab::arena::{Results, Standing, Standings};
 use noughts_lab::stats::{Sprt, SprtState};
 use serde_json::{Map, Value, json};
 
 use super::Summary;
+use crate::output;
 
-pub fn summary(summary: &Summary) -> Value {
-    let standings = &summary.standings;
+pub fn print(summary: &Summary) -> Result<()> {
+    let (standings, totals) = (&summary.standings, &summary.standings.totals);
     let decided = summary.sprt.is_some_and(|state| state.verdict.is_some());
-    json!({
-        "games": standings.games,
+    let object = json!({ "games": totals.games,
         "distinct": standings.distinct,
-        "wins_by_seat": standings.wins_by_seat,
-        "draws": standings.draws,
-        "players": standings.players.iter().map(|one| player(one, standings)).collect::<Value>(),
+        "wins_by_seat": totals.wins_by_seat,
+        "draws": totals.draws,
+        
         "variant": summary.variant,
         "seed": if let [only] = summary.runs[..] { Some(only.seed) } else { None },
         "first_seat_score": standings.first_seat_score(),
-        "lengths": standings.lengths,
+        "lengths": totals.lengths,
         "sprt": summary.sprt.map(sprt),
-        "outdated_games": standings.outdated,
+        "outdated_games": totals.outdated,
         "missing_games": if decided { 0 } else { summary.missing_games },
-        "missing_shards": summary.missing_shards.iter().map(ToString::to_string).collect::<Value>(),
-    })
+        "missing_shards": summary.missing_shards.iter().map(ToString::to_string).collect::<Value>(), });
+    let players = (0..standings.players.len()).map(|place| Ok(player(place, standings)));
+    output::print_json_with_list(&object, "players", players)
 }
 
-fn player(player: &Standing, standings: &Standings) -> Value {
-    let Standing { performance, rating, .. } = player;
-    let against = player
-        .against
-        .iter()
-        .map(|(&other, &met)| (standings.players[other].name.clone(), results(met)));
+fn player(place: usize, standings: &Standings) -> Value {
+    let player @ Standing { performance, rating, .. } = &standings.players[place];
+    let against = standings
+        .against(place)
+        .into_iter()
+        .map(|(other, met)| (standings.players[other].name.clone(), results(met)));
     let reasons = performance
         .reasons()
         .into_iter()

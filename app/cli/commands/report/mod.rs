@@ -1,9 +1,9 @@
 //! `noughts report`, and the tables that it shares with `noughts arena`.
 
 mod charts;
-mod grades;
 mod json;
 mod merge;
+mod spreadsheet;
 mod text;
 
 use std::path::PathBuf;
@@ -14,7 +14,7 @@ use noughts::Engine;
 use noughts_core::Result;
 use noughts_core::record::{Shard, Tournament};
 use noughts_core::text::{counted, listed};
-use noughts_lab::arena::{Roster, Schedule, Standings};
+use noughts_lab::arena::{Schedule, Standings};
 use noughts_lab::stats::SprtState;
 
 use self::merge::Merged;
@@ -45,9 +45,13 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub(super) struct OutputFlags {
-    /// Write a row for each entrant, for a spreadsheet
+    /// Write a row for each bot, for a spreadsheet
     #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
+
+    /// Start that file with a byte-order mark, which Excel needs for letters such as ë
+    #[arg(long, requires = "csv")]
+    bom: bool,
 
     /// Print JSON
     #[arg(long)]
@@ -58,7 +62,7 @@ pub(super) struct Summary<'a> {
     pub variant: Option<&'a str>,
     /// The latest run with each seed.
     pub runs: Vec<&'a Tournament>,
-    pub standings: Standings,
+    pub standings: Standings<'a>,
     pub sprt: Option<SprtState>,
     /// The one share that these are the standings of.
     pub shard: Option<Shard>,
@@ -73,7 +77,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let (runs, tally) = (merged.latest_runs(), &merged.tally);
     let mut summary = Summary {
         variant: merged.variant(),
-        standings: Standings::new(tally, &Roster::of(&merged.runs), merged.seats()),
+        standings: Standings::new(tally, &merged.roster, merged.seats()),
         sprt: runs.last().and_then(|run| tally.sprt(run)),
         shard: None,
         missing_games: 0,
@@ -88,7 +92,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
             .missing_shards
             .extend(lacking.filter_map(|(index, _)| Some(Shard { index, ..run.shard? })));
     }
-    args.output.deliver(&summary)?;
+    args.output.write_and_print(&summary)?;
     summary.warn_of_gaps();
     Ok(ExitCode::SUCCESS)
 }
@@ -116,27 +120,19 @@ impl Summary<'_> {
 impl OutputFlags {
     /// Finds out before the work whether its results can be written.
     pub fn check(&self, records: &[PathBuf]) -> Result<()> {
-        self.csv.as_deref().map_or(Ok(()), |path| grades::check(path, records))
-    }
-
-    pub fn warn_of_no_grades(&self) {
-        self.csv
-            .iter()
-            .for_each(|path| output::note(&format!("{} was not written.", path.display())));
+        self.csv.as_deref().map_or(Ok(()), |path| spreadsheet::check(path, records))
     }
 
     pub fn print(&self, summary: &Summary) -> Result<()> {
-        if self.json {
-            output::print_json(&json::summary(summary))
-        } else {
-            output::print(&text::summary(summary))
-        }
+        if self.json { json::print(summary) } else { output::print(&text::summary(summary)) }
     }
 
     /// The file comes first, since a closed output ends the program.
-    pub fn deliver(&self, summary: &Summary) -> Result<()> {
-        let written =
-            self.csv.as_deref().map_or(Ok(()), |path| grades::write(path, &summary.standings));
+    pub fn write_and_print(&self, summary: &Summary) -> Result<()> {
+        let written = self
+            .csv
+            .as_deref()
+            .map_or(Ok(()), |path| spreadsheet::write(path, &summary.standings, self.bom));
         self.print(summary).and(written)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use noughts_core::text::{counted, listed, printable};
-use noughts_lab::arena::{Results, Standing, Standings};
+use noughts_lab::arena::{Performance, Results, Standing, Standings};
 use noughts_lab::stats::{Sprt, SprtState};
 
 use super::{Summary, charts};
@@ -12,12 +12,14 @@ use crate::output::table;
 /// With more opponents than this, the cross table numbers its columns and shows only scores.
 const MAX_NAMED_COLUMNS: usize = 5;
 const COLUMNS_PER_BLOCK: usize = 10;
+/// With more than this, there is no cross table.
+const MAX_COLUMNS: usize = 40;
 const MAX_REASONS_SHOWN: usize = 3;
 
 pub fn summary(summary: &Summary) -> String {
     let standings = &summary.standings;
     let mut sections = vec![heading(summary)];
-    if standings.games == 0 {
+    if standings.totals.games == 0 {
         sections.push("There are not enough games for standings.".to_owned());
     } else {
         let mut order: Vec<_> = (0..standings.players.len()).collect();
@@ -46,7 +48,7 @@ pub fn summary(summary: &Summary) -> String {
         if ranked.iter().all(|one| one.source == ranked[0].source)
             && (ranked.len() == 1 || !summary.runs.is_empty())
         {
-            sections.push(charts::fairness(standings));
+            sections.push(charts::fairness(&standings.totals));
         }
         sections.extend(forfeits(&ranked));
         sections.push(remarks(summary).join("\n"));
@@ -56,7 +58,7 @@ pub fn summary(summary: &Summary) -> String {
 
 fn heading(Summary { variant, runs, standings, shard, .. }: &Summary) -> String {
     let mut parts =
-        vec![counted(standings.games, "game"), counted(standings.distinct, "distinct game")];
+        vec![counted(standings.totals.games, "game"), counted(standings.distinct, "distinct game")];
     parts.extend(
         (!runs.is_empty()).then(|| {
             format!("seed {}", listed(runs.iter().map(|run| run.seed.to_string()), "and"))
@@ -74,10 +76,7 @@ fn results(ranked: &[&Standing]) -> String {
         let results = performance.results;
         let role = if *is_opponent { " (opponent)" } else { "" };
         let mut row = vec![format!("{rank}"), format!("{name}{role}")];
-        row.extend(
-            [results.games(), results.wins, results.draws, results.losses, performance.forfeits]
-                .map(|count| count.to_string()),
-        );
+        row.extend(counts(performance));
         row.extend(
             [results.score().map(percent), performance.seconds_per_move().map(duration)]
                 .map(Option::unwrap_or_default),
@@ -87,12 +86,22 @@ fn results(ranked: &[&Standing]) -> String {
     table(&rows, 2..titles.len())
 }
 
+/// Games, wins, draws, losses and forfeits.
+pub fn counts(&Performance { results, forfeits, .. }: &Performance) -> [String; 5] {
+    [results.games(), results.wins, results.draws, results.losses, forfeits]
+        .map(|it| it.to_string())
+}
+
 /// `order` has the players' places, the best first.
 fn cross_table(standings: &Standings, order: &[usize]) -> String {
-    let (players, opponents) = (&standings.players, standings.opponents());
+    let players = &standings.players;
     let ranked = || (1..).zip(order.iter().copied());
     let columns: Vec<(usize, usize)> =
-        ranked().filter(|(_, place)| opponents.contains(place)).collect();
+        ranked().filter(|&(_, place)| players[place].met_entrant).collect();
+    if columns.len() > MAX_COLUMNS {
+        return "The results of each pairing are too many to show. `--csv` and `--json` have them."
+            .into();
+    }
     let named = columns.len() <= MAX_NAMED_COLUMNS;
     let cell = |results: &Results| match named {
         true => format!("{}-{}-{}", results.wins, results.draws, results.losses),
@@ -109,9 +118,10 @@ fn cross_table(standings: &Standings, order: &[usize]) -> String {
                 .collect::<Vec<_>>(),
         ];
         for (rank, place) in ranked().filter(|&(_, place)| !players[place].is_opponent) {
-            let cells = columns.iter().map(|(_, other)| {
-                players[place].against.get(other).map_or_else(|| "·".to_owned(), cell)
-            });
+            let against = standings.against(place);
+            let cells = columns
+                .iter()
+                .map(|(_, other)| against.get(other).map_or_else(|| "·".to_owned(), cell));
             rows.push(
                 [rank.to_string(), players[place].name.clone()].into_iter().chain(cells).collect(),
             );
@@ -152,11 +162,11 @@ fn forfeits(ranked: &[&Standing]) -> Option<String> {
 }
 
 fn remarks(Summary { standings, sprt, .. }: &Summary) -> Vec<String> {
-    let wins = &standings.wins_by_seat;
+    let wins = &standings.totals.wins_by_seat;
     let mut lines = Vec::from_iter(standings.first_seat_score().map(|score| {
         let by_seat = listed(wins.iter().map(u64::to_string), "and");
         let (score, even, draws) =
-            (percent(score), percent(standings.even_score()), counted(standings.draws, "draw"));
+            (percent(score), percent(standings.even_score()), counted(standings.totals.draws, "draw"));
         format!(
             "The first seat scores {score} (even is {even}).\nWins by seat: {by_seat}, with {draws}."
         )
@@ -182,16 +192,17 @@ fn remarks(Summary { standings, sprt, .. }: &Summary) -> Vec<String> {
         lines
             .push("The players have not all had the same games, so compare them with care.".into());
     }
-    if standings.outdated > 0 {
+    if standings.totals.outdated > 0 {
         lines.push(format!(
             "Left out: {} of bots that have changed since.",
-            counted(standings.outdated, "game")
+            counted(standings.totals.outdated, "game")
         ));
     }
     lines
 }
 
-fn repeats(Standings { games, distinct, repeating, players, .. }: &Standings) -> Option<String> {
+fn repeats(Standings { totals, distinct, repeating, players, .. }: &Standings) -> Option<String> {
+    let games = totals.games;
     // A broken bot's forfeits are all alike, and no opening would change that.
     let forfeits: u64 = players.iter().map(|player| player.performance.forfeits).sum();
     if distinct * 2 <= games - forfeits {

@@ -10,18 +10,13 @@ pub(super) struct Distinct {
 impl Distinct {
     pub(super) fn insert(&mut self, hash: u64) {
         self.fresh.push(hash);
-        if self.fresh.len() > self.sorted.len() / 8 {
+        if self.fresh.len() > self.sorted.len() / 8 + 64 {
             self.merge();
         }
     }
 
     pub(super) fn count(&self) -> u64 {
         (self.sorted.len() + self.unseen(self.fresh.clone()).len()) as u64
-    }
-
-    /// Quicker than counting, when there are many.
-    pub(super) fn exceeds(&self, count: u64) -> bool {
-        self.sorted.len() as u64 > count || self.count() > count
     }
 
     fn unseen(&self, mut unseen: Vec<u64>) -> Vec<u64> {

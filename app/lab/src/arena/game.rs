@@ -1,14 +1,17 @@
 //! One game between bots, played by the referee with no bus.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
-use noughts_core::record::GameRecord;
+use noughts_core::record::{ArenaGame, GameRecord};
 use noughts_core::{
-    Bot, BotFactory, BotObserver, Error, ErrorKind, Referee, Result, Seating, Variant,
+    Bot, BotFactory, BotObserver, Error, ErrorKind, Referee, Result, Seating, seeds,
 };
 use noughts_sdk::{Move, Position, Rng};
 
+use super::tally::{Moves, hash};
+use super::{Arena, Schedule};
+
+/// Keeps the openings' random numbers apart from the games'.
+const OPENING_STREAM: u64 = 0x6f70_656e_696e_6773;
 /// How many random moves may be spent on finding an opening that leaves the game unfinished.
 const OPENING_EFFORT: usize = 100_000;
 const MAX_CACHED_NAMES: usize = 1 << 16;
@@ -24,11 +27,14 @@ impl BotFactory for BrokenBot {
 
 /// What one thread keeps from game to game. Between quick bots, allocation would be most of a game.
 pub(super) struct Board<'a> {
-    variant: &'a Variant,
-    entrants: &'a [Arc<dyn BotFactory>],
+    arena: &'a Arena<'a>,
+    /// Of the last game. It has the moves and the pairing only if `is_recorded`.
+    pub(super) record: GameRecord,
+    is_recorded: bool,
     start: Position,
     referee: Referee,
-    names: HashMap<Move, String>,
+    /// Each with its hash.
+    names: HashMap<Move, (String, u64)>,
     spare_names: Vec<String>,
     /// By seat, each with its entrant's place.
     bots: Vec<(usize, Box<dyn Bot>)>,
@@ -36,15 +42,25 @@ pub(super) struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    pub(super) fn new(variant: &'a Variant, entrants: &'a [Arc<dyn BotFactory>]) -> Result<Self> {
-        let referee = Referee::new(variant, &[])?;
-        let (names, spare_names, bots, last_bots) = Default::default();
+    pub(super) fn new(arena: &'a Arena, is_recorded: bool) -> Result<Self> {
+        let referee = Referee::new(arena.variant, &[])?;
+        let (mut record, names, spare_names, bots, last_bots): (GameRecord, _, _, _, _) =
+            Default::default();
+        record.players.resize(arena.variant.game.seats(), String::new());
+        record.arena.get_or_insert_default().id.clone_from(&arena.schedule.tournament.id);
         let start = referee.position().clone();
-        Ok(Self { variant, entrants, start, referee, names, spare_names, bots, last_bots })
+        Ok(Self { arena, record, is_recorded, start, referee, names, spare_names, bots, last_bots })
     }
 
-    /// Sets up the position after `length` random moves that do not end the game.
-    pub(super) fn open(&mut self, length: usize, mut rng: Rng) -> Result<()> {
+    /// Sets up the opening of this game of a pairing: random moves that do not end the game.
+    pub(super) fn open(&mut self, number: u64) -> Result<()> {
+        let Schedule { tournament, rotation, .. } = self.arena.schedule;
+        let length = tournament.settings.openings;
+        if length == 0 {
+            self.referee.restart(&self.start);
+            return Ok(());
+        }
+        let mut rng = Rng::derived(tournament.seed ^ OPENING_STREAM, number / rotation.games);
         let mut effort = 0;
         while effort < OPENING_EFFORT {
             self.referee.restart(&self.start);
@@ -52,33 +68,33 @@ impl<'a> Board<'a> {
                 let moves = (position.history().len() < length).then(|| position.moves());
                 Ok(moves.transpose()?.map(|moves| moves[rng.below(moves.len())].into()))
             })?;
-            if ended.is_none() || length == 0 {
+            if ended.is_none() {
                 return Ok(());
             }
             effort += self.referee.position().history().len() + 1;
         }
         Err(Error::bad_input(format!(
             "`--openings {length}` is too many: random games of {} are over by then",
-            self.variant.recipe.name
+            self.arena.variant.recipe.name
         )))
     }
 
-    /// Plays on from the opening, with the entrant of each place in turn. The record comes with
-    /// its players, and gets its moves, times and result. After an error the game has none.
+    /// Plays this game of a pairing, and fills in the record. After an error the game has no result.
     pub(super) fn play(
         &mut self,
-        places: impl Iterator<Item = usize>,
-        seed: u64,
-        record: &mut GameRecord,
-        observer: &dyn BotObserver,
-    ) -> Result<()> {
-        (record.opening, record.seed) = (self.referee.position().history().len(), Some(seed));
-        let (names, thinking) =
-            (&record.players, &mut record.arena.get_or_insert_default().thinking);
+        sides: [usize; 2],
+        number: u64,
+        observer: &impl BotObserver,
+    ) -> Result<Moves> {
+        self.open(number)?;
+        let seed = seeds::for_game(self.arena.schedule.tournament.seed, number);
+        (self.record.opening, self.record.seed) =
+            (self.referee.position().history().len(), Some(seed));
+        self.seat(sides, number, seed, observer)?;
+        let (bots, names) = (&mut self.bots, &self.record.players);
+        let ArenaGame { thinking, .. } = self.record.arena.get_or_insert_default();
         thinking.clear();
         thinking.resize(names.len(), (0, 0));
-        self.seat(places, Seating { seat: 0, names, seed, observer })?;
-        let bots = &mut self.bots;
         let ended = self.referee.run(|seat, position| {
             if observer.cancelled() {
                 return Ok(None);
@@ -96,24 +112,40 @@ impl<'a> Board<'a> {
         if conclusion.is_forfeit() {
             bots.clear();
         }
-        record.conclude(&conclusion);
-        self.name_moves(&mut record.moves)
+        self.record.conclude(&conclusion);
+        self.name_moves()
     }
 
     /// Every bot of the last game is restarted or dropped before any begins, so that its worker is free.
-    fn seat(&mut self, places: impl Iterator<Item = usize>, seating: Seating) -> Result<()> {
-        self.last_bots.clear();
-        self.last_bots.extend(
-            self.bots
-                .drain(..)
-                .filter_map(|(place, mut bot)| bot.restart(seating.seed).then_some((place, bot))),
-        );
-        for (seat, place) in places.enumerate() {
+    fn seat(
+        &mut self,
+        sides: [usize; 2],
+        number: u64,
+        seed: u64,
+        observer: &dyn BotObserver,
+    ) -> Result<()> {
+        let Schedule { tournament, rotation, .. } = self.arena.schedule;
+        let place_at = |seat| sides[rotation.side_at(number, seat)];
+        let competitor = |place| tournament.competitors().nth(place);
+        for (seat, name) in self.record.players.iter_mut().enumerate() {
+            competitor(place_at(seat)).inspect(|bot| name.clone_from(&bot.name));
+        }
+        let game = self.record.arena.get_or_insert_default();
+        game.number = number;
+        for (key, side) in game.pairing.iter_mut().zip(sides).filter(|_| self.is_recorded) {
+            competitor(side).inspect(|bot| key.clone_from(&bot.key));
+        }
+        std::mem::swap(&mut self.bots, &mut self.last_bots);
+        self.bots.clear();
+        self.last_bots.retain_mut(|(_, bot)| bot.restart(seed));
+        let names = &self.record.players;
+        for (seat, name) in names.iter().enumerate() {
+            let place = place_at(seat);
             let bot = match self.last_bots.iter().position(|&(kept, _)| kept == place) {
                 Some(index) => Ok(self.last_bots.swap_remove(index).1),
-                None => self.entrants[place].begin(&Seating { seat, ..seating }),
+                None => self.arena.entrants[place].begin(&Seating { seat, names, seed, observer }),
             };
-            match bot.map_err(|error| in_a_tournament(error, &seating.names[seat])) {
+            match bot.map_err(|error| in_a_tournament(error, name)) {
                 Ok(bot) => self.bots.push((place, bot)),
                 Err(error) => return self.referee.blame(seat, error),
             }
@@ -121,21 +153,29 @@ impl<'a> Board<'a> {
         Ok(())
     }
 
-    fn name_moves(&mut self, names: &mut Vec<String>) -> Result<()> {
-        self.spare_names.append(names);
-        for &mv in self.referee.position().history() {
-            let mut name = self.spare_names.pop().unwrap_or_default();
-            if let Some(known) = self.names.get(&mv) {
-                name.clone_from(known);
-            } else {
-                name = self.variant.notation.move_name(&self.start, mv)?;
-                if self.names.len() < MAX_CACHED_NAMES {
-                    self.names.insert(mv, name.clone());
-                }
-            }
-            names.push(name);
+    fn name_moves(&mut self) -> Result<Moves> {
+        self.spare_names.append(&mut self.record.moves);
+        if self.names.len() > MAX_CACHED_NAMES {
+            self.names.clear();
         }
-        Ok(())
+        let mut moves = Moves::default();
+        for &mv in self.referee.position().history() {
+            let (name, name_hash) = match self.names.get(&mv) {
+                Some(known) => known,
+                None => {
+                    let name = self.arena.variant.notation.move_name(&self.start, mv)?;
+                    let name_hash = hash(&name);
+                    self.names.entry(mv).or_insert((name, name_hash))
+                }
+            };
+            moves = moves.and(*name_hash);
+            if self.is_recorded {
+                let mut copy = self.spare_names.pop().unwrap_or_default();
+                copy.clone_from(name);
+                self.record.moves.push(copy);
+            }
+        }
+        Ok(moves)
     }
 }
 

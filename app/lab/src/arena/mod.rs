@@ -2,8 +2,8 @@
 
 mod distinct;
 mod game;
-mod matchup;
-mod outcomes;
+mod pairing;
+mod performance;
 mod roster;
 mod runner;
 mod schedule;
@@ -13,9 +13,9 @@ mod tally;
 #[doc(hidden)]
 pub use crate::deprecated::*;
 pub use game::BrokenBot;
-pub use matchup::{Forfeit, Performance, Results};
-pub use roster::Roster;
-pub use runner::{Arena, Faults};
+pub use performance::{Forfeit, Performance, Results};
+pub use roster::{Roster, RosterEntry};
+pub use runner::{Arena, Callbacks, Faults, Recorder};
 pub use schedule::Schedule;
 pub use standings::{Standing, Standings};
-pub use tally::Tally;
+pub use tally::{Tally, Totals};

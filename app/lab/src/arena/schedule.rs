@@ -1,6 +1,6 @@
 //! Which games a tournament has, and who sits where in each.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use noughts_core::record::{GameRecord, Shard, Tournament};
 use noughts_sdk::Seat;
@@ -10,29 +10,25 @@ use super::Tally;
 /// One round of a pairing: the games that seat its two sides in every way.
 #[derive(Clone, Copy)]
 pub(super) struct Rotation {
-    seats: u64,
     pub(super) games: u64,
 }
 
 impl Rotation {
     pub(super) fn new(seats: usize, self_play: bool) -> Self {
         let seats = seats as u64;
-        Self {
-            seats,
-            games: if self_play {
-                1
-            } else if seats == 2 {
-                2
-            } else {
-                2 * seats
-            },
-        }
+        let games = match seats {
+            _ if self_play => 1,
+            2 => 2,
+            _ => 2 * seats,
+        };
+        Self { games }
     }
 
     /// The side that has only one seat in this game, and that seat.
     pub(super) fn lone(self, number: u64) -> (usize, Seat) {
         let (slot, half) = (number % self.games, self.games.div_ceil(2));
-        ((slot / half) as usize, (slot % half % self.seats) as Seat)
+        let (side, seat) = if slot < half { (0, slot) } else { (1, slot - half) };
+        (side, seat as Seat)
     }
 
     pub(super) fn side_at(self, number: u64, seat: Seat) -> usize {
@@ -46,46 +42,39 @@ impl Rotation {
     }
 }
 
-pub(super) struct Pairing {
-    /// Places among the tournament's competitors.
-    pub(super) sides: [usize; 2],
-    pub(super) keys: [String; 2],
-    /// Spreads the first rounds over the shares, whoever else takes part.
-    offset: u64,
-}
-
+/// A side is a place among the tournament's competitors.
 pub struct Schedule<'a> {
     pub(super) tournament: &'a Tournament,
     pub(super) rotation: Rotation,
-    pub(super) pairings: Vec<Pairing>,
-    /// By the two keys, the lesser first.
-    by_keys: HashMap<[&'a str; 2], usize>,
+    by_key: HashMap<&'a str, usize>,
+    /// Of each side's key.
+    checksums: Vec<u32>,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(tournament: &'a Tournament) -> Self {
-        let keys: Vec<_> = tournament.competitors().map(|one| one.key.as_str()).collect();
-        let entrants = tournament.entrants.len();
-        let opponents = |first: usize| match keys.len() {
-            1 => 0..1,
-            all if all == entrants => first + 1..all,
-            all => entrants..all,
-        };
-        let (mut pairings, mut by_keys) = (Vec::new(), HashMap::new());
-        for sides in
-            (0..entrants).flat_map(|first| opponents(first).map(move |second| [first, second]))
-        {
-            let [first, second] = sides.map(|side| keys[side]);
-            let offset = u64::from(checksum(first) ^ checksum(second));
-            by_keys.insert([first.min(second), first.max(second)], pairings.len());
-            pairings.push(Pairing { sides, keys: [first.into(), second.into()], offset });
-        }
+        let keys = || tournament.competitors().map(|bot| bot.key.as_str());
         Self {
             tournament,
-            rotation: Rotation::new(tournament.settings.seats, keys.len() == 1),
-            pairings,
-            by_keys,
+            rotation: Rotation::new(tournament.settings.seats, keys().count() == 1),
+            by_key: keys().zip(0..).collect(),
+            checksums: keys().map(checksum).collect(),
         }
+    }
+
+    /// The sides that an entrant meets, apart from earlier entrants.
+    fn opponents(&self, first: usize) -> std::ops::Range<usize> {
+        match (self.tournament.entrants.len(), self.checksums.len()) {
+            (_, 1) => 0..1,
+            (entrants, all) if all == entrants => first + 1..all,
+            (entrants, all) if first < entrants => entrants..all,
+            _ => 0..0,
+        }
+    }
+
+    fn pairings(&self) -> impl Iterator<Item = [usize; 2]> + Send {
+        (0..self.tournament.entrants.len())
+            .flat_map(|first| self.opponents(first).map(move |second| [first, second]))
     }
 
     fn rounds(&self) -> u64 {
@@ -98,41 +87,50 @@ impl<'a> Schedule<'a> {
         let Some(game) = game.arena.as_ref().filter(|_| game.players.len() == seats) else {
             return false;
         };
-        let ([first, second], round) = (&game.pairing, game.number / self.rotation.games);
-        let pairing = self.by_keys.get(&[first.min(second).as_str(), first.max(second).as_str()]);
+        let sides = game.pairing.each_ref().map(|key| self.by_key.get(key.as_str()));
+        let [Some(&first), Some(&second)] = sides else { return false };
+        let round = game.number / self.rotation.games;
         game.id == self.tournament.id
             && round < self.rounds()
-            && pairing.is_some_and(|&pairing| self.is_ours(&self.pairings[pairing], round))
+            && self.opponents(first.min(second)).contains(&first.max(second))
+            && self.is_ours([first, second], round)
     }
 
-    /// Each game of this run's share, a round of every pairing at a time.
-    pub(super) fn games(&self) -> impl Iterator<Item = (&Pairing, u64)> + Send {
+    /// The sides and number of each game of this run's share, a round of every pairing at a time.
+    pub(super) fn games(&self) -> impl Iterator<Item = ([usize; 2], u64)> + Send {
         let size = self.rotation.games;
         (0..self.rounds()).flat_map(move |round| {
-            let ours = self.pairings.iter().filter(move |pairing| self.is_ours(pairing, round));
-            ours.flat_map(move |pairing| {
-                (round * size..(round + 1) * size).map(move |number| (pairing, number))
+            let ours = self.pairings().filter(move |&sides| self.is_ours(sides, round));
+            ours.flat_map(move |sides| {
+                (round * size..(round + 1) * size).map(move |number| (sides, number))
             })
         })
     }
 
     /// How many games of this run's share have no result yet.
     pub fn missing(&self, tally: &Tally) -> u64 {
-        self.missing_by_share(tally)
-            [self.tournament.shard.map_or(0, |shard| shard.index - 1) as usize]
+        let share = self.tournament.shard.map_or(0, |shard| shard.index - 1);
+        self.missing_by_share(tally)[share as usize]
     }
 
     /// The same for every share. A tournament that is not sharded is one share.
     pub fn missing_by_share(&self, tally: &Tally) -> Vec<u64> {
         let (shares, rounds) =
             (self.tournament.shard.map_or(1, |shard| shard.count), self.rounds());
+        let players: Vec<_> =
+            self.tournament.competitors().map(|bot| tally.find(&bot.key)).collect();
+        let first_index = tally.find_tournament(&self.tournament.id);
         let mut missing = vec![0; shares as usize];
-        for pairing in &self.pairings {
-            let share = |round: u64| ((pairing.offset + round) % shares) as usize;
+        for sides in self.pairings() {
+            let share = |round| self.share(sides, round, shares) as usize;
             for round in 0..rounds.min(shares) {
                 missing[share(round)] += (rounds - round).div_ceil(shares) * self.rotation.games;
             }
-            for number in tally.numbers(&self.tournament.id, &pairing.keys) {
+            let pairing = players[sides[0]]
+                .zip(players[sides[1]])
+                .and_then(|both| tally.pairing(both.into()));
+            let Some((pairing, first_index)) = pairing.zip(first_index) else { continue };
+            for number in pairing.indices().filter_map(|index| index.checked_sub(first_index)) {
                 let round = number / self.rotation.games;
                 missing[share(round)] -= u64::from(round < rounds);
             }
@@ -140,8 +138,13 @@ impl<'a> Schedule<'a> {
         missing
     }
 
-    fn is_ours(&self, pairing: &Pairing, round: u64) -> bool {
-        let ours = |Shard { index, count }| (pairing.offset + round) % count == index - 1;
+    /// From 0. The keys spread the first rounds over the shares, whoever else takes part.
+    fn share(&self, [first, second]: [usize; 2], round: u64, shares: u64) -> u64 {
+        (u64::from(self.checksums[first] ^ self.checksums[second]) + round) % shares
+    }
+
+    fn is_ours(&self, sides: [usize; 2], round: u64) -> bool {
+        let ours = |Shard { index, count }| self.share(sides, round, count) == index - 1;
         self.tournament.shard.is_none_or(ours)
     }
 }

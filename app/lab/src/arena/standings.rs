@@ -1,26 +1,23 @@
 //! What a tally comes to, for the players who are in the tournament now.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
-use super::matchup::{Matchup, Member};
-use super::{Performance, Results, Roster, Tally};
+use super::pairing::Scores;
+use super::schedule::Rotation;
+use super::{Performance, Results, Roster, Tally, Totals};
 use crate::stats::{Rating, Samples};
 
-#[derive(Default)]
-pub struct Standings {
-    pub games: u64,
+pub struct Standings<'a> {
+    pub totals: Totals,
     /// Games that differ in their moves or in who sat where.
     pub distinct: u64,
-    pub wins_by_seat: Vec<u64>,
-    pub draws: u64,
-    /// How many games had each number of moves.
-    pub lengths: BTreeMap<usize, u64>,
-    /// Games that are not counted, because one of their players has a newer version.
-    pub outdated: u64,
     /// Pairings whose every round was the same, with no forfeit to explain it.
     pub repeating: u64,
     /// In the order in which they were entered.
     pub players: Vec<Standing>,
+    tally: &'a Tally,
+    /// For each of the tally's players, its place in `players`.
+    places: Vec<Option<usize>>,
 }
 
 #[derive(Default)]
@@ -29,105 +26,144 @@ pub struct Standing {
     pub source: String,
     /// It is one of the fixed opponents.
     pub is_opponent: bool,
+    /// An entrant has played against it.
+    pub met_entrant: bool,
     pub performance: Performance,
-    /// Against the field that it met.
+    /// Against the opponents that it met.
     pub rating: Rating,
-    /// By the other's place in [`Standings::players`].
-    pub against: BTreeMap<usize, Results>,
-    samples: Samples,
+    met_another: bool,
+    /// The tally's players that it stands for.
+    members: Vec<usize>,
 }
 
-impl Standings {
-    pub fn new(tally: &Tally, roster: &Roster, seats: usize) -> Self {
-        let mut standings = Self { wins_by_seat: vec![0; seats], ..Self::default() };
-        let mut by_key = HashMap::new();
-        for (competitor, is_opponent) in &roster.current {
-            by_key.insert(competitor.key.as_str(), standings.players.len());
-            let (name, source) = (competitor.name.clone(), competitor.source.clone());
-            standings.players.push(Standing {
+impl<'a> Standings<'a> {
+    pub fn new(tally: &'a Tally, roster: &Roster, seats: usize) -> Self {
+        let (mut players, mut by_key, mut by_name) = (Vec::new(), HashMap::new(), HashMap::new());
+        for (place, entry) in roster.entries.iter().enumerate() {
+            let (name, source) = (entry.bot.name.clone(), entry.bot.source.clone());
+            by_key.insert(&entry.bot.key, place);
+            by_name.insert(&entry.bot.name, place);
+            players.push(Standing {
                 name,
                 source,
-                is_opponent: *is_opponent,
+                is_opponent: entry.is_opponent,
                 ..Standing::default()
             });
         }
-        let is_outdated = |member: &Member| {
-            member.key.as_deref().is_some_and(|key| roster.knows(key) && !by_key.contains_key(key))
-        };
-        for matchup in tally.matchups.values() {
-            if matchup.members.iter().any(is_outdated) {
-                standings.outdated += matchup.games();
+        let mut places = vec![None; tally.players.len()];
+        for (member, player) in tally.players.iter().enumerate() {
+            if player.performance.results.games() == 0 {
                 continue;
             }
-            let listed = |member: &Member| by_key.get(member.key.as_deref()?).copied();
-            let place = |member| listed(member).unwrap_or_else(|| standings.place_of(&member.name));
-            let places: Vec<_> = matchup.members.iter().map(place).collect();
-            standings.add(matchup, &places);
+            let listed = player.key.as_ref().and_then(|key| by_key.get(key));
+            let place = listed.copied().unwrap_or_else(|| {
+                *by_name.entry(&player.name).or_insert_with(|| {
+                    players.push(Standing { name: player.name.clone(), ..Standing::default() });
+                    players.len() - 1
+                })
+            });
+            places[member] = Some(place);
+            players[place].members.push(member);
+            players[place].performance.merge(&player.performance);
         }
-        for player in standings.players.iter_mut().filter(|player| !player.against.is_empty()) {
-            let score = player.performance.results.score();
-            player.rating =
-                score.map(|score| Rating::new(score, &player.samples)).unwrap_or_default();
-        }
+        let (mut totals, distinct) = (tally.totals.clone(), tally.distinct.count());
+        totals.wins_by_seat.resize(seats, 0);
+        let mut standings = Self { totals, distinct, repeating: 0, players, tally, places };
+        (0..standings.players.len()).for_each(|place| standings.rate(place));
         standings
+    }
+
+    /// A player's results, by the other's place. They are not stored, since they may be millions.
+    pub fn against(&self, place: usize) -> BTreeMap<usize, Results> {
+        let mut against = BTreeMap::<_, Results>::new();
+        for &member in &self.players[place].members {
+            let scheduled = self.opponents_of(member).map(|(other, scores)| {
+                let [losses, draws, wins] = scores.games;
+                (other, Results { wins, draws, losses })
+            });
+            for (other, results) in scheduled.chain(self.tally.players[member].unscheduled.clone())
+            {
+                if let Some(other) = self.places[other].filter(|&other| other != place) {
+                    against.entry(other).or_default().merge(results);
+                }
+            }
+        }
+        against
     }
 
     /// A win is worth 1, and a draw is shared among the seats.
     pub fn first_seat_score(&self) -> Option<f64> {
-        let points =
-            *self.wins_by_seat.first()? as f64 + self.draws as f64 / self.wins_by_seat.len() as f64;
-        (self.games > 0).then(|| points / self.games as f64)
+        let Totals { games, wins_by_seat, draws, .. } = &self.totals;
+        let points = *wins_by_seat.first()? as f64 + *draws as f64 / wins_by_seat.len() as f64;
+        (*games > 0).then(|| points / *games as f64)
     }
 
     /// What each seat would score in a fair game, where several may share a win.
     pub fn even_score(&self) -> f64 {
-        let points = self.wins_by_seat.iter().sum::<u64>() + self.draws;
-        points as f64 / self.wins_by_seat.len() as f64 / self.games.max(1) as f64
+        let Totals { games, wins_by_seat, draws, .. } = &self.totals;
+        let points = wins_by_seat.iter().sum::<u64>() + draws;
+        points as f64 / wins_by_seat.len() as f64 / (*games).max(1) as f64
     }
 
-    /// The places of those whom the entrants met: the fixed opponents, or each other.
-    pub fn opponents(&self) -> Vec<usize> {
-        let entrants = self.players.iter().filter(|player| !player.is_opponent);
-        let met = entrants.flat_map(|player| player.against.keys().copied());
-        met.collect::<BTreeSet<_>>().into_iter().collect()
+    fn round_size(&self, self_play: bool) -> u64 {
+        Rotation::new(self.totals.wins_by_seat.len(), self_play).games
     }
 
-    fn place_of(&mut self, name: &str) -> usize {
-        self.players.iter().position(|player| player.name == name).unwrap_or_else(|| {
-            self.players.push(Standing { name: name.to_owned(), ..Standing::default() });
-            self.players.len() - 1
+    /// Each of the tally's players that this one met in a tournament, with this one's scores.
+    fn opponents_of(&self, member: usize) -> impl Iterator<Item = (usize, Scores)> {
+        let others = (0..self.places.len()).filter(|&other| self.places[other].is_some());
+        others.filter_map(move |other| {
+            let pairing =
+                self.tally.pairing([member, other]).filter(|it| it.indices().next().is_some())?;
+            let mut scores = pairing.scores(self.round_size(member == other));
+            if member > other {
+                scores.reverse();
+            }
+            Some((other, scores))
         })
     }
 
-    fn add(&mut self, matchup: &Matchup, places: &[usize]) {
-        self.games += matchup.games();
-        self.distinct += matchup.distinct.count();
-        self.draws += matchup.draws;
-        self.wins_by_seat
-            .iter_mut()
-            .zip(&matchup.wins_by_seat)
-            .for_each(|(all, these)| *all += these);
-        matchup
-            .lengths
-            .iter()
-            .for_each(|(&length, count)| *self.lengths.entry(length).or_default() += count);
-        let forfeited = matchup.members.iter().any(|member| member.performance.forfeits > 0);
-        self.repeating += u64::from(matchup.only_repeats() && !forfeited);
-        let repeats = matchup
-            .rotation
-            .filter(|_| matchup.only_repeats())
-            .map_or(1, |rotation| matchup.games() / rotation.games);
-        for (index, (member, &place)) in matchup.members.iter().zip(places).enumerate() {
-            let player = &mut self.players[place];
-            player.performance.merge(&member.performance);
-            for (&results, &other) in
-                member.against.iter().zip(places).filter(|(_, other)| **other != place)
-            {
-                player.against.entry(other).or_default().merge(results);
+    /// Whole numbers are added first, so that the order of the games cannot change the rounding.
+    fn rate(&mut self, place: usize) {
+        let (mut counts, mut met, mut repeating) =
+            (Scores::new(self.round_size(false)), Vec::new(), 0);
+        let add = |all: &mut [u64], these: &[u64], repeats: u64| {
+            all.iter_mut().zip(these).for_each(|(all, these)| *all += these / repeats);
+        };
+        for &member in &self.players[place].members {
+            let player = &self.tally.players[member];
+            if player.key.is_none() {
+                let Results { wins, draws, losses } = player.performance.results;
+                add(&mut counts.games, &[losses, draws, wins], 1);
+                met.extend(player.unscheduled.keys());
             }
-            let counts: Vec<_> =
-                matchup.score_counts(index).iter().map(|count| count / repeats).collect();
-            player.samples.add(&counts);
+            for (other, scores) in self.opponents_of(member) {
+                let Some(pairing) = self.tally.pairing([member, other]) else { continue };
+                let round_size = self.round_size(member == other);
+                // If every round has been the same, only one of them is evidence.
+                let only_repeats = !pairing.varies && scores.total() > round_size;
+                let repeats = if only_repeats { scores.total() / round_size } else { 1 };
+                repeating += u64::from(only_repeats && !pairing.has_forfeit && member <= other);
+                match pairing.has_openings && member != other {
+                    true => add(&mut counts.rounds, &scores.rounds, repeats),
+                    false => add(&mut counts.games, &scores.games, repeats),
+                }
+                met.push(other);
+            }
+        }
+        self.repeating += repeating;
+        let mut samples = Samples::default();
+        samples.add(&counts.games);
+        samples.add(&counts.rounds);
+        for other in
+            met.into_iter().filter_map(|other| self.places[other]).filter(|&other| other != place)
+        {
+            self.players[other].met_entrant |= !self.players[place].is_opponent;
+            self.players[place].met_another = true;
+        }
+        let player = &mut self.players[place];
+        if let Some(score) = player.performance.results.score().filter(|_| player.met_another) {
+            player.rating = Rating::new(score, &samples);
         }
     }
 }

@@ -1,126 +1,239 @@
 //! Adds games up as they come, in any order, and counts none twice.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
-use noughts_core::record::{ArenaGame, GameRecord, Tournament};
+use foldhash::{HashMap, HashSet};
+use noughts_core::record::{GameRecord, Tournament};
 
-use super::matchup::Matchup;
-use super::outcomes::Outcomes;
+use super::distinct::Distinct;
+use super::pairing::Pairing;
 use super::schedule::Rotation;
+use super::{Performance, Results};
 use crate::stats::{Sprt, SprtState};
 
+/// A player with more opponents than this is probably in a round robin.
+const FEW_OPPONENTS: usize = 16;
+
+/// All its games must have the same number of seats.
 #[derive(Default)]
 pub struct Tally {
-    /// By a hash of the members and the number of seats.
-    pub(super) matchups: BTreeMap<u64, Matchup>,
+    pub(super) players: Vec<Player>,
+    /// Places in `players`: by key, or by name for the players of `play`.
+    by_key: HashMap<String, usize>,
+    by_name: HashMap<String, usize>,
+    /// Where the indices of each tournament's games begin in a [`Pairing`], by its `id`.
+    first_index: HashMap<String, u64>,
+    /// The keys of old versions of bots, whose games count only in `outdated`.
+    outdated_keys: HashSet<String>,
     /// For a game of `play`: how often it has been counted, and how often this file has had it.
-    casual: HashMap<u64, (u32, u32)>,
+    unscheduled: HashMap<u64, (u32, u32)>,
+    pub(super) distinct: Distinct,
+    pub(super) totals: Totals,
+}
+
+#[derive(Clone, Default)]
+pub struct Totals {
+    pub games: u64,
+    pub wins_by_seat: Vec<u64>,
+    pub draws: u64,
+    /// How many games had each number of moves.
+    pub lengths: BTreeMap<usize, u64>,
+    /// Games that are not counted, because one of their players has a newer version.
+    pub outdated: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Player {
+    /// A player of `play` has none.
+    pub(super) key: Option<String>,
+    /// As in its first game.
+    pub(super) name: String,
+    pub(super) is_outdated: bool,
+    pub(super) performance: Performance,
+    /// In games of `play`, by the other player.
+    pub(super) unscheduled: BTreeMap<usize, Results>,
+    /// With each earlier player, which is the first side, and then with itself.
+    pub(super) pairings: Vec<Pairing>,
+    /// For each of those, a hash of the first game with each seating, or 0.
+    first_rounds: Vec<u32>,
+}
+
+/// A game of a tournament, as a tally finds it.
+#[derive(Clone, Copy)]
+pub(super) struct GameId {
+    /// The two sides, the lower first.
+    pub(super) players: [usize; 2],
+    rotation: Rotation,
+    index: u64,
+}
+
+impl GameId {
+    /// It is the same whichever side is named first.
+    pub(super) fn new([first, second]: [usize; 2], seats: usize, index: u64) -> Self {
+        let rotation = Rotation::new(seats, first == second);
+        let index = if first > second { rotation.mirrored(index) } else { index };
+        Self { players: [first.min(second), first.max(second)], rotation, index }
+    }
+}
+
+/// What a tally needs of a game's moves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Moves {
+    count: usize,
+    hash: u64,
+}
+
+impl Moves {
+    /// Adds a move, given the [`hash`] of its name.
+    pub(super) fn and(self, name: u64) -> Self {
+        Self { count: self.count + 1, hash: hash((self.hash, name)) }
+    }
 }
 
 impl Tally {
-    /// Says whether the game is new. All games must have the same number of seats.
+    /// One that leaves out the games of the bots with these keys.
+    pub fn without(keys: impl IntoIterator<Item = String>) -> Self {
+        Self { outdated_keys: keys.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Says whether the game is new.
     pub fn add(&mut self, game: &GameRecord) -> bool {
-        match &game.arena {
-            Some(place) => self.add_scheduled(game, place),
-            None => self.add_casual(game),
-        }
+        let moves = game.moves.iter().map(hash).fold(Moves::default(), Moves::and);
+        let Some(place) = &game.arena else { return self.add_unscheduled(game, moves) };
+        let sides = place.pairing.each_ref().map(|key| self.enter(key));
+        let seats = game.players.len();
+        let index = self.enter_tournament(&place.id, seats) + place.number;
+        self.add_scheduled(GameId::new(sides, seats, index), game, moves)
     }
 
     /// A game of `play` has no number. Twice in one file it is two games; in two files it is a copy.
     pub fn begin_file(&mut self) {
-        self.casual.values_mut().for_each(|(_, in_file)| *in_file = 0);
+        self.unscheduled.values_mut().for_each(|(_, in_file)| *in_file = 0);
     }
 
-    fn add_scheduled(&mut self, game: &GameRecord, place: &ArenaGame) -> bool {
-        let seats = game.players.len();
-        let (keys, rotation, number) = ordered(&place.pairing, seats, place.number);
-        let side_at = |seat| rotation.side_at(number, seat);
-        let matchup = self.matchups.entry(hash(keys)).or_insert_with(|| {
-            let member = |side: usize| {
-                let seat = (0..seats).find(|&seat| side_at(seat) == side)?;
-                Some((Some(keys[side].to_owned()), game.players[seat].clone()))
-            };
-            Matchup::new((0..2).filter_map(member).collect(), seats, Some(rotation))
-        });
+    /// The place of the bot with this key, which is added if it is new.
+    pub(super) fn enter(&mut self, key: &str) -> usize {
+        self.find(key).unwrap_or_else(|| {
+            let is_outdated = self.outdated_keys.contains(key);
+            self.by_key.insert(key.into(), self.players.len());
+            self.players.push(Player { key: Some(key.into()), is_outdated, ..Player::default() });
+            self.players.len() - 1
+        })
+    }
+
+    pub(super) fn find(&self, key: &str) -> Option<usize> {
+        self.by_key.get(key).copied()
+    }
+
+    /// The index of its game number 0.
+    pub(super) fn enter_tournament(&mut self, id: &str, seats: usize) -> u64 {
+        self.find_tournament(id).unwrap_or_else(|| {
+            let room = 2 * Tournament::MAX_GAMES * Rotation::new(seats, false).games;
+            let first = self.first_index.len() as u64 * room;
+            *self.first_index.entry(id.into()).or_insert(first)
+        })
+    }
+
+    pub(super) fn find_tournament(&self, id: &str) -> Option<u64> {
+        self.first_index.get(id).copied()
+    }
+
+    pub(super) fn pairing(&self, [first, second]: [usize; 2]) -> Option<&Pairing> {
+        self.players[first.max(second)].pairings.get(first.min(second))
+    }
+
+    pub(super) fn has(&self, id: GameId) -> bool {
+        self.pairing(id.players).is_some_and(|pairing| pairing.half_points(id.index).is_some())
+    }
+
+    pub(super) fn add_scheduled(&mut self, id: GameId, game: &GameRecord, moves: Moves) -> bool {
+        let (GameId { players: [first, second], rotation, index }, seats) =
+            (id, game.players.len());
+        let round_size = Rotation::new(seats, false).games as usize;
+        let Player { pairings, first_rounds, .. } = &mut self.players[second];
+        if pairings.len() <= first {
+            let room = if first < FEW_OPPONENTS { first + 1 } else { second + 1 };
+            pairings.resize_with(room, Pairing::default);
+            first_rounds.resize(room * round_size, 0);
+        }
         // Copies of one bot are a side, and how the lone seat fared decides between the sides.
-        let (lone_side, lone_seat) = rotation.lone(number);
+        let (lone_side, lone_seat) = rotation.lone(index);
         let lone_points = half_points(game, lone_seat);
         let points = if lone_side == 0 { lone_points } else { 2 - lone_points };
-        if !matchup.outcomes.contains_key(&place.id) {
-            matchup.outcomes.insert(place.id.clone(), Outcomes::new(rotation.games));
-        }
-        if !matchup
-            .outcomes
-            .get_mut(&place.id)
-            .is_some_and(|outcomes| outcomes.insert(number, points))
-        {
+        let pairing = &mut pairings[first];
+        if !pairing.insert(index, points, rotation.games) {
             return false;
         }
-        matchup.paired |= game.opening > 0;
-        matchup.add(game, side_at);
-        if let [first, second] = matchup.members.as_mut_slice() {
-            for (member, other, points) in [(first, 1, points), (second, 0, 2 - points)] {
-                member.performance.results.count(points);
-                member.against[other].count(points);
-            }
+        pairing.has_openings |= game.opening > 0;
+        pairing.has_forfeit |= game.reason == "forfeit";
+        if !pairing.varies {
+            let seen = &mut first_rounds[first * round_size + (index % rotation.games) as usize];
+            let this = hash((moves.hash, &game.winners)) as u32 | 1;
+            pairing.varies = ![0, this].contains(&std::mem::replace(seen, this));
+        }
+        if self.players[first].is_outdated || self.players[second].is_outdated {
+            self.totals.outdated += 1;
+            return true;
+        }
+        let player_at = |seat| id.players[lone_side ^ usize::from(seat != lone_seat)];
+        self.add_game(game, moves, player_at);
+        let mut count =
+            |player: usize, points| self.players[player].performance.results.count(points);
+        if first == second {
+            (0..seats).for_each(|seat| count(first, half_points(game, seat)));
         } else {
-            (0..seats).for_each(|seat| {
-                matchup.members[0].performance.results.count(half_points(game, seat))
-            });
+            count(first, points);
+            count(second, 2 - points);
         }
         true
     }
 
-    fn add_casual(&mut self, game: &GameRecord) -> bool {
-        let identity = hash((&game.players, &game.moves, &game.winners, game.seed));
-        let (counted, in_file) = self.casual.entry(identity).or_default();
+    fn add_unscheduled(&mut self, game: &GameRecord, moves: Moves) -> bool {
+        let identity = hash((&game.players, moves.hash, &game.winners, game.seed));
+        let (counted, in_file) = self.unscheduled.entry(identity).or_default();
         *in_file += 1;
         if in_file <= counted {
             return false;
         }
         *counted += 1;
-        let mut names: Vec<_> = game.players.iter().collect();
-        names.sort();
-        names.dedup();
-        let matchup = self.matchups.entry(hash(("play", &names))).or_insert_with(|| {
-            Matchup::new(
-                names.iter().map(|&name| (None, name.clone())).collect(),
-                game.players.len(),
-                None,
-            )
-        });
-        let member_at = |seat: usize| names.partition_point(|&name| *name < game.players[seat]);
-        matchup.add(game, member_at);
-        for seat in 0..game.players.len() {
-            let (member, points) = (&mut matchup.members[member_at(seat)], half_points(game, seat));
-            member.performance.results.count(points);
-            for other in
-                (0..game.players.len()).filter(|&other| member_at(other) != member_at(seat))
-            {
-                member.against[member_at(other)].count((2 + points - half_points(game, other)) / 2);
+        let enter = |name: &String| {
+            *self.by_name.entry(name.clone()).or_insert_with(|| {
+                self.players.push(Player::default());
+                self.players.len() - 1
+            })
+        };
+        let players: Vec<_> = game.players.iter().map(enter).collect();
+        self.add_game(game, moves, |seat| players[seat]);
+        for (seat, &own) in players.iter().enumerate() {
+            let (player, points) = (&mut self.players[own], half_points(game, seat));
+            player.performance.results.count(points);
+            for (seat, &other) in players.iter().enumerate() {
+                let against = player.unscheduled.entry(other).or_default();
+                against.count((2 + points - half_points(game, seat)) / 2);
             }
         }
         true
     }
 
-    pub(super) fn has(&self, tournament: &Tournament, keys: &[String; 2], number: u64) -> bool {
-        let (_, _, number) = ordered(keys, tournament.settings.seats, number);
-        self.outcomes(&tournament.id, keys)
-            .is_some_and(|outcomes| outcomes.half_points(number).is_some())
-    }
-
-    /// Those of a pairing's games, each in its own round but perhaps mirrored within it.
-    pub(super) fn numbers(&self, id: &str, keys: &[String; 2]) -> impl Iterator<Item = u64> {
-        self.outcomes(id, keys).into_iter().flat_map(Outcomes::numbers)
-    }
-
-    fn outcomes(&self, id: &str, [first, second]: &[String; 2]) -> Option<&Outcomes> {
-        self.matchup(first, second)?.outcomes.get(id)
-    }
-
-    fn matchup(&self, first: &str, second: &str) -> Option<&Matchup> {
-        self.matchups.get(&hash([first.min(second), first.max(second)]))
+    /// Counts all but who beat whom.
+    fn add_game(&mut self, game: &GameRecord, moves: Moves, player_at: impl Fn(usize) -> usize) {
+        let (totals, mut identity) = (&mut self.totals, moves.hash);
+        totals.games += 1;
+        totals.draws += u64::from(game.winners.is_empty());
+        *totals.lengths.entry(moves.count).or_default() += 1;
+        totals.wins_by_seat.resize(game.players.len(), 0);
+        for (seat, name) in game.players.iter().enumerate() {
+            let (won, place) = (game.winners.contains(&(seat + 1)), player_at(seat));
+            totals.wins_by_seat[seat] += u64::from(won);
+            identity = hash((identity, place << 1 | usize::from(won)));
+            let player = &mut self.players[place];
+            if player.name.is_empty() {
+                player.name.clone_from(name);
+            }
+            player.performance.add_seat(game, seat);
+        }
+        self.distinct.insert(identity);
     }
 
     pub fn is_decided(&self, tournament: &Tournament) -> bool {
@@ -130,25 +243,18 @@ impl Tally {
     /// The tournament's test, if it has one. Only whole rounds that are not all alike decide it.
     pub fn sprt(&self, tournament: &Tournament) -> Option<SprtState> {
         let (elo0, elo1) = tournament.sprt?;
-        let (test, mut keys) = (Sprt { elo0, elo1 }, tournament.competitors().map(|one| &one.key));
-        let (first, second) = (keys.next()?, keys.next()?);
-        let Some(matchup) = self.matchup(first, second) else { return Some(test.judge(&[])) };
-        let (state, round) = (
-            test.judge(&matchup.score_counts(usize::from(first > second))),
-            matchup.rotation?.games,
-        );
-        let sound = matchup.games() % round == 0 && matchup.distinct.exceeds(round);
+        let (test, mut bots) = (Sprt { elo0, elo1 }, tournament.competitors());
+        let (first, second) = (self.find(&bots.next()?.key), self.find(&bots.next()?.key));
+        let pairing = first.zip(second).and_then(|sides| self.pairing(sides.into()));
+        let Some(pairing) = pairing else { return Some(test.judge(&[])) };
+        let round_size = Rotation::new(tournament.settings.seats, false).games;
+        let mut scores = pairing.scores(round_size);
+        if first > second {
+            scores.reverse();
+        }
+        let state = test.judge(if pairing.has_openings { &scores.rounds } else { &scores.games });
+        let sound = scores.total() % round_size == 0 && pairing.varies;
         Some(SprtState { verdict: state.verdict.filter(|_| sound), ..state })
-    }
-}
-
-/// A game as it is known whichever side was named first.
-fn ordered([first, second]: &[String; 2], seats: usize, number: u64) -> ([&str; 2], Rotation, u64) {
-    let rotation = Rotation::new(seats, first == second);
-    if first <= second {
-        ([first, second], rotation, number)
-    } else {
-        ([second, first], rotation, rotation.mirrored(number))
     }
 }
 
@@ -161,6 +267,6 @@ fn half_points(game: &GameRecord, seat: usize) -> u64 {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
 }

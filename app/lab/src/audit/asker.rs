@@ -93,7 +93,11 @@ impl<'a> Asker<'a> {
             self.moves.clear();
             self.position.append_moves(&mut self.moves)?;
         }
-        for &mv in &self.moves {
+        for (index, &mv) in self.moves.iter().enumerate() {
+            // On a large board, one position's moves take long enough to overrun the budget.
+            if index % 64 == 63 && self.observer.cancelled() {
+                return Ok(Some(Stop::Obstacle(Obstacle::Time)));
+            }
             self.position.play(mv)?;
             let outcome = self.position.outcome();
             let reaches = outcome.is_none().then(|| tree::key(&self.position, seat));

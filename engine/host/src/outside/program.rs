@@ -41,6 +41,8 @@ impl Program {
             words.first().ok_or_else(|| command.error("the command is empty; name a program"))?;
         let folder = outside.folder.clone().filter(|_| command.typed.is_none());
         let executable = find(name, folder.as_deref()).map_err(|why| command.error(why))?;
+        let files = words.iter().map(|word| folder.clone().unwrap_or_default().join(word));
+        files.chain([executable.clone()]).for_each(|file| crate::note_input(&file));
         let loading =
             option("loading").map_or(Ok(Budget::LOADING.as_secs_f64()), Limits::seconds_in)?;
         Ok(Self { executable, words, folder, loading })

@@ -19,7 +19,7 @@ pub use names::tell_apart;
 use noughts_core::{BotFactory, Result, Variant};
 use signals::SignalCheck;
 pub(crate) use spec::BotCode;
-pub use spec::{BotSpec, PlayerSpec};
+pub use spec::{BotSpec, PlayerSpec, is_bot_file};
 pub use timer::{Timer, Timing};
 
 use crate::worker::{Code, WorkerFactory};

@@ -248,11 +248,6 @@ impl BotSpec {
         Ok(self)
     }
 
-    /// For [`super::tell_apart`].
-    pub fn name_and_path(&self) -> (&str, Option<&Path>) {
-        (&self.name, self.origin.path().filter(|_| !self.named))
-    }
-
     /// The file of its script, if it has one that can be edited.
     pub fn script_path(&self) -> Option<&Path> {
         if let BotCode::Script { origin, .. } = &self.code { origin.path() } else { None }
@@ -267,7 +262,7 @@ impl BotSpec {
     }
 }
 
-fn is_bot_file(path: &Path) -> bool {
+pub fn is_bot_file(path: &Path) -> bool {
     files::has_extension(path, "lua")
         || files::has_extension(path, "toml")
         || files::is_library(path)

@@ -16,6 +16,7 @@ use crate::files::unreadable;
 /// A file with this many lines and no record among them is not a record file.
 const MAX_UNKNOWN_LINES: u64 = 100;
 
+#[derive(Clone)]
 pub struct RecordedGame {
     /// From 1.
     pub line: u64,
@@ -24,6 +25,7 @@ pub struct RecordedGame {
     pub game: GameRecord,
 }
 
+#[derive(Clone)]
 pub enum Entry {
     Game(RecordedGame),
     /// A game that was copied without its variant's line. It can be counted, but not replayed.

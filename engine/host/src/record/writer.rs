@@ -15,21 +15,21 @@ use noughts_platform::files::{FileId, file_id};
 
 use super::reader::trim;
 use super::{MAX_LINE_BYTES, RecordReader, fingerprint};
+use crate::{check_output, unwritable};
 
 pub struct RecordWriter {
     path: PathBuf,
     file: File,
-    /// A pipe or a device is only written.
-    regular: bool,
-    /// Tells this file from another that takes its name.
+    /// Tells this file from another that takes its name. A pipe or a device has none.
     identity: Option<FileId>,
     /// Set once another has.
     removed: Option<Error>,
     encoding: &'static Encoding,
     /// The `id`s of the variants that the file has.
     variants: HashSet<String>,
-    /// The variant that was last used, with its `id`.
-    current: Option<(Recipe, String)>,
+    /// The variant that was last used.
+    current: Option<Recipe>,
+    current_id: String,
     /// The length of the file when we last knew it to end in a complete line.
     checked_length: u64,
 }
@@ -38,17 +38,18 @@ impl RecordWriter {
     /// Creates the file, or checks that it is a record file of a version that we know and removes
     /// an incomplete last line. A file that is refused stays as it was.
     pub fn open(path: &Path) -> Result<Self> {
+        check_output(path, &[])?;
         let regular = !path.metadata().is_ok_and(|file| !file.is_file());
         let file = File::options().read(regular).append(true).create(true).open(path);
         let mut writer = Self {
             path: path.to_owned(),
-            file: file.map_err(|error| unwritable(path, &error))?,
-            regular,
+            file: file.map_err(|error| unwritable(path, "games", &error))?,
             identity: file_id(path).filter(|_| regular),
             removed: None,
             encoding: UTF_8,
             variants: HashSet::new(),
             current: None,
+            current_id: String::new(),
             checked_length: 0,
         };
         if regular {
@@ -64,10 +65,13 @@ impl RecordWriter {
 
     /// The game is with the operating system when this returns, so it survives `kill -9`.
     pub fn append(&mut self, recipe: &Recipe, game: &mut GameRecord) -> Result<()> {
-        game.variant = Some(self.write_variant(recipe)?);
-        let line =
-            serde_json::to_string(game).map_err(|error| unwritable(&self.path, &error.into()))?;
-        self.write(&(line + "\n"))
+        self.write_variant(recipe)?;
+        game.variant.get_or_insert_default().clone_from(&self.current_id);
+        let mut line = Vec::with_capacity(512);
+        serde_json::to_writer(&mut line, game)
+            .map_err(|error| unwritable(&self.path, "games", &error.into()))?;
+        line.push(b'\n');
+        self.write(str::from_utf8(&line).unwrap_or_default())
     }
 
     pub fn begin_tournament(&mut self, recipe: &Recipe, tournament: &Tournament) -> Result<()> {
@@ -75,18 +79,19 @@ impl RecordWriter {
         self.write(&(Heading::Arena(tournament.clone()).to_line() + "\n"))
     }
 
-    /// Writes the variant's line unless the file has it, and returns its `id`.
-    fn write_variant(&mut self, recipe: &Recipe) -> Result<String> {
-        let id = match &self.current {
-            Some((current, id)) if current == recipe => id.clone(),
-            _ => self.current.insert((recipe.clone(), fingerprint(recipe))).1.clone(),
-        };
+    /// Makes it the current one, and writes its line unless the file has it.
+    fn write_variant(&mut self, recipe: &Recipe) -> Result<()> {
+        if self.current.as_ref() == Some(recipe) {
+            return Ok(());
+        }
+        let id = fingerprint(recipe);
         if !self.variants.contains(&id) {
             let heading = Heading::Variant { id: id.clone(), recipe: recipe.clone() };
             self.write(&(heading.to_line() + "\n"))?;
             self.variants.insert(id.clone());
         }
-        Ok(id)
+        (self.current, self.current_id) = (Some(recipe.clone()), id);
+        Ok(())
     }
 
     fn write(&mut self, lines: &str) -> Result<()> {
@@ -94,15 +99,20 @@ impl RecordWriter {
         let bytes = self.encode(lines);
         if bytes.len().max(lines.len()) > MAX_LINE_BYTES {
             let why = format!("a line would be past the limit of {} MiB", MAX_LINE_BYTES >> 20);
-            return Err(unwritable(&self.path, &io::Error::other(why)));
+            return Err(unwritable(&self.path, "games", &io::Error::other(why)));
         }
         // Some network file systems have no locks. One write for each line is then the only guard.
         let _ = self.file.lock();
-        let written = self.finish_last_line().and_then(|()| self.file.write_all(&bytes));
+        // One look gives both which file has the name and its length, which usually needs no repair.
+        let named = self.identity.and_then(|_| self.path.metadata().ok());
+        let is_ours = named.as_ref().map(FileId::of) == self.identity;
+        let is_whole = is_ours && named.is_none_or(|file| file.len() == self.checked_length);
+        let repaired = if is_whole { Ok(()) } else { self.finish_last_line() };
+        let written = repaired.and_then(|()| self.file.write_all(&bytes));
         let _ = self.file.unlock();
-        written.map_err(|error| unwritable(&self.path, &error))?;
+        written.map_err(|error| unwritable(&self.path, "games", &error))?;
         self.checked_length += bytes.len() as u64;
-        if self.identity.is_some() && file_id(&self.path) != self.identity {
+        if !is_ours {
             self.removed = Some(self.rescue());
         }
         self.removed.clone().map_or(Ok(()), Err)
@@ -131,11 +141,7 @@ impl RecordWriter {
 
     /// Makes the file end in a newline. Only the start of a line of JSON is ever removed.
     fn finish_last_line(&mut self) -> io::Result<()> {
-        let length =
-            if self.regular { self.file.seek(SeekFrom::End(0))? } else { self.checked_length };
-        if length == self.checked_length {
-            return Ok(());
-        }
+        let length = self.file.seek(SeekFrom::End(0))?;
         let tail = self.unfinished_line(length)?;
         let newline = self.encode("\n");
         let half_unit = tail.len() % newline.len();
@@ -186,14 +192,4 @@ impl RecordWriter {
             }
         }
     }
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Error {
-    Error::bad_input(match error.kind() {
-        io::ErrorKind::NotFound => {
-            "its folder does not exist; make it, or check the path".to_owned()
-        }
-        _ => format!("games cannot be written to it: {error}. Those that it has are kept"),
-    })
-    .at(path.display())
 }
