@@ -168,7 +168,7 @@ impl<'a> MatchBuilder<'a> {
         setup.substitute = internal.substitute.map(|bot| bot.name);
 
         let wanted = players.iter().map(|(player, bot)| {
-            (player.name.as_str(), bot.as_ref().map_or(&player.name, |bot| &bot.source).as_str())
+            bot.as_ref().map_or((&*player.name, &*player.name), |bot| (&bot.name, &bot.source))
         });
         let names = tell_apart(&wanted.collect::<Vec<_>>());
         players.iter_mut().zip(names).for_each(|((player, _), name)| player.name = name);
