@@ -63,9 +63,10 @@ impl Review {
         let (variant, opening, number) = (&self.variant, &self.table.opening, ply + 1);
         let (who, name) = (self.table.title(opening[ply].seat), &opening[ply].name);
         let text = if better.is_some() {
-            let what = if self.conclusion.winners.is_empty() { "a win" } else { "the game" };
+            let what =
+                if self.conclusion.winners.is_empty() { "missed a win" } else { "lost the game" };
             let instead = instead(better, variant, &Position::start(&variant.game)?)?;
-            format!("{who} threw {what} away at move {number}, with {name}{instead}.")
+            format!("{who} {what} at move {number}, with {name}{instead}.")
         } else {
             format!(
                 "{who} had no defence after move {number} ({name}); before it, nothing is proved."

@@ -1,4 +1,4 @@
-//! The move that threw a game away.
+//! The move that lost a game, or missed a win.
 
 use serde_json::{Value, json};
 
@@ -16,14 +16,14 @@ fn review(variant: &str, input: &str) -> (String, Value) {
 #[test]
 fn a_loss_is_traced_to_the_last_move_that_could_have_held() {
     let (said, mistake) = review("3x3", "0,0 0,1 1,1 2,2 2,0 0,2 1,0");
-    assert_eq!(said, "human 2 (O) threw the game away at move 2, with 0,1; 1,1 holds the draw.");
+    assert_eq!(said, "human 2 (O) lost the game at move 2, with 0,1; 1,1 holds the draw.");
     assert_eq!(mistake, json!({"number": 2, "move": "0,1", "better": "1,1"}));
 }
 
 #[test]
 fn a_draw_may_be_a_win_thrown_away() {
     let (said, _) = review("3x3", "0,0 1,0 0,1 1,1 1,2 0,2 2,0 2,1 2,2");
-    assert_eq!(said, "human (X) threw a win away at move 5, with 1,2; 0,2 wins.");
+    assert_eq!(said, "human (X) missed a win at move 5, with 1,2; 0,2 wins.");
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_draw_ends_the_run_and_only_a_loss_lowers_the_level() {
     let sandbox = with_ada();
     let run = sandbox.run_with_input(ADA_FIRST, WIN.repeat(7) + DRAW + WIN).succeeds();
     run.prints(&[
-        "Ada rises to level 2, intermediate, with 5 wins in a row. Level 3 takes 7.\nPlay again?",
+        "Ada rises to level 2, intermediate, with 5 wins in a row. Level 3 needs 7.\nPlay again?",
     ]);
     assert_eq!(standing(&sandbox), [3, 9, 8, 1]);
     sandbox.run_with_input(ADA_FIRST, LOSS).succeeds().prints(&["Ada falls to level 1, beginner"]);

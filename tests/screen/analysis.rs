@@ -68,7 +68,7 @@ fn a_replay_goes_to_the_mistake() {
     sandbox.run_with_input("play 3x3 -p human -p human", moves).succeeds();
     let mut session = Session::open(&sandbox, "replay");
     session.sees("t mistake").press("t").sees("Move 2 of 7");
-    session.sees("human 2 (O) threw the game away at move 2, with 0,1;");
+    session.sees("human 2 (O) lost the game at move 2, with 0,1;");
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, requires = "file", conflicts_with_all = ["game", "ui", "json"])]
     list: bool,
 
-    /// The front end [default: tui on a capable terminal]
+    /// The front end [default: tui if the terminal supports it]
     #[arg(long, value_parser = ["tui", "plain"])]
     ui: Option<String>,
 

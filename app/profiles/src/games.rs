@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ladder, Profile, ProfileId, Standing, Store, profile, runs};
+use crate::{Ladder, Profile, ProfileId, Standing, Store, profile, streaks};
 
 pub struct FinishedGame {
     pub recipe: Recipe,
@@ -62,8 +62,8 @@ impl Store {
         })
     }
 
-    /// Writes over `slot` or, with none, takes a new one. It interrupts the runs of `profiles`.
-    pub(crate) fn keep_unfinished(
+    /// Writes over `slot` or, with none, takes a new one. It interrupts the streaks of `profiles`.
+    pub(crate) fn save_unfinished(
         &mut self,
         slot: Option<i64>,
         recipe: &Recipe,
@@ -72,11 +72,11 @@ impl Store {
     ) -> Result<i64> {
         let sql = "REPLACE INTO unfinished VALUES (?, (SELECT coalesce(max(recency), 0) + 1 FROM unfinished), ?, ?)";
         self.write(|db| {
-            runs::end_all_of(db, slot.filter(|_| game.set_up))?;
+            streaks::end_all_of(db, slot.filter(|_| game.set_up))?;
             db.execute(sql, (slot, variant_id(db, recipe)?, to_json(game)?))?;
             let slot = db.last_insert_rowid();
             for &profile in profiles.iter().filter(|_| !game.set_up) {
-                runs::interrupt(db, slot, profile)?;
+                streaks::interrupt(db, slot, profile)?;
             }
             Ok(slot)
         })
@@ -96,7 +96,7 @@ impl Store {
         ladder: Ladder,
     ) -> Result<Vec<(Profile, Standing)>> {
         self.write(|db| {
-            runs::end_all_of(db, slot.filter(|_| set_up))?;
+            streaks::end_all_of(db, slot.filter(|_| set_up))?;
             db.execute("DELETE FROM unfinished WHERE id = ?", [slot])?;
             let row = (variant_id(db, &game.recipe)?, to_json(&game.record)?);
             db.execute("INSERT INTO games (variant, record) VALUES (?, ?)", row)?;
@@ -112,7 +112,7 @@ impl Store {
                     let won = now.streak.saturating_sub(profile.standing.streak);
                     db.execute(sql, (now.level, now.games, now.points, won, id))?;
                     if result.score <= 0 {
-                        runs::end(db, profile.id)?;
+                        streaks::end(db, profile.id)?;
                     }
                     changes.push((profile, now));
                 }

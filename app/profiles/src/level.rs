@@ -1,10 +1,11 @@
-//! Levels, which runs of wins earn and a loss takes away.
+//! Levels, which go up with wins in a row, and back to 1 with a loss.
 
+use noughts_core::text::counted;
 use serde::Deserialize;
 
 const NAMES: [&str; 4] = ["beginner", "intermediate", "advanced", "expert"];
 
-/// The wins in a row that levels 2, 3 and 4 take.
+/// The wins in a row that levels 2, 3 and 4 need.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Thresholds")]
 pub struct Ladder([u32; 3]);
@@ -24,7 +25,7 @@ impl TryFrom<Thresholds> for Ladder {
             return Ok(Self([intermediate, advanced, expert]));
         }
         Err(format!(
-            "each level must take more wins than the one before, and at least 1, but they take {intermediate}, {advanced} and {expert}"
+            "each level must need more wins than the one before, and at least 1, but they need {intermediate}, {advanced} and {expert}"
         ))
     }
 }
@@ -36,12 +37,12 @@ pub struct Standing {
     pub games: u32,
     /// One for each win.
     pub points: u32,
-    /// The current run of wins.
+    /// The wins in a row so far.
     pub streak: u32,
 }
 
 impl Standing {
-    /// `score` is 1, 0 or -1. A win that was `assisted` by an undo or a hint does not lengthen the run.
+    /// `score` is 1, 0 or -1. A win that was `assisted` by an undo or a hint does not add to the streak.
     #[must_use]
     pub(crate) fn after(self, score: i32, assisted: bool, ladder: Ladder) -> Self {
         let games = self.games.saturating_add(1);
@@ -51,12 +52,8 @@ impl Standing {
             1.. => {
                 let streak = self.streak.saturating_add(u32::from(!assisted));
                 let earned = 1 + ladder.0.iter().filter(|&&wins| streak >= wins).count() as u32;
-                Self {
-                    games,
-                    points: self.points.saturating_add(1),
-                    streak,
-                    level: self.level.max(earned),
-                }
+                let points = self.points.saturating_add(1);
+                Self { games, points, streak, level: self.level.max(earned) }
             }
         }
     }
@@ -65,17 +62,17 @@ impl Standing {
         NAMES[(self.level as usize).clamp(1, NAMES.len()) - 1]
     }
 
-    /// The level, and what the next one takes.
+    /// The level, and what the next one needs.
     pub fn describe(self, ladder: Ladder) -> String {
         let Self { level, streak, .. } = self;
         let next = match ladder.0.get((level as usize).saturating_sub(1)) {
-            Some(wins) => format!("Level {} takes {wins}.", level + 1),
-            None => "That is the top.".to_owned(),
+            Some(wins) => format!("Level {} needs {wins}.", level + 1),
+            None => "That is the highest level.".to_owned(),
         };
         format!(
-            "level {level}, {}, with {streak} win{} in a row. {next}",
+            "level {level}, {}, with {} in a row. {next}",
             self.level_name(),
-            if streak == 1 { "" } else { "s" }
+            counted(streak, "win")
         )
     }
 }

@@ -5,8 +5,8 @@ mod games;
 mod level;
 mod listener;
 mod profile;
-mod runs;
 mod store;
+mod streaks;
 
 #[doc(hidden)]
 pub use deprecated::*;

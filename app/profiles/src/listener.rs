@@ -1,5 +1,6 @@
 //! The listener that stores games as they are played.
 
+use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use noughts_core::{
@@ -18,7 +19,7 @@ pub struct SaveSetup {
     pub profiles: Vec<Option<Profile>>,
     /// Stored as [`Unfinished::setup`].
     pub setup: serde_json::Value,
-    /// The game that the first one goes on with, and its slot.
+    /// The game that the first one continues, and its slot.
     pub resumed: Option<(i64, Unfinished)>,
 }
 
@@ -77,7 +78,7 @@ impl SaveListener {
         self.setup.profiles[table.players[seat].id].as_ref()
     }
 
-    /// Tells of a database that was removed, which the write has made again.
+    /// Also reports if the database had been removed, so that the write made a new one.
     fn write<T>(
         &mut self,
         bus: &Publisher,
@@ -95,7 +96,7 @@ impl SaveListener {
         Ok(written)
     }
 
-    fn keep(&mut self, bus: &Publisher) {
+    fn save(&mut self, bus: &Publisher) {
         let Some(table) = self.game.table.clone() else { return };
         if !std::mem::take(&mut self.behind) || !self.touched {
             return;
@@ -104,8 +105,8 @@ impl SaveListener {
         let has_moved = |&seat: &usize| {
             self.assisted[seat] || self.game.moves.iter().any(|played| played.seat == seat)
         };
-        let at_stake = seats.clone().filter(has_moved).filter_map(|at| self.profile(&table, at));
-        let at_stake: Vec<_> = at_stake.map(|profile| profile.id).collect();
+        let started = seats.clone().filter(has_moved).filter_map(|at| self.profile(&table, at));
+        let started: Vec<_> = started.map(|profile| profile.id).collect();
         let game = Unfinished {
             seed: table.seed,
             moves: self.game.move_names(),
@@ -115,18 +116,18 @@ impl SaveListener {
             handed_over: seats.filter(|&seat| table.players[seat].handed_over).collect(),
             setup: self.setup.setup.clone(),
         };
-        let (slot, is_empty) = (self.slot, game.moves.is_empty() && at_stake.is_empty());
+        let (slot, is_empty) = (self.slot, game.moves.is_empty() && started.is_empty());
         let kept = self.write(bus, |store, setup| match (slot, is_empty) {
-            (_, false) => store.keep_unfinished(slot, &setup.recipe, &game, &at_stake).map(Some),
+            (_, false) => store.save_unfinished(slot, &setup.recipe, &game, &started).map(Some),
             (Some(slot), true) => store.drop_unfinished(slot).map(|()| None),
             (None, true) => Ok(None),
         });
         match kept {
             Ok(slot) => self.slot = slot,
             Err(_) if std::mem::replace(&mut self.warned, true) => {}
-            Err(error) => {
-                bus.notice(Notice::Failed(format!("this game cannot be saved as it goes: {error}")))
-            }
+            Err(error) => bus.notice(Notice::Failed(format!(
+                "this game cannot be saved after each move: {error}"
+            ))),
         }
     }
 
@@ -136,7 +137,9 @@ impl SaveListener {
             return;
         };
         let uncounted = match (self.set_up, conclusion.is_forfeit()) {
-            (true, _) => Some("A game with a set-up position or changed players"),
+            (true, _) => {
+                Some("A game that starts from given moves, or whose players were changed,")
+            }
             (_, true) => Some("A game that a bot forfeits"),
             _ => None,
         };
@@ -162,13 +165,10 @@ impl SaveListener {
             }
             Err(error) => {
                 // Without its last move, the game can be resumed and finished again.
-                self.game
-                    .moves
-                    .truncate(self.game.moves.len() - usize::from(conclusion.loser().is_none()));
+                self.game.moves.pop_if(|_| conclusion.loser().is_none());
                 self.behind &= !self.warned;
-                self.keep(bus);
-                let kept =
-                    self.slot.map_or("", |_| " `noughts play --resume` goes on with this one.");
+                self.save(bus);
+                let kept = self.slot.map_or("", |_| " `noughts play --resume` continues this one.");
                 let error = Error::system(error.message)
                     .at("this game was not saved")
                     .and(format_args!("No level has changed, and earlier games are kept.{kept}"));
@@ -186,7 +186,7 @@ impl SaveListener {
 impl Listener for SaveListener {
     fn event(&mut self, event: &Event, bus: &Publisher) {
         if let Event::Started(_) = event {
-            self.keep(bus);
+            self.save(bus);
         }
         self.game.follow(event);
         match event {
@@ -213,13 +213,13 @@ impl Listener for SaveListener {
     }
 
     fn settle(&mut self, bus: &Publisher) {
-        self.keep(bus);
+        self.save(bus);
     }
 
     fn drain(&mut self, bus: &Publisher) {
-        self.keep(bus);
+        self.save(bus);
         if self.slot.is_some() {
-            let text = "The game is kept: `noughts play --resume` goes on with it.";
+            let text = "The game is saved: `noughts play --resume` continues it.";
             bus.notice(Notice::Info(text.to_owned()));
         }
         self.failure.take().into_iter().for_each(|error| bus.command(Command::Abort(error)));
@@ -228,9 +228,9 @@ impl Listener for SaveListener {
 
 fn progress(before: &Profile, now: Standing, ladder: Ladder) -> String {
     let verb = match now.level.cmp(&before.standing.level) {
-        std::cmp::Ordering::Greater => "rises to",
-        std::cmp::Ordering::Equal => "is at",
-        std::cmp::Ordering::Less => "falls to",
+        Ordering::Greater => "rises to",
+        Ordering::Equal => "is at",
+        Ordering::Less => "falls to",
     };
     let assisted = now.points > before.standing.points && now.streak == before.standing.streak;
     let note = if assisted { " After an undo or a hint, a win gives only its point." } else { "" };

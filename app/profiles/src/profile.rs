@@ -6,12 +6,12 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::runs::RUN;
+use crate::streaks::STREAK;
 use crate::{Standing, Store};
 
 const MAX_NICKNAME: usize = 64;
 
-/// Outlasts a change of nickname, and is never used twice.
+/// Stays the same when the nickname changes, and is never used twice.
 pub type ProfileId = i64;
 
 #[derive(Clone, Debug)]
@@ -41,21 +41,14 @@ impl Store {
     /// Nicknames ignore letter case.
     pub fn profile(&self, nickname: &str) -> Result<Profile> {
         let all = self.profiles()?;
-        all.iter().find(|profile| fold(&profile.nickname) == fold(nickname)).cloned().ok_or_else(
-            || {
-                let advice =
-                    match nearest(nickname, all.iter().map(|profile| profile.nickname.as_str()))
-                        .first()
-                    {
-                        Some(near) => format!("did you mean {}?", quoted(near)),
-                        None => "`noughts profiles add NICKNAME` makes one".to_owned(),
-                    };
-                Error::bad_input(format!(
-                    "there is no profile named {}; {advice}",
-                    quoted(nickname)
-                ))
-            },
-        )
+        if let Some(profile) = all.iter().find(|it| fold(&it.nickname) == fold(nickname)) {
+            return Ok(profile.clone());
+        }
+        let advice = match nearest(nickname, all.iter().map(|it| it.nickname.as_str())).first() {
+            Some(near) => format!("did you mean {}?", quoted(near)),
+            None => "`noughts profiles add NICKNAME` makes one".to_owned(),
+        };
+        Err(Error::bad_input(format!("there is no profile named {}; {advice}", quoted(nickname))))
     }
 
     /// Whether a new profile could have this nickname.
@@ -76,18 +69,14 @@ impl Store {
 
     pub fn rename_profile(&mut self, old: &str, new: &str) -> Result<Profile> {
         let (id, new) = (self.profile(old)?.id, checked_nickname(new)?);
-        match self.write(|db| {
-            db.execute(
-                "UPDATE OR IGNORE profiles SET nickname = ?, folded = ? WHERE id = ?",
-                (new, fold(new), id),
-            )
-        })? {
+        let sql = "UPDATE OR IGNORE profiles SET nickname = ?, folded = ? WHERE id = ?";
+        match self.write(|db| db.execute(sql, (new, fold(new), id)))? {
             0 => Err(taken(new)),
             _ => self.profile(new),
         }
     }
 
-    /// Its games stay, for the sake of its opponents' records.
+    /// Its games stay, because they are part of its opponents' records.
     pub fn remove_profile(&mut self, nickname: &str) -> Result<Profile> {
         let profile = self.profile(nickname)?;
         self.write(|db| db.execute("DELETE FROM profiles WHERE id = ?", [profile.id]))?;
@@ -105,13 +94,8 @@ impl Store {
             LEFT JOIN profiles ON profiles.id = other.profile
             WHERE own.profile = ? GROUP BY 1, 2 ORDER BY 1, 2";
         let tally = |row: &Row| {
-            Ok(Tally {
-                variant: row.get(0)?,
-                opponent: row.get(1)?,
-                wins: row.get(2)?,
-                draws: row.get(3)?,
-                losses: row.get(4)?,
-            })
+            let (variant, opponent, wins, draws, losses) = row.try_into()?;
+            Ok(Tally { variant, opponent, wins, draws, losses })
         };
         self.read(|db| db.prepare(sql)?.query_map([profile], tally)?.collect())
     }
@@ -122,17 +106,12 @@ pub(crate) fn by_id(db: &Connection, id: ProfileId) -> rusqlite::Result<Option<P
 }
 
 fn select(clause: &str) -> String {
-    format!("SELECT id, nickname, symbol, level, games, points, {RUN} FROM profiles {clause}")
+    format!("SELECT id, nickname, symbol, level, games, points, {STREAK} FROM profiles {clause}")
 }
 
 fn from_row(row: &Row) -> rusqlite::Result<Profile> {
-    let standing = Standing {
-        level: row.get(3)?,
-        games: row.get(4)?,
-        points: row.get(5)?,
-        streak: row.get(6)?,
-    };
-    Ok(Profile { id: row.get(0)?, nickname: row.get(1)?, symbol: row.get(2)?, standing })
+    let (id, nickname, symbol, level, games, points, streak) = row.try_into()?;
+    Ok(Profile { id, nickname, symbol, standing: Standing { level, games, points, streak } })
 }
 
 fn fold(nickname: &str) -> String {
@@ -148,34 +127,24 @@ fn taken(nickname: &str) -> Error {
 
 fn checked_nickname(nickname: &str) -> Result<&str> {
     let nickname = nickname.trim();
-    if !(1..=MAX_NICKNAME).contains(&nickname.chars().count()) {
-        return Err(Error::bad_input(format!(
-            "a nickname must have 1 to {MAX_NICKNAME} characters"
-        )));
+    Err(Error::bad_input(if !(1..=MAX_NICKNAME).contains(&nickname.chars().count()) {
+        format!("a nickname must have 1 to {MAX_NICKNAME} characters")
     } else if nickname.contains(is_terminal_control) {
-        return Err(Error::bad_input(format!(
-            "the nickname {} has a control character; leave it out",
-            quoted(nickname)
-        )));
-    }
-    Ok(nickname)
+        format!("the nickname {} has a control character; leave it out", quoted(nickname))
+    } else {
+        return Ok(nickname);
+    }))
 }
 
 fn checked_symbol(symbol: &str) -> Result<&str> {
-    match symbol.trim() {
+    let symbol = symbol.trim();
+    let is_one = symbol.graphemes(true).count() == 1 && symbol.len() <= 32;
+    let is_visible = (1..=2).contains(&symbol.width()) && !symbol.contains(is_terminal_control);
+    let advice = "give one visible character, such as X or O";
+    match symbol {
         "" | "x" => Ok("X"),
         "0" | "o" => Ok("O"),
-        other
-            if other.graphemes(true).count() == 1
-                && other.len() <= 32
-                && (1..=2).contains(&other.width())
-                && !other.contains(is_terminal_control) =>
-        {
-            Ok(other)
-        }
-        other => Err(Error::bad_input(format!(
-            "{} cannot be a symbol; give one visible character, such as X or O",
-            quoted(other)
-        ))),
+        _ if is_one && is_visible => Ok(symbol),
+        _ => Err(Error::bad_input(format!("{} cannot be a symbol; {advice}", quoted(symbol)))),
     }
 }

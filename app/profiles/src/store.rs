@@ -1,4 +1,4 @@
-//! The database file: opening it, and leaving alone one that is not ours to change.
+//! The database file: opening it, and refusing one that this release must not change.
 //!
 //! It has a write-ahead log, so that a reader never blocks a save. Each use opens and closes it,
 //! which moves the log into the file: between saves, the file alone can be copied or replaced.
@@ -93,7 +93,7 @@ impl Store {
             let _ = db.pragma_update(None, "journal_mode", "WAL");
             db.busy_timeout(LOCK_TIMEOUT)?;
             let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            // A newer release may have taken the file over just now.
+            // A newer release may have upgraded the file just now.
             version(&transaction)?;
             let result = change(&transaction)?;
             transaction.commit()?;
@@ -120,7 +120,7 @@ impl Store {
     fn explain(&self, why: Unusable) -> Error {
         let left = |what: &str, advice: &str| {
             let path = self.path.display();
-            Error::bad_input(format!("{path} is {what}, and has been left as it is; {advice}"))
+            Error::bad_input(format!("{path} is {what}, and was not changed; {advice}"))
         };
         match why {
             Unusable::Newer => left("from a newer version of noughts", "upgrade to use it"),

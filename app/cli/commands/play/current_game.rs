@@ -23,6 +23,6 @@ pub fn with_game_so_far(error: Error) -> Error {
     let Some(moves) = in_progress.map(Tracker::move_names) else { return error };
     let flag = command_line(&["--moves".to_owned(), moves.join(" ")]);
     error.and(format_args!(
-        "This game has no result. To go on from where it stopped, play with: {flag}"
+        "This game has no result. To continue from where it stopped, play with: {flag}"
     ))
 }

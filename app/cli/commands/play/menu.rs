@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Context;
 use super::plan::Setup;
-use super::seating::Occupant;
+use super::seating::Seated;
 use crate::commands::profiles::{label, open_store};
 
 pub(super) struct Choices {
@@ -65,7 +65,7 @@ impl Model for Choices {
     fn unfinished(&self) -> Option<String> {
         let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished().ok()??;
         let players = Setup::deserialize(&game.setup).ok()?.players;
-        let names = players.iter().map(|(Occupant::Human { name, .. } | Occupant::Bot(name))| name);
+        let names = players.iter().map(|(Seated::Human { name, .. } | Seated::Bot(name))| name);
         let count = players.len();
         let who = if count > 3 { format!("{count} players") } else { listed(names, "and") };
         Some(format!("{}: {who}, at move {}", recipe.title, game.moves.len() + 1))

@@ -130,7 +130,9 @@ impl<'a> Context<'a> {
             _ => &plain::FRONT_END,
         };
         if args.ui.is_some() && name == "tui" && front_end.name != name {
-            output::warn("the full screen needs a capable terminal, so this is the plain game");
+            output::warn(
+                "the full screen needs a terminal that supports it, so the game is shown as plain text",
+            );
         } else if front_end.name == "tui"
             && let Some(path) = crate::logging::redirect(catalogue)
         {

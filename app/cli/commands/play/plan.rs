@@ -11,7 +11,7 @@ use noughts_sdk::Move;
 use noughts_ui::menu::Entry;
 use serde::{Deserialize, Serialize};
 
-use super::seating::Occupant;
+use super::seating::Seated;
 use super::{Args, Context};
 use crate::flags::{BotFlags, GameFlags};
 
@@ -22,7 +22,7 @@ pub(super) struct Setup {
     pub(super) variant: String,
     pub(super) game: GameFlags,
     pub(super) bots: BotFlags,
-    pub(super) players: Vec<Occupant>,
+    pub(super) players: Vec<Seated>,
     /// `-p` gave every seat.
     pub(super) seats_fixed: bool,
     pub(super) record: Option<PathBuf>,
@@ -53,7 +53,7 @@ impl Plan {
         Self::new(&context.args, variant, &context.catalogue.variant(variant, &[])?, players)
     }
 
-    fn new(args: &Args, name: &str, spec: &VariantSpec, players: Vec<Occupant>) -> Result<Self> {
+    fn new(args: &Args, name: &str, spec: &VariantSpec, players: Vec<Seated>) -> Result<Self> {
         let variant = Arc::new(spec.build(Some(players.len()))?);
         let setup = Setup {
             variant: name.to_owned(),
@@ -70,7 +70,7 @@ impl Plan {
 
     pub(super) fn resumed(context: &Context) -> Result<Self> {
         let (args, last) = (&context.args, context.store()?.last_unfinished()?);
-        let none = "there is no unfinished game to go on with; `noughts play` starts one";
+        let none = "there is no unfinished game to continue; `noughts play` starts one";
         let (slot, recipe, mut game) = last.ok_or_else(|| Error::bad_input(none))?;
         let seats = recipe.seats;
         let has_every_seat = game.order.iter().copied().sorted().eq(0..seats);
@@ -101,7 +101,7 @@ impl Plan {
             }
             context.load(&setup.players).map_err(|error| {
                 let folder = folder.unwrap_or("another folder");
-                Error::bad_input(format!("the unfinished game, begun in {folder}: {error}\nTo go on with other players, add a -p for every seat to `noughts play --resume`."))
+                Error::bad_input(format!("the unfinished game, begun in {folder}: {error}\nTo continue with other players, add a -p for every seat to `noughts play --resume`."))
             })?;
         } else if args.players.len() == seats {
             let given = context.players(&args.players)?;

@@ -13,7 +13,7 @@ use crate::output;
 /// A player, as an unfinished game stores them.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Occupant {
+pub(super) enum Seated {
     Human {
         name: String,
         profile: Option<ProfileId>,
@@ -27,7 +27,7 @@ type Loaded = ((Player, Option<BotSpec>), Option<Profile>);
 
 impl Context<'_> {
     /// `None` if the input ended while names were asked for.
-    pub(super) fn fill_seats(&self, variant: &VariantSpec) -> Result<Option<Vec<Occupant>>> {
+    pub(super) fn fill_seats(&self, variant: &VariantSpec) -> Result<Option<Vec<Seated>>> {
         let (Self { args, defaults, .. }, seats) = (self, &variant.seats);
         let mut players = self.players(&args.players)?;
         let is_count_open = args.game.seats.is_none() && seats.start() < seats.end();
@@ -51,12 +51,12 @@ impl Context<'_> {
         } else if !seats.contains(&count) {
             variant.build(Some(count))?;
         }
-        if given < count && players.iter().all(|player| matches!(player, Occupant::Bot(_))) {
+        if given < count && players.iter().all(|player| matches!(player, Seated::Bot(_))) {
             players.insert(0, self.human(None, None, &[])?);
         }
         if players.len() < count {
             self.catalogue.bot(&defaults.opponent).map_err(self.blame("opponent"))?;
-            players.resize_with(count, || Occupant::Bot(defaults.opponent.clone()));
+            players.resize_with(count, || Seated::Bot(defaults.opponent.clone()));
         }
         Ok(Some(players))
     }
@@ -65,7 +65,7 @@ impl Context<'_> {
     pub(super) fn players<'t>(
         &self,
         texts: impl IntoIterator<Item = &'t String>,
-    ) -> Result<Vec<Occupant>> {
+    ) -> Result<Vec<Seated>> {
         let mut players = Vec::new();
         for text in texts {
             // A nickname may hold anything, even what looks like options or a file's ending.
@@ -78,7 +78,7 @@ impl Context<'_> {
                     PlayerSpec::Human { name, profile } => {
                         self.human(name, profile.as_deref(), &players)?
                     }
-                    PlayerSpec::Bot(_) => Occupant::Bot(text.clone()),
+                    PlayerSpec::Bot(_) => Seated::Bot(text.clone()),
                 },
             });
         }
@@ -90,34 +90,34 @@ impl Context<'_> {
         &self,
         name: Option<String>,
         nickname: Option<&str>,
-        seated: &[Occupant],
-    ) -> Result<Occupant> {
+        seated: &[Seated],
+    ) -> Result<Seated> {
         let profile = nickname.and_then(|nickname| Some(self.store().ok()?.profile(nickname)));
         let (profile, stored) = profile.transpose()?.map(|it| (it.id, it.nickname)).unzip();
         let nickname = stored.as_deref().or(nickname).unwrap_or("human");
         let is_same =
-            |other: &_| matches!(other, Occupant::Human { profile: id, .. } if *id == profile);
+            |other: &_| matches!(other, Seated::Human { profile: id, .. } if *id == profile);
         if profile.is_some() && seated.iter().any(is_same) {
             let why = "cannot take two seats; let a guest (`human`) take one";
             return Err(Error::bad_input(format!("{} {why}", quoted(nickname))));
         }
-        Ok(Occupant::Human { name: name.unwrap_or_else(|| nickname.to_owned()), profile })
+        Ok(Seated::Human { name: name.unwrap_or_else(|| nickname.to_owned()), profile })
     }
 
     /// A profile that has been removed since a game was left continues as a guest.
-    pub(super) fn load(&self, occupants: &[Occupant]) -> Result<Vec<Loaded>> {
-        let load = |(id, occupant): (usize, &Occupant)| match occupant {
-            Occupant::Human { name, profile } => {
+    pub(super) fn load(&self, players: &[Seated]) -> Result<Vec<Loaded>> {
+        let load = |(id, seated): (usize, &Seated)| match seated {
+            Seated::Human { name, profile } => {
                 let known = if profile.is_some() { self.store()?.profiles()? } else { Vec::new() };
                 let profile = known.into_iter().find(|known| Some(known.id) == *profile);
                 let mut player = Player::new(id, name, true);
                 player.symbol = profile.as_ref().map(|profile| profile.symbol.clone());
                 Ok(((player, None), profile))
             }
-            Occupant::Bot(text) => {
+            Seated::Bot(text) => {
                 Ok(((Player::new(id, text, false), Some(self.catalogue.bot(text)?)), None))
             }
         };
-        occupants.iter().enumerate().map(load).collect()
+        players.iter().enumerate().map(load).collect()
     }
 }

@@ -1,13 +1,14 @@
 //! The manager's side of the Gomocup protocol: an outside gomoku engine as a bot.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use noughts_core::text::quoted;
 use noughts_core::{Answer, Bot, BotFactory, BotObserver, Error, Result, Seating, Variant};
 use noughts_host::outside::{Conversation, LineKind, ProgramSetup, Protocol, Stage};
 use noughts_sdk::{Move, Position, Positional, Report};
+use parking_lot::Mutex;
 
 use super::starts_with_number;
 
@@ -16,7 +17,10 @@ pub const PROTOCOL: Protocol = Protocol {
     name: "gomocup",
     about: "A gomoku engine that speaks the Gomocup protocol.",
     example_command: "./pbrain-x",
-    bot_factory: |setup| Ok(Arc::new(GomocupFactory::new(setup)?)),
+    bot_factory: |setup| {
+        let (exact, (first, prepared)) = (is_exact(&setup.variant)?, Default::default());
+        Ok(Arc::new(GomocupFactory { setup: Arc::new(setup), exact, first, prepared }))
+    },
 };
 
 /// What managers send as `time_left` when a match has no clock.
@@ -33,11 +37,6 @@ struct GomocupFactory {
 }
 
 impl GomocupFactory {
-    fn new(setup: ProgramSetup) -> Result<Self> {
-        let (first, prepared) = Default::default();
-        Ok(Self { exact: is_exact(&setup.variant)?, setup: Arc::new(setup), first, prepared })
-    }
-
     /// `ABOUT` is never sent, since some engines never answer it.
     fn start(&self, observer: &dyn BotObserver) -> Result<Engine> {
         let mut program = Conversation::open(&self.setup, Some("END\r"), EXIT_TIME)?;
@@ -48,13 +47,14 @@ impl GomocupFactory {
         let timer = program.timer(Stage::Loading(0.0));
         send(&mut program, &request);
         program.read_answer(Stage::Loading(0.0), &timer, observer, |line| {
-            match Reply::of(line) {
-                Reply::Ok => Ok(LineKind::Answer(())),
-                Reply::Message(text) => Ok(LineKind::Message(text)),
-                Reply::Error | Reply::Unknown => {
+            let (word, rest) = split_reply(line);
+            match word.as_str() {
+                "OK" => Ok(LineKind::Answer(())),
+                "MESSAGE" | "DEBUG" => Ok(LineKind::Message(rest)),
+                "ERROR" | "UNKNOWN" => {
                     Err(Error::bad_input(format!("it refused `{request}`: {line}")))
                 }
-                Reply::Suggest(_) | Reply::Other => Ok(LineKind::Other),
+                _ => Ok(LineKind::Other),
             }
         })?;
         let loading_left = self.setup.loading().saturating_sub(timer.used());
@@ -77,14 +77,13 @@ impl GomocupFactory {
 impl BotFactory for GomocupFactory {
     fn prepare(&self, observer: &dyn BotObserver) -> Result<()> {
         if !self.prepared.swap(true, Relaxed) {
-            let engine = self.start(observer)?;
-            *self.first.lock().unwrap_or_else(PoisonError::into_inner) = Some(engine);
+            *self.first.lock() = Some(self.start(observer)?);
         }
         Ok(())
     }
 
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
-        let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let first = self.first.lock().take();
         Ok(Box::new(first.map_or_else(|| self.start(seating.observer), Ok)?))
     }
 }
@@ -106,33 +105,14 @@ fn is_exact(variant: &Variant) -> Result<bool> {
     }
 }
 
-fn send(program: &mut Conversation, line: &str) {
-    program.send(&format!("{line}\r"));
+fn send(program: &mut Conversation, lines: &str) {
+    lines.lines().for_each(|line| program.send(&format!("{line}\r")));
 }
 
-enum Reply<'a> {
-    Ok,
-    Message(&'a str),
-    /// A move that the engine has not yet made on its own board.
-    Suggest(&'a str),
-    Error,
-    Unknown,
-    Other,
-}
-
-impl<'a> Reply<'a> {
-    fn of(line: &'a str) -> Self {
-        let (word, rest) =
-            line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
-        match word.to_ascii_uppercase().as_str() {
-            "OK" => Self::Ok,
-            "MESSAGE" | "DEBUG" => Self::Message(rest.trim()),
-            "SUGGEST" => Self::Suggest(rest.trim()),
-            "ERROR" => Self::Error,
-            "UNKNOWN" => Self::Unknown,
-            _ => Self::Other,
-        }
-    }
+/// The first word in capitals, and the rest.
+fn split_reply(line: &str) -> (String, &str) {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    (line[..line.len() - rest.len()].to_ascii_uppercase(), rest.trim())
 }
 
 struct Engine {
@@ -149,20 +129,15 @@ impl Engine {
         format!("{},{}", mv % columns, mv / columns)
     }
 
-    fn request(&self, history: &[Move]) -> Vec<String> {
+    /// The lines that ask for a move.
+    fn request(&self, history: &[Move]) -> String {
+        let owner = |ply: usize| 1 + (history.len() - ply) % 2;
+        let stone = |(ply, &mv)| format!("{},{}\n", self.cell(mv), owner(ply));
         match history.strip_prefix(self.known.as_slice()) {
-            Some([]) if history.is_empty() => vec!["BEGIN".to_owned()],
-            Some(&[mv]) => vec![format!("TURN {}", self.cell(mv))],
+            Some([]) if history.is_empty() => "BEGIN".to_owned(),
+            Some(&[mv]) => format!("TURN {}", self.cell(mv)),
             _ => {
-                let owner = |ply: usize| 1 + (history.len() - ply) % 2;
-                let stones = history
-                    .iter()
-                    .enumerate()
-                    .map(|(ply, &mv)| format!("{},{}", self.cell(mv), owner(ply)));
-                std::iter::once("BOARD".to_owned())
-                    .chain(stones)
-                    .chain(["DONE".to_owned()])
-                    .collect()
+                format!("BOARD\n{}DONE", history.iter().enumerate().map(stone).collect::<String>())
             }
         }
     }
@@ -173,31 +148,30 @@ impl Bot for Engine {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let loading = std::mem::take(&mut self.loading_left);
         let timer = self.program.timer_with(Stage::Moving, loading.as_secs_f64());
-        send(&mut self.program, &format!("INFO time_left {NO_CLOCK}"));
-        for line in self.request(position.history()) {
-            send(&mut self.program, &line);
-        }
+        let request = format!("INFO time_left {NO_CLOCK}\n{}", self.request(position.history()));
+        send(&mut self.program, &request);
         let (setup, mut may_suggest) = (Arc::clone(&self.program.setup), true);
         let mv = loop {
             let read = |line: &str| read_move(line, &setup.variant, position);
-            let reply = self.program.read_answer(Stage::Moving, &timer, observer, |line| {
-                Ok(match Reply::of(line) {
-                    Reply::Message(text) => LineKind::Message(text),
-                    Reply::Error => return Err(Error::bot(format!("it refused to move: {line}"))),
-                    Reply::Suggest(cell) if may_suggest => LineKind::Answer((read(cell)?, false)),
-                    _ if starts_with_number(line) => LineKind::Answer((read(line)?, true)),
-                    // This includes `UNKNOWN`, with which some engines answer `INFO`.
-                    _ => LineKind::Other,
-                })
-            });
-            match reply? {
-                (mv, true) => break mv,
-                (suggested, false) => {
-                    let request = format!("PLAY {}", self.cell(suggested));
-                    send(&mut self.program, &request);
-                    may_suggest = false;
-                }
+            let (mv, is_made) =
+                self.program.read_answer(Stage::Moving, &timer, observer, |line| {
+                    let (word, rest) = split_reply(line);
+                    Ok(match word.as_str() {
+                        "MESSAGE" | "DEBUG" => LineKind::Message(rest),
+                        "ERROR" => return Err(Error::bot(format!("it refused to move: {line}"))),
+                        // A move that the engine has not yet made on its own board.
+                        "SUGGEST" if may_suggest => LineKind::Answer((read(rest)?, false)),
+                        _ if starts_with_number(line) => LineKind::Answer((read(line)?, true)),
+                        // This includes `UNKNOWN`, with which some engines answer `INFO`.
+                        _ => LineKind::Other,
+                    })
+                })?;
+            if is_made {
+                break mv;
             }
+            let request = format!("PLAY {}", self.cell(mv));
+            send(&mut self.program, &request);
+            may_suggest = false;
         };
         self.known = [position.history(), &[mv]].concat();
         // What the first move takes past its budget counts as loading.
@@ -209,7 +183,7 @@ impl Bot for Engine {
 
 #[cfg(fuzzing)]
 pub fn read_engine_line(line: &str, variant: &Variant, position: &Position) {
-    let _ = (Reply::of(line), read_move(line, variant, position));
+    let _ = (split_reply(line), read_move(line, variant, position));
 }
 
 fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move> {
@@ -217,18 +191,14 @@ fn read_move(line: &str, variant: &Variant, position: &Position) -> Result<Move>
     let number = |text: &str| text.trim().parse::<i64>().ok();
     let pair = line.split_once(',').and_then(|(x, y)| number(x).zip(number(y)));
     let (x, y) = pair.ok_or_else(|| wrong("which is not a cell as x,y".to_owned()))?;
-    let shape = variant.game.shape();
-    let (columns, rows) = shape.board();
-    let cell =
-        usize::try_from(x).ok().zip(usize::try_from(y).ok()).and_then(|(x, y)| shape.cell(&[x, y]));
-    let mv = cell
-        .ok_or_else(|| wrong(format!("an illegal move: it is off the board of {columns}x{rows}")))?
-        as Move;
+    let illegal = |why| wrong(format!("an illegal move: {why}"));
+    let (columns, rows) = variant.game.shape().board();
+    if !(0..columns as i64).contains(&x) || !(0..rows as i64).contains(&y) {
+        return Err(illegal(format!("it is off the board of {columns}x{rows}")));
+    }
+    let mv = (y * columns as i64 + x) as Move;
     if position.history().contains(&mv) {
-        return Err(wrong(format!(
-            "an illegal move: {}",
-            variant.notation.why_illegal(position, &position.describe(mv)?)?
-        )));
+        return Err(illegal(variant.notation.why_illegal(position, &position.describe(mv)?)?));
     }
     Ok(mv)
 }

@@ -12,7 +12,7 @@ const COMMANDS: &str = "\
   hint     ask what to play
   moves    list the legal moves
   resign   give up this game
-  handover give up, and let a bot play on for you, if three or more play
+  handover give up, and let a bot take your seat, if three or more play
   help     show this
   quit     leave
 ";

@@ -70,7 +70,7 @@ fn name_and_label(item: &Item) -> (&str, String) {
         Item::Player(entry) => (&entry.name, entry.label.clone()),
         Item::Variant(variant) => (&variant.name, format!("{} ({})", variant.title, variant.name)),
         Item::NewProfile => ("new", "A new profile".to_owned()),
-        Item::Resume(game) => ("", format!("Go on with {game}")),
+        Item::Resume(game) => ("", format!("Continue {game}")),
         Item::Start => ("", "Nobody else: start".to_owned()),
     }
 }

@@ -10,7 +10,6 @@ pub(super) enum Owner {
     Opponent,
 }
 
-#[derive(Clone)]
 pub(super) struct Board {
     pub(super) size: [usize; 2],
     /// In the order in which they came. Under these rules a move's number is its cell.
@@ -42,9 +41,8 @@ impl Board {
     pub(super) fn take_back(&mut self, [x, y]: [usize; 2]) -> Result<()> {
         let cell = self.cell([x, y])?;
         let index = self.stones.iter().position(|&(taken, _)| taken == cell);
-        self.stones.remove(
-            index.ok_or_else(|| Error::bad_input(format!("there is no stone at {x},{y}")))?,
-        );
+        let missing = || Error::bad_input(format!("there is no stone at {x},{y}"));
+        self.stones.remove(index.ok_or_else(missing)?);
         Ok(())
     }
 
@@ -52,15 +50,11 @@ impl Board {
     pub(super) fn set(&mut self, lines: &[String]) -> Result<()> {
         let mut board = Self::new(self.size);
         for line in lines {
+            let wrong_owner = || format!("the owner in {} must be 1 or 2", quoted(line));
             match read_numbers(line, "x,y,owner")? {
                 [x, y, 1] => board.place([x, y], Owner::Engine)?,
                 [x, y, 2] => board.place([x, y], Owner::Opponent)?,
-                _ => {
-                    return Err(Error::bad_input(format!(
-                        "the owner in {} must be 1 or 2",
-                        quoted(line)
-                    )));
-                }
+                _ => return Err(Error::bad_input(wrong_owner())),
             }
         }
         *self = board;
@@ -73,24 +67,16 @@ impl Board {
 
     /// An unfinished game with these stones, in which the engine is to move.
     pub(super) fn position(&self, game: &Game) -> Result<Position> {
-        let of = |wanted| {
-            self.stones
-                .iter()
-                .filter(|&&(_, owner)| owner == wanted)
-                .map(|&(cell, _)| cell)
-                .collect::<Vec<_>>()
-        };
-        let (own, other) = (of(Owner::Engine), of(Owner::Opponent));
-        let by_seat = match other.len().checked_sub(own.len()) {
-            Some(0) => [own, other],
-            Some(1) => [other, own],
-            _ => {
-                let (own, other) = (own.len(), other.len());
-                return Err(Error::bad_input(format!(
-                    "with {own} of its own stones and {other} of the other's, it cannot be this engine's turn"
-                )));
-            }
-        };
+        let mut by_seat = [Vec::new(), Vec::new()];
+        self.stones.iter().for_each(|&(cell, owner)| by_seat[owner as usize].push(cell));
+        let [own, other] = by_seat.each_ref().map(Vec::len);
+        if other == own + 1 {
+            by_seat.reverse();
+        } else if other != own {
+            return Err(Error::bad_input(format!(
+                "with {own} of its own stones and {other} of the other's, it cannot be this engine's turn"
+            )));
+        }
         let mut along_lines = by_seat.clone();
         along_lines.iter_mut().for_each(|stones| stones.sort_unstable());
         for order in [by_seat, along_lines] {
@@ -113,14 +99,12 @@ impl Board {
 /// A stone that would end the game is played later: where exactly five win, it may be part of a six.
 fn play_in_turns(game: &Game, mut by_seat: [Vec<Move>; 2]) -> Result<Option<Position>> {
     let mut position = Position::start(game)?;
-    'turns: while let Some(stones) =
-        position.turn().map(|seat| &mut by_seat[seat]).filter(|stones| !stones.is_empty())
-    {
-        for index in 0..stones.len() {
-            position.play(stones[index])?;
+    'turns: while let Some(seat) = position.turn().filter(|&seat| !by_seat[seat].is_empty()) {
+        for (index, &stone) in by_seat[seat].iter().enumerate() {
+            position.play(stone)?;
             if position.turn().is_some() {
                 position.commit();
-                stones.remove(index);
+                by_seat[seat].remove(index);
                 continue 'turns;
             }
             position.undo();

@@ -16,7 +16,7 @@ use super::info::Info;
 pub struct Engine<'a> {
     pub(super) info: Info,
     catalogue: &'a Catalogue,
-    spec: BotSpec,
+    pub(super) spec: BotSpec,
     conditions: Conditions,
     seed: u64,
     /// How many games have been played before this one.
@@ -60,23 +60,14 @@ impl<'a> Engine<'a> {
         self.owes_move
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.spec.name
-    }
-
     pub(super) fn board(&mut self) -> Result<&mut Board> {
-        self.board
-            .as_mut()
-            .ok_or_else(|| Error::bad_input("there is no board yet; send START first"))
+        let missing = || Error::bad_input("there is no board yet; send START first");
+        self.board.as_mut().ok_or_else(missing)
     }
 
     /// Loads the bot once, so that one which cannot play this board is refused now.
-    pub(super) fn start(
-        &mut self,
-        width: usize,
-        height: usize,
-        observer: &dyn BotObserver,
-    ) -> Result<()> {
+    pub(super) fn start(&mut self, size: [usize; 2], observer: &dyn BotObserver) -> Result<()> {
+        let [width, height] = size;
         self.end_game();
         (self.board, self.variant) = (None, None);
         if width.max(height) < 5 || !(1..=MAX_CELLS).contains(&width.saturating_mul(height)) {
@@ -84,10 +75,10 @@ impl<'a> Engine<'a> {
                 "a board of {width}x{height} cannot be played: it needs room for five in a row, and at most {MAX_CELLS} cells"
             )));
         }
-        let variant = self.variant([width, height], false)?;
+        let variant = self.variant(size, false)?;
         let conditions = self.info.conditions(self.conditions).unwrap_or(self.conditions);
         self.begin(&variant, 0, &conditions, observer)?;
-        self.board = Some(Board::new([width, height]));
+        self.board = Some(Board::new(size));
         Ok(())
     }
 
@@ -113,7 +104,7 @@ impl<'a> Engine<'a> {
             Some(loaded) => loaded.bot,
             None => self.begin(&variant, seat, &conditions, observer)?,
         };
-        let named = |error: Error| error.naming_bot(self.name());
+        let named = |error: Error| error.naming_bot(&self.spec.name);
         let answer @ Answer { mv, .. } = bot.choose(&position, observer).map_err(named)?;
         judge(&answer, &position, &variant.notation, &mut Vec::new()).map_err(named)?;
         self.loaded =
@@ -137,11 +128,11 @@ impl<'a> Engine<'a> {
         conditions: &Conditions,
         observer: &dyn BotObserver,
     ) -> Result<Box<dyn Bot>> {
-        let names = names_around(self.name(), seat, "opponent", variant);
+        let names = names_around(&self.spec.name, seat, "opponent", variant);
         let seating =
             Seating { seat, names: &names, seed: seeds::for_game(self.seed, self.games), observer };
         let factory = self.catalogue.bot_factory(&self.spec, variant, conditions)?;
-        factory.begin(&seating).map_err(|failure| failure.naming_bot(self.name()))
+        factory.begin(&seating).map_err(|failure| failure.naming_bot(&self.spec.name))
     }
 
     /// Not read from a file, since a user's own `gomoku.toml` may be another game.
@@ -149,11 +140,9 @@ impl<'a> Engine<'a> {
         if let Some((variant, _)) = self.variant.as_ref().filter(|&&(_, built)| built == exact) {
             return Ok(Arc::clone(variant));
         }
+        let size = OptionValue::List(size.map(|length| OptionValue::Integer(length as i64)).into());
         let options = [
-            (
-                "size",
-                OptionValue::List(size.map(|length| OptionValue::Integer(length as i64)).into()),
-            ),
+            ("size", size),
             ("line", OptionValue::Integer(5)),
             ("exact", OptionValue::Bool(exact)),
         ];

@@ -21,8 +21,8 @@ const LEAST_MEMORY: i64 = 20 << 20;
 
 #[derive(Default)]
 pub(super) struct Info {
-    /// A value that is not a number stays as text, to be refused at the next request for a move.
-    values: BTreeMap<&'static str, std::result::Result<i64, String>>,
+    /// A value that is not a number is kept as an error, which is reported at the next request for a move.
+    values: BTreeMap<&'static str, Result<i64>>,
     /// Since the game began or `time_left` last came.
     spent: Duration,
 }
@@ -37,7 +37,8 @@ impl Info {
         }
         let number = value.parse::<i128>().ok().filter(|&number| number >= 0 || key == "time_left");
         let number = number.map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-        self.values.insert(key, number.ok_or_else(|| value.to_owned()));
+        let why = format!("INFO {key} must be a whole number, 0 or more, not {}", quoted(value));
+        self.values.insert(key, number.ok_or(Error::bad_input(why)));
     }
 
     /// The clock of a game that has been played is not kept for the next.
@@ -83,24 +84,18 @@ impl Info {
             nodes: own.flags.nodes.into_iter().chain(most_nodes).min(),
             threads: own.flags.threads.into_iter().chain(threads).min().or(Some(1)),
         };
-        Ok(Conditions {
-            flags,
-            memory: self.memory()?,
-            most_seconds: turn.into_iter().chain(of_match).reduce(f64::min),
-            ..own
-        })
+        let most_seconds = turn.into_iter().chain(of_match).reduce(f64::min);
+        Ok(Conditions { flags, memory: self.memory()?, most_seconds, ..own })
     }
 
     fn memory(&self) -> Result<Option<usize>> {
-        match self.limit("max_memory")? {
-            Some(bytes) if bytes < LEAST_MEMORY => Err(Error::bad_input(format!(
+        let Some(bytes) = self.limit("max_memory")? else { return Ok(None) };
+        if bytes < LEAST_MEMORY {
+            return Err(Error::bad_input(format!(
                 "max_memory {bytes} is too little; this engine needs {LEAST_MEMORY} bytes"
-            ))),
-            bytes => {
-                Ok(bytes
-                    .map(|bytes| ((bytes - OWN_MEMORY) / 4 * 3).try_into().unwrap_or(usize::MAX)))
-            }
+            )));
         }
+        Ok(Some(((bytes - OWN_MEMORY) / 4 * 3).try_into().unwrap_or(usize::MAX)))
     }
 
     /// Where 0 is no limit.
@@ -109,12 +104,6 @@ impl Info {
     }
 
     fn value(&self, key: &str) -> Result<Option<i64>> {
-        let refuse = |text: String| {
-            Error::bad_input(format!(
-                "INFO {key} must be a whole number, 0 or more, not {}",
-                quoted(&text)
-            ))
-        };
-        self.values.get(key).cloned().transpose().map_err(refuse)
+        self.values.get(key).cloned().transpose()
     }
 }

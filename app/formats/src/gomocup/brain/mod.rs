@@ -27,42 +27,41 @@ impl Engine<'_> {
             self.in_unknown_block = starts_with_number(line);
             return Ok(None);
         }
-        let ok = |()| "OK".to_owned();
-        let answer = match command.to_ascii_uppercase().as_str() {
-            "START" => read_numbers(rest, "the board's size")
-                .and_then(|[size]| self.start(size, size, observer))
-                .map(ok),
-            "RECTSTART" => read_numbers(rest, "width,height")
-                .and_then(|[width, height]| self.start(width, height, observer))
-                .map(ok),
-            "RESTART" => self.restart().map(ok),
-            "BEGIN" => self.answer(observer),
+        match command.to_ascii_uppercase().as_str() {
+            "START" => {
+                self.start([read_numbers::<1>(rest, "the board's size")?[0]; 2], observer)?
+            }
+            "RECTSTART" => self.start(read_numbers(rest, "width,height")?, observer)?,
+            "RESTART" => self.restart()?,
+            "TAKEBACK" => self.board()?.take_back(read_numbers(rest, "x,y")?)?,
+            "BEGIN" => return self.answer(observer).map(Some),
             "TURN" => {
                 self.board()?.place(read_numbers(rest, "x,y")?, Owner::Opponent)?;
-                self.answer(observer)
+                return self.answer(observer).map(Some);
             }
             "BOARD" => {
                 let Some(stones) = until_done() else { return Ok(None) };
                 self.board()?.set(&stones)?;
-                self.answer(observer)
+                return self.answer(observer).map(Some);
             }
-            "TAKEBACK" => self.board()?.take_back(read_numbers(rest, "x,y")?).map(ok),
             "INFO" => {
                 let (key, value) = first_word(rest);
                 self.info.set(key, value);
                 return Ok(None);
             }
             "ABOUT" => {
-                let name = self.name().replace(|c: char| c == '"' || c.is_control(), "'");
-                Ok(format!("name=\"noughts {name}\", version=\"{}\"", env!("CARGO_PKG_VERSION")))
+                let name = self.spec.name.replace(|c: char| c == '"' || c.is_control(), "'");
+                let version = env!("CARGO_PKG_VERSION");
+                return Ok(Some(format!("name=\"noughts {name}\", version=\"{version}\"")));
             }
-            _ => {
+            other => {
                 // Such as `SWAP2BOARD` or `YXBOARD`, which are followed by stones.
-                self.in_unknown_block = command.to_ascii_uppercase().ends_with("BOARD");
-                Ok(format!("UNKNOWN {} is not a command of this engine", quoted(command)))
+                self.in_unknown_block = other.ends_with("BOARD");
+                let command = quoted(command);
+                return Ok(Some(format!("UNKNOWN {command} is not a command of this engine")));
             }
-        };
-        answer.map(Some)
+        }
+        Ok(Some("OK".to_owned()))
     }
 }
 

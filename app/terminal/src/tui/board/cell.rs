@@ -5,7 +5,7 @@ use noughts_sdk::CellView;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::{Marks, Worth, art};
+use super::{Marks, Value, art};
 use crate::tui::canvas::Canvas;
 
 /// What the screen adds to the rules' view of a cell.
@@ -22,26 +22,26 @@ pub(in crate::tui) struct Highlight {
     pub held: bool,
     pub threat: Option<Threat>,
     /// Of the best move to it.
-    pub worth: Option<Worth>,
+    pub value: Option<Value>,
 }
 
 pub(super) struct Painter<'a> {
     pub marks: &'a Marks,
-    pub ruled: bool,
+    pub grid: bool,
     /// The style of playable cells, where some free ones are not.
-    pub invitation: Option<Style>,
+    pub playable_style: Option<Style>,
 }
 
 impl Painter<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas, area: Rect, view: CellView, extra: Highlight) {
         let (theme, large) = (canvas.theme, area.height > 1);
-        let worth = extra.worth.filter(|_| view.mark.is_none() && extra.threat.is_none());
-        let label = worth.map(|worth| worth.label(theme, area.width - 2));
+        let value = extra.value.filter(|_| view.mark.is_none() && extra.threat.is_none());
+        let label = value.map(|value| value.label(theme, area.width - 2));
         let (content, mut style) = match &label {
             Some((text, style)) => (text.as_str(), *style),
             None => self.content(canvas, view, extra),
         };
-        let is_bare_estimate = matches!(worth, Some(Worth::Estimated(_))) && content.len() == 1;
+        let is_bare_estimate = matches!(value, Some(Value::Estimated(_))) && content.len() == 1;
         let sides = match extra {
             Highlight { held: true, .. } => Some(("{", "}", theme.accent)),
             Highlight { cursor: true, .. } if !large => {
@@ -98,11 +98,11 @@ impl Painter<'_> {
             (_, Some(Threat::Wins(seat))) => ("!", self.marks.badge(seat).1.reversed()),
             (_, Some(_)) => ("^", theme.warning),
             _ if view.closed => ("-", claimed.unwrap_or(theme.faint)),
-            _ if let Some(style) = self.invitation.filter(|_| extra.playable) => {
+            _ if let Some(style) = self.playable_style.filter(|_| extra.playable) => {
                 (theme.glyph("•", "*"), style)
             }
             _ if extra.lit => (theme.glyph("•", ":"), theme.accent),
-            _ if extra.playable || !self.ruled => (dot, theme.faint),
+            _ if extra.playable || !self.grid => (dot, theme.faint),
             _ => (" ", theme.faint),
         }
     }

@@ -4,31 +4,31 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::Board;
-use super::layout::Track;
+use super::layout::Viewport;
 use crate::axis::Axis;
 use crate::tui::canvas::Canvas;
 
 impl Board {
-    pub(super) fn draw_rules(&self, canvas: &mut Canvas) {
+    pub(super) fn draw_grid(&self, canvas: &mut Canvas) {
         let (layout, theme) = (&self.layout, canvas.theme);
         let light = [theme.glyph("│", "|"), theme.glyph("─", "-"), theme.glyph("┼", "+")];
         let heavy = [theme.glyph("┃", "#"), theme.glyph("━", "="), theme.glyph("╋", "#")];
         // Where the line before each place goes, for those that begin a board or for the others.
-        let lines = |track: &Track, axis: &Axis, boards: bool, back: u16| -> Vec<u16> {
+        let lines = |viewport: &Viewport, axis: &Axis, boards: bool, back: u16| -> Vec<u16> {
             let wanted = |&(place, _): &(usize, u16)| (place % axis.per_board() == 0) == boards;
-            track.iter().skip(1).filter(wanted).map(|(_, start)| start - back).collect()
+            viewport.iter().skip(1).filter(wanted).map(|(_, start)| start - back).collect()
         };
-        if layout.scale.ruled {
+        if layout.scale.grid {
             let xs = lines(&layout.columns, &self.across, false, 1);
             let ys = lines(&layout.rows, &self.down, false, 1);
             for (_, area) in self.boards_in_view() {
                 draw_lines(canvas, area, &xs, &ys, light, theme.faint);
             }
         }
-        let xs = lines(&layout.columns, &self.across, true, 1 + u16::from(layout.scale.ruled));
+        let xs = lines(&layout.columns, &self.across, true, 1 + u16::from(layout.scale.grid));
         let ys = lines(&layout.rows, &self.down, true, 1);
         let (glyphs, style) =
-            if layout.scale.ruled { (heavy, Style::new()) } else { (light, theme.faint) };
+            if layout.scale.grid { (heavy, Style::new()) } else { (light, theme.faint) };
         draw_lines(canvas, layout.cells, &xs, &ys, glyphs, style);
     }
 
@@ -41,7 +41,7 @@ impl Board {
 
         // Labels too long for their cells are thinned out, starting from the cursor's.
         let longest = across.labels.iter().map(String::len).max().unwrap_or(0) as u16;
-        let every = usize::from((longest + 1).div_ceil(scale.width + u16::from(scale.ruled)));
+        let every = usize::from((longest + 1).div_ceil(scale.width + u16::from(scale.grid)));
         for (place, x) in layout.columns.iter() {
             if place.abs_diff(column.unwrap_or(0)) % every == 0 {
                 let label = &across.labels[place % across.per_board()];

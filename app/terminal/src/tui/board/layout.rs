@@ -15,31 +15,31 @@ pub(super) struct Scale {
     pub width: u16,
     pub height: u16,
     /// There are lines between the cells, not only between the boards.
-    pub ruled: bool,
+    pub grid: bool,
 }
 
 impl Scale {
     /// From the largest down, for marks `mark` columns wide.
     fn all(mark: u16) -> impl Iterator<Item = Self> {
-        let ruled = (1..=TALLEST_CELL).rev().map(move |height| {
+        let grid = (1..=TALLEST_CELL).rev().map(move |height| {
             let square = if matches!(height, 1 | 3) { 2 * height + 1 } else { 2 * height + 2 };
-            Self { width: square.max(mark + 2), height, ruled: true }
+            Self { width: square.max(mark + 2), height, grid: true }
         });
-        ruled.chain([2, 1].map(|padding| Self { width: mark + padding, height: 1, ruled: false }))
+        grid.chain([2, 1].map(|padding| Self { width: mark + padding, height: 1, grid: false }))
     }
 }
 
 /// The sizes along one direction of the screen.
 #[derive(Clone, Copy)]
-struct Pitch {
+struct Spacing {
     cell: usize,
     gap: usize,
     board_gap: usize,
 }
 
-impl Pitch {
+impl Spacing {
     fn both(scale: Scale) -> (Self, Self) {
-        let gap = usize::from(scale.ruled);
+        let gap = usize::from(scale.grid);
         (
             Self { cell: scale.width.into(), gap, board_gap: 1 + 2 * gap },
             Self { cell: scale.height.into(), gap, board_gap: 1 },
@@ -59,7 +59,14 @@ impl Pitch {
     }
 
     /// Scrolls from `first` no further than it takes to have `cursor` in view.
-    fn track(self, axis: &Axis, first: usize, cursor: usize, origin: u16, room: u16) -> Track {
+    fn viewport(
+        self,
+        axis: &Axis,
+        first: usize,
+        cursor: usize,
+        origin: u16,
+        room: u16,
+    ) -> Viewport {
         let fits = |first, last| self.span(axis, first, last) <= room.into();
         let mut first = (first.min(cursor)..cursor).find(|&at| fits(at, cursor)).unwrap_or(cursor);
         while first > 0 && fits(first - 1, axis.places() - 1) {
@@ -67,19 +74,19 @@ impl Pitch {
         }
         let start = |place| origin + (self.start(axis, place) - self.start(axis, first)) as u16;
         let visible = (first..axis.places()).take_while(|&place| fits(first, place));
-        Track { first, starts: visible.map(start).collect(), cell: self.cell as u16 }
+        Viewport { first, starts: visible.map(start).collect(), cell: self.cell as u16 }
     }
 }
 
 /// The places of an axis that are in view.
 #[derive(Default)]
-pub(super) struct Track {
+pub(super) struct Viewport {
     pub first: usize,
     starts: Vec<u16>,
     cell: u16,
 }
 
-impl Track {
+impl Viewport {
     /// Each place, and where on the screen it starts.
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, u16)> + Clone {
         (self.first..).zip(self.starts.iter().copied())
@@ -109,8 +116,8 @@ impl Track {
 #[derive(Default)]
 pub(super) struct Layout {
     pub scale: Scale,
-    pub columns: Track,
-    pub rows: Track,
+    pub columns: Viewport,
+    pub rows: Viewport,
     /// The cells with their labels.
     pub whole: Rect,
     /// The cells alone.
@@ -133,7 +140,7 @@ impl Layout {
         let side = side[0] + u16::from(side[0] > 0) + side[1] + 1;
         let top = 1 + u16::from(widest(&across.board_labels) > 0);
         let size = |scale| {
-            let (x, y) = Pitch::both(scale);
+            let (x, y) = Spacing::both(scale);
             (x.whole(across), y.whole(down))
         };
         let room =
@@ -145,7 +152,7 @@ impl Layout {
         let with_panel = PANEL_NARROWEST + GUTTER + 1;
         let has_panel = area.width >= 70 || (area.width >= 48 && largest(with_panel).is_some());
         let reserved = if has_panel { with_panel } else { 0 };
-        let scrolling = Scale { width: mark + 2, height: 1, ruled: false };
+        let scrolling = Scale { width: mark + 2, height: 1, grid: false };
         let scale = largest(reserved).unwrap_or(scrolling);
 
         let (room, wanted) = (room(reserved), size(scale));
@@ -159,12 +166,12 @@ impl Layout {
         let y = area.y + (room.1 - height) / 2;
         let cells = Rect::new(x + side, y + top, width, height);
         let tall = (height + top).max(21).min(area.height);
-        let (x_pitch, y_pitch) = Pitch::both(scale);
+        let (x_spacing, y_spacing) = Spacing::both(scale);
         let panel_y = area.y + (area.height - tall) / 2;
         Self {
             scale,
-            columns: x_pitch.track(across, self.columns.first, column, cells.x, width),
-            rows: y_pitch.track(down, self.rows.first, row, cells.y, height),
+            columns: x_spacing.viewport(across, self.columns.first, column, cells.x, width),
+            rows: y_spacing.viewport(down, self.rows.first, row, cells.y, height),
             whole: Rect::new(x, y, side + width, top + height),
             cells,
             panel: Rect::new(cells.right() + gutter, panel_y, panel, tall),

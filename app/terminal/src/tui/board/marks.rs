@@ -21,10 +21,9 @@ impl Marks {
         let (own_marks, seats_own_marks) =
             (table.variant.notation.marks(), table.variant.seats_own_marks);
         let wanted: Vec<_> = (0..own_marks.len()).map(|mark| table.symbol(mark)).collect();
-        let mut stand_ins =
-            ('!'..='~').cycle().skip(32).take(94).map(String::from).filter(|symbol| {
-                !wanted.contains(&symbol.as_str()) && symbol.chars().all(char::is_alphanumeric)
-            });
+        let mut spare = ('!'..='~').cycle().skip(32).take(94).map(String::from).filter(|symbol| {
+            !wanted.contains(&symbol.as_str()) && symbol.chars().all(char::is_alphanumeric)
+        });
         // A player keeps a colour when the seats rotate.
         let of_seat = |seat: Seat| theme.player(table.players[seat].id);
         let owned = |mark| seats_own_marks && mark < table.players.len();
@@ -33,8 +32,7 @@ impl Marks {
             let shows = symbol.trim().width() > 0 && (symbol.is_ascii() || !theme.ascii);
             let own = Some(&own_marks[mark])
                 .filter(|own| own.is_ascii() && !wanted.contains(&own.as_str()));
-            let symbol =
-                if shows { Some(symbol) } else { own.cloned().or_else(|| stand_ins.next()) };
+            let symbol = if shows { Some(symbol) } else { own.cloned().or_else(|| spare.next()) };
             let style = if owned(mark) { of_seat(mark) } else { theme.player(mark) };
             (symbol.unwrap_or_else(|| "?".to_owned()), style)
         };

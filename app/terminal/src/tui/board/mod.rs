@@ -6,7 +6,7 @@ mod cell;
 mod frame;
 mod layout;
 mod marks;
-mod worth;
+mod value;
 
 use itertools::iproduct;
 use noughts_core::{Played, VariantInfo};
@@ -18,7 +18,7 @@ pub(super) use self::cell::Highlight;
 use self::cell::Painter;
 use self::layout::Layout;
 pub(super) use self::marks::Marks;
-pub(super) use self::worth::Worth;
+pub(super) use self::value::Value;
 use super::canvas::Canvas;
 use super::keys::Step;
 use crate::axis::Axis;
@@ -98,9 +98,9 @@ impl Board {
         columns.iter().count() < self.across.places() || rows.iter().count() < self.down.places()
     }
 
-    /// Whether, as last drawn, a cell has room for its [`Worth`] in words.
-    pub(super) fn spells_out(&self) -> bool {
-        self.layout.scale.width >= Worth::WIDEST + 2
+    /// Whether, as last drawn, a cell has room for its [`Value`] in words.
+    pub(super) fn fits_words(&self) -> bool {
+        self.layout.scale.width >= Value::WIDEST + 2
     }
 
     /// For a picture with no board in it, on which a click must not play.
@@ -114,14 +114,14 @@ impl Board {
         self.layout = self.layout.next(area, (&self.across, &self.down), picture.marks.width(), at);
         let (scale, cells) = (self.layout.scale, &picture.view.cells);
         let has_cursor = picture.highlights[self.cursor].cursor;
-        self.draw_rules(canvas);
+        self.draw_grid(canvas);
         self.draw_labels(canvas, has_cursor.then_some(at));
 
         let restricted = cells.iter().zip(&picture.highlights).any(|(view, extra)| {
             view.mark.is_none() && !view.blocked && !view.closed && !extra.playable
         });
-        let invitation = picture.mover.filter(|_| restricted);
-        let painter = Painter { marks: picture.marks, ruled: scale.ruled, invitation };
+        let playable_style = picture.mover.filter(|_| restricted);
+        let painter = Painter { marks: picture.marks, grid: scale.grid, playable_style };
         for ((row, y), (column, x)) in
             iproduct!(self.layout.rows.iter(), self.layout.columns.iter())
         {

@@ -4,15 +4,15 @@ use noughts_core::Notice;
 use noughts_sdk::{Analysis, Proof};
 
 use super::model::{Hint, Model};
-use crate::tui::board::{Highlight, Worth};
+use crate::tui::board::{Highlight, Value};
 
 /// With more moves than this, estimates would hide a hint.
 const FEW_MOVES: usize = 32;
 
 /// What the screen may ask another listener about the current turn.
-pub(super) enum Findings<T> {
+pub(super) enum Query<T> {
     NotAsked,
-    Awaited,
+    Asked,
     Found(T),
     Impossible(noughts_core::Error),
 }
@@ -31,28 +31,28 @@ impl Model {
     /// Asks for the analysis and the threats, if they are to be shown.
     pub(super) fn send_queries(&mut self) {
         let Some(turn) = &self.game.turn else { return };
-        if self.wants_analysis() && matches!(self.findings, Findings::NotAsked) {
-            self.findings = Findings::Awaited;
+        if self.wants_analysis() && matches!(self.analysis, Query::NotAsked) {
+            self.analysis = Query::Asked;
             self.bus.notice(Notice::AnalysisWanted(turn.id));
         }
-        if self.shows_threats && matches!(self.threats, Findings::NotAsked) {
-            self.threats = Findings::Awaited;
+        if self.shows_threats && matches!(self.threats, Query::NotAsked) {
+            self.threats = Query::Asked;
             self.bus.notice(Notice::ThreatsWanted(turn.id));
         }
     }
 
     /// Gives each cell the value of its best move: of the mark that has been picked up, if one has.
     pub(super) fn add_values(&self, cells: &mut [Highlight]) {
-        let (Findings::Found(analysis), true) = (&self.findings, self.wants_analysis()) else {
+        let (Query::Found(analysis), true) = (&self.analysis, self.wants_analysis()) else {
             return;
         };
         for (legal, verdict) in self.legal_moves().iter().zip(&analysis.moves) {
-            if let (Some(cell), Some(worth)) = (legal.parts.to, Worth::of(verdict))
+            if let (Some(cell), Some(value)) = (legal.parts.to, Value::of(verdict))
                 && (verdict.proof.is_some() || self.shows_estimates(analysis))
                 && self.picker.held.is_none_or(|held| legal.parts.from == Some(held))
-                && cells[cell].worth.is_none_or(|best| best.rank() <= worth.rank())
+                && cells[cell].value.is_none_or(|best| best.rank() <= value.rank())
             {
-                cells[cell].worth = Some(worth);
+                cells[cell].value = Some(value);
             }
         }
     }
@@ -60,11 +60,11 @@ impl Model {
     /// What is proved of the position, and how to read the cells.
     pub(super) fn analysis_in_words(&self) -> Option<String> {
         let turn = self.game.turn.as_ref().filter(|_| self.wants_analysis())?;
-        let analysis = match &self.findings {
-            Findings::Found(analysis) => analysis,
+        let analysis = match &self.analysis {
+            Query::Found(analysis) => analysis,
             _ if !self.shows_analysis => return None,
-            Findings::Impossible(why) => return Some(format!("No analysis: {why}")),
-            Findings::NotAsked | Findings::Awaited => return Some("Analysing...".to_owned()),
+            Query::Impossible(why) => return Some(format!("No analysis: {why}")),
+            Query::NotAsked | Query::Asked => return Some("Analysing...".to_owned()),
         };
         let badge = match self.table.variant.seats_own_marks {
             true => self.marks.badge(turn.seat).0.to_owned(),
@@ -78,8 +78,8 @@ impl Model {
         };
         let sign = |proof| {
             let is_shown = analysis.moves.iter().any(|verdict| verdict.proof == Some(proof));
-            let words = Worth::Proved(proof).in_words();
-            (is_shown && !self.board.spells_out())
+            let words = Value::Proved(proof).in_words();
+            (is_shown && !self.board.fits_words())
                 .then(|| format!("  {} {words}", self.theme.proof(proof).0))
         };
         let mut key: String =

@@ -11,7 +11,7 @@ use super::typing::{Typing, begins_move};
 use crate::tui::canvas::Button;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Key, Step};
-use crate::tui::reader::Reader;
+use crate::tui::pager::Pager;
 use crate::tui::terminal::Terminal;
 
 /// Offered beside resigning.
@@ -25,7 +25,7 @@ impl Model {
                 self.opening = Opening::Waiting;
             }
         }
-        if self.reader.as_mut().is_some_and(|reader| reader.scroll(input, &self.config.keys)) {
+        if self.pager.as_mut().is_some_and(|pager| pager.scroll(input, &self.config.keys)) {
             return None;
         }
         let is_free = self.picker.options.is_empty() && self.typing.text.is_empty();
@@ -42,7 +42,7 @@ impl Model {
             }
             Input::Hover(place) if is_free => self.point_at(self.board.cell_at(place)?),
             Input::Wheel(step) if is_free => self.step(step),
-            Input::Pasted(c) if self.reader.is_none() && self.confirming.is_none() => {
+            Input::Pasted(c) if self.pager.is_none() && self.confirming.is_none() => {
                 (self.picker, self.typing.stepped) = (Picker::default(), None);
                 self.typing.push(c);
             }
@@ -57,7 +57,7 @@ impl Model {
             HAND_OVER => self.confirming.take().map(|_| Command::HandOver),
             Button::Item(index) => self.choose(index),
             Button::Back => {
-                (self.reader, self.confirming, self.traced) = (None, None, None);
+                (self.pager, self.confirming, self.traced) = (None, None, None);
                 (self.picker, self.typing, self.hint) =
                     (Picker::default(), Typing::default(), Hint::None);
                 None
@@ -68,7 +68,7 @@ impl Model {
     fn read_key(&mut self, key: Key) -> Option<Command> {
         use Action::{NewGame, Play, Quit, Resign, Undo};
         let (action, stepped) = (self.config.keys.action(key), self.typing.stepped.take());
-        if self.confirming.is_some() || self.reader.is_some() {
+        if self.confirming.is_some() || self.pager.is_some() {
             return match (self.confirming, key.character(), action) {
                 (Some(asked), Some('y' | 'Y'), _) | (Some(asked), _, Some(Play)) => self.act(asked),
                 (_, Some('b' | 'B'), _) if self.offers_hand_over() => self.press(HAND_OVER),
@@ -165,16 +165,16 @@ impl Model {
     fn act(&mut self, action: Action) -> Option<Command> {
         let confirmed = self.confirming.take() == Some(action);
         let (is_over, is_paused) = (self.ending.is_some(), self.paused.is_some());
-        let at_stake = !is_over && self.table.has_human();
+        let in_progress = !is_over && self.table.has_human();
         match action {
             _ if let Some(step) = action.step() => self.step(step),
             Action::Quit => return Some(Command::Quit),
             Action::Undo => return Some(Command::Undo),
             Action::Play if is_paused => return Some(Command::Retry),
             Action::Resign if is_paused => return Some(Command::Forfeit),
-            Action::Resign if at_stake && !confirmed => self.confirming = Some(action),
+            Action::Resign if in_progress && !confirmed => self.confirming = Some(action),
             Action::Resign => return Some(Command::Resign),
-            Action::NewGame if at_stake && !confirmed && !self.game.moves.is_empty() => {
+            Action::NewGame if in_progress && !confirmed && !self.game.moves.is_empty() => {
                 self.confirming = Some(action);
             }
             Action::Play if !self.picker.options.is_empty() => {
@@ -182,7 +182,7 @@ impl Model {
             }
             Action::Play if !is_over => return self.pick(self.board.cursor),
             Action::NewGame | Action::Play => {
-                self.journal.forget_seen();
+                self.messages.forget_seen();
                 return Some(Command::Restart { first: None });
             }
             Action::Hint if self.game.human_turn().is_none() => {
@@ -195,12 +195,12 @@ impl Model {
             Action::Analysis => self.shows_analysis = !self.shows_analysis,
             Action::Threats => self.shows_threats = !self.shows_threats,
             Action::Lines => self.trace_next_line(),
-            Action::Help => self.reader = Some(self.help()),
+            Action::Help => self.pager = Some(self.help()),
             Action::Messages => {
-                let log = self.journal.log.join("\n");
+                let log = self.messages.log.join("\n");
                 let log =
-                    if self.journal.log.is_empty() { "There are none yet.".into() } else { log };
-                self.reader = Some(Reader::new("Messages".to_owned(), log).at_end());
+                    if self.messages.log.is_empty() { "There are none yet.".into() } else { log };
+                self.pager = Some(Pager::new("Messages".to_owned(), log).at_end());
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::model::{Model, Opening};
 use crate::tui::keys::Action;
-use crate::tui::reader::Reader;
+use crate::tui::pager::Pager;
 
 const EXPLAINED: [(Action, &str); 9] = [
     (Action::Play, "play at the cursor"),
@@ -55,7 +55,7 @@ impl Model {
         )
     }
 
-    pub(super) fn help(&self) -> Reader {
+    pub(super) fn help(&self) -> Pager {
         let (variant, keys) = (&self.table.variant, &self.config.keys);
         let names = |actions: &[Action]| {
             let nth = |n| actions.iter().filter_map(move |&action| keys.names(action).nth(n));
@@ -74,6 +74,6 @@ impl Model {
         let (summary, how, cell) =
             (&variant.summary, self.how_to_move(), variant.notation.format());
         let text = format!("{summary}\n{how} A cell is written as {cell}.\n\n{rows}\n{LEGEND}");
-        Reader::new(variant.title.clone(), text)
+        Pager::new(variant.title.clone(), text)
     }
 }

@@ -4,7 +4,7 @@
 mod analysis;
 mod controls;
 mod help;
-mod journal;
+mod messages;
 mod model;
 mod picker;
 mod prompt;
@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use noughts_core::text::printable_lines;
 use noughts_core::{Bus, Command, Event, Listener, Notice, Publisher};
 
-use self::journal::Journal;
+use self::messages::MessageLog;
 use self::model::Model;
 use super::Config;
 use super::canvas::Canvas;
@@ -39,7 +39,7 @@ pub fn plug(bus: &mut Bus, config: Config, endless: bool) -> io::Result<()> {
         config: config.into(),
         endless,
         model: None,
-        journal: Journal::default(),
+        messages: MessageLog::default(),
 
         need: Need::Nothing,
         drawn: Instant::now(),
@@ -62,7 +62,7 @@ struct Screen {
     endless: bool,
     model: Option<Model>,
     /// Until there is a model, which takes it.
-    journal: Journal,
+    messages: MessageLog,
     need: Need,
     drawn: Instant,
     /// A command is on its way. Keys typed ahead wait until the match has answered it.
@@ -134,7 +134,7 @@ impl Listener for Screen {
         }
         match &mut self.model {
             Some(model) => model.note(notice),
-            None => self.journal.note(notice),
+            None => self.messages.note(notice),
         }
         let is_answer =
             matches!(notice, Notice::Lines(_) | Notice::Threats { .. } | Notice::Info(_));
@@ -167,8 +167,8 @@ impl Listener for Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         terminal::restore();
-        let journal = self.model.as_ref().map_or(&self.journal, |model| &model.journal);
-        for news in journal.news.iter().filter(|news| !news.seen) {
+        let messages = self.model.as_ref().map_or(&self.messages, |model| &model.messages);
+        for news in messages.news.iter().filter(|news| !news.seen) {
             let text = printable_lines(&news.text);
             let _ = if news.is_failure {
                 writeln!(io::stderr(), "warning: {text}")

@@ -11,15 +11,15 @@ use noughts_core::{
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 
 use super::Screen;
-use super::analysis::Findings;
-use super::journal::Journal;
+use super::analysis::Query;
+use super::messages::MessageLog;
 use super::picker::Picker;
 use super::typing::Typing;
 use crate::tui::Config;
 use crate::tui::board::{Board, Marks};
 use crate::tui::keys::Action;
+use crate::tui::pager::Pager;
 use crate::tui::panel::Score;
-use crate::tui::reader::Reader;
 use crate::tui::theme::Theme;
 use crate::wording;
 
@@ -45,7 +45,7 @@ pub(super) struct Model {
     pub theme: Theme,
     pub endless: bool,
     pub bus: Publisher,
-    pub journal: Journal,
+    pub messages: MessageLog,
 
     pub table: Arc<Table>,
     pub game: Tracker,
@@ -58,8 +58,8 @@ pub(super) struct Model {
     pub turn_began: Instant,
     pub progress: Option<Report>,
     pub hint: Hint,
-    pub findings: Findings<Analysis>,
-    pub threats: Findings<Vec<(Cell, Threat)>>,
+    pub analysis: Query<Analysis>,
+    pub threats: Query<Vec<(Cell, Threat)>>,
     pub lines: Arc<Lines>,
 
     pub board: Board,
@@ -74,7 +74,7 @@ pub(super) struct Model {
     pub confirming: Option<Action>,
     /// The answer to the last thing that the person did, and whether it is a refusal.
     pub reply: Option<(String, bool)>,
-    pub reader: Option<Reader>,
+    pub pager: Option<Pager>,
     shown_time: Option<Duration>,
 }
 
@@ -85,7 +85,7 @@ impl Model {
             theme: screen.terminal.theme.clone(),
             endless: screen.endless,
             bus: bus.clone(),
-            journal: std::mem::take(&mut screen.journal),
+            messages: std::mem::take(&mut screen.messages),
             table: Arc::clone(table),
             game: Tracker::default(),
             ending: None,
@@ -95,8 +95,8 @@ impl Model {
             turn_began: Instant::now(),
             progress: None,
             hint: Hint::None,
-            findings: Findings::NotAsked,
-            threats: Findings::NotAsked,
+            analysis: Query::NotAsked,
+            threats: Query::NotAsked,
             lines: Arc::default(),
             board: Board::new(&table.variant),
             marks: Marks::new(table, &screen.terminal.theme),
@@ -107,7 +107,7 @@ impl Model {
             traced: None,
             confirming: None,
             reply: None,
-            reader: None,
+            pager: None,
             shown_time: None,
         }
     }
@@ -119,14 +119,14 @@ impl Model {
                 (self.table, self.marks) = (Arc::clone(table), Marks::new(table, &self.theme));
                 (self.ending, self.reply, self.opening) = (None, None, self.first_opening());
                 if self.endless {
-                    self.journal.forget_seen();
+                    self.messages.forget_seen();
                 }
             }
             Event::Turn(_) => self.begin_turn(),
             Event::Moved { answer, .. } => {
                 self.opening = Opening::Begun;
                 if answer.is_none() {
-                    self.journal.forget_seen();
+                    self.messages.forget_seen();
                 } else if self.table.has_human() {
                     self.reply = None;
                 }
@@ -138,9 +138,8 @@ impl Model {
             Event::Undone { count } => self.say(&format!("Took back {}.", counted(count, "move"))),
             Event::Paused { seat, detail } => {
                 let title = format!("{} failed", self.table.title(*seat));
-                self.journal.record(&format!("{title}: {detail}"));
-                (self.paused, self.reader) =
-                    (Some(*seat), Some(Reader::new(title, detail.clone())));
+                self.messages.record(&format!("{title}: {detail}"));
+                (self.paused, self.pager) = (Some(*seat), Some(Pager::new(title, detail.clone())));
             }
             Event::Ended { conclusion, frame } => {
                 self.end_turn();
@@ -149,7 +148,7 @@ impl Model {
                     self.score.wins[self.table.players[seat].id] += 1;
                 }
                 let result = wording::conclusion(&self.table, conclusion, frame);
-                self.journal.record(&result);
+                self.messages.record(&result);
                 (self.ending, self.opening) = (Some((Arc::clone(frame), result)), Opening::Begun);
                 (self.typing, self.confirming, self.reply) = (Typing::default(), None, None);
             }
@@ -158,7 +157,7 @@ impl Model {
     }
 
     pub(super) fn note(&mut self, notice: &Notice) {
-        self.journal.note(notice);
+        self.messages.note(notice);
         let is_now = |turn: &_| self.game.is_now(*turn);
         match notice {
             Notice::Progress { turn, report } if is_now(turn) => self.progress = Some(*report),
@@ -173,10 +172,10 @@ impl Model {
                 }
             }
             Notice::Analysis { turn, found } if is_now(turn) => {
-                self.findings = found.clone().map_or_else(Findings::Impossible, Findings::Found);
+                self.analysis = found.clone().map_or_else(Query::Impossible, Query::Found);
             }
             Notice::Threats { turn, found } if is_now(turn) => {
-                self.threats = found.clone().map_or_else(Findings::Impossible, Findings::Found);
+                self.threats = found.clone().map_or_else(Query::Impossible, Query::Found);
             }
             Notice::Lines(lines) => self.lines = Arc::clone(lines),
             Notice::Failed(_) if self.hint == Hint::Wanted => self.hint = Hint::None,
@@ -197,9 +196,9 @@ impl Model {
 
     fn end_turn(&mut self) {
         (self.picker, self.progress, self.hint) = (Picker::default(), None, Hint::None);
-        (self.findings, self.threats) = (Findings::NotAsked, Findings::NotAsked);
+        (self.analysis, self.threats) = (Query::NotAsked, Query::NotAsked);
         if self.paused.take().is_some() {
-            self.reader = None;
+            self.pager = None;
         }
     }
 

@@ -18,7 +18,7 @@ impl Model {
             canvas.button(row, &format!("[ {label} ]"), theme.accent.reversed(), button);
             canvas.write(row, " ", plain);
         };
-        if self.reader.is_none() {
+        if self.pager.is_none() {
             let hidden = self.board.hidden_sides(canvas);
             if !hidden.is_empty() {
                 canvas.write_right(&mut row, &hidden, theme.accent);
@@ -50,7 +50,7 @@ impl Model {
             for (action, what) in [(Action::Play, "reload"), (Action::Resign, "let it forfeit")] {
                 button(canvas, &mut row, &label(action, what), Button::Action(action));
             }
-        } else if self.reader.is_some() {
+        } else if self.pager.is_some() {
             button(canvas, &mut row, "Back to the game", Button::Back);
         } else if let Some(turn) = &self.game.turn {
             self.draw_turn(canvas, row, turn);
@@ -127,7 +127,7 @@ impl Model {
         let keys = &self.config.keys;
         let shortcuts =
             |actions: &[Action]| actions.iter().map(|&it| Shortcut::of(keys, it)).collect();
-        let shortcuts = if self.reader.is_some() {
+        let shortcuts = if self.pager.is_some() {
             let scroll = format!("{} {}", keys.name(Up), keys.name(Down));
             let back = |key, label| Shortcut::new(key, label, Button::Back);
             vec![back(&scroll, "scroll"), back("Esc", "back"), Shortcut::of(keys, Quit)]

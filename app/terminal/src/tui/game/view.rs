@@ -6,7 +6,7 @@ use noughts_sdk::{Cell, Report};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::analysis::Findings;
+use super::analysis::Query;
 
 use super::model::{Hint, Model};
 use crate::tui::board::Picture;
@@ -22,9 +22,9 @@ impl Model {
         let frame = ending.as_ref().map(|(frame, _)| &**frame);
         let Some(frame) = frame.or(turn.as_ref().map(|turn| &turn.frame)) else { return };
         let mut message = self.message(frame);
-        let news = self.journal.news.last().map(|news| (news.text.clone(), Style::new()));
-        if let Some(reader) = &mut self.reader {
-            reader.draw(canvas, page.body);
+        let news = self.messages.news.last().map(|news| (news.text.clone(), Style::new()));
+        if let Some(pager) = &mut self.pager {
+            pager.draw(canvas, page.body);
             self.board.hide();
             // While a script is being fixed, the latest news is about its reload.
             let news = news.filter(|_| self.paused.is_some());
@@ -67,7 +67,7 @@ impl Model {
         {
             legal.parts.from.iter().chain(&legal.parts.to).for_each(|&at| cells[at].hinted = true);
         }
-        if let (Findings::Found(threats), true) = (&self.threats, self.shows_threats) {
+        if let (Query::Found(threats), true) = (&self.threats, self.shows_threats) {
             // The first for a cell is the most urgent.
             threats.iter().rev().for_each(|&(cell, threat)| cells[cell].threat = Some(threat));
         }
@@ -99,22 +99,22 @@ impl Model {
         area: &mut Rect,
         overflow: Option<(String, Style)>,
     ) {
-        let tone = |is_failure| if is_failure { canvas.theme.warning } else { Style::new() };
-        let (news, is_opening) = (&self.journal.news, self.instructions().is_some());
+        let style = |is_failure| if is_failure { canvas.theme.warning } else { Style::new() };
+        let (news, is_opening) = (&self.messages.news, self.instructions().is_some());
         let mut notes: Vec<_> = overflow.into_iter().collect();
-        notes.extend(news.iter().map(|news| (news.text.clone(), tone(news.is_failure))));
+        notes.extend(news.iter().map(|news| (news.text.clone(), style(news.is_failure))));
         if is_opening {
             let help = [self.how_to_move(), self.table.variant.summary.clone()];
             notes.extend(help.map(|text| (text, Style::new())));
         }
-        let reader = if news.is_empty() && is_opening { Action::Help } else { Action::Messages };
-        let more = format!("({} shows more)", self.config.keys.name(reader));
+        let pager = if news.is_empty() && is_opening { Action::Help } else { Action::Messages };
+        let more = format!("({} shows more)", self.config.keys.name(pager));
         let turn = self.game.turn.as_ref().map(|turn| turn.seat);
         panel::draw_players(canvas, area, &self.table, &self.marks, turn, Some(&self.score));
         panel::draw_notes(canvas, area, &notes, &more);
-        panel::draw_output(canvas, area, &self.journal.output);
+        panel::draw_output(canvas, area, &self.messages.output);
         panel::draw_moves(canvas, area, &self.marks, &self.game.moves, self.game.moves.len());
-        self.journal.news.iter_mut().for_each(|news| news.seen = true);
+        self.messages.news.iter_mut().for_each(|news| news.seen = true);
     }
 
     /// The most important thing to show under the board.
@@ -165,12 +165,12 @@ impl Model {
     fn threats_in_words(&self) -> String {
         const MOST_NAMED: usize = 12;
         let threats = match &self.threats {
-            Findings::NotAsked | Findings::Awaited => return "Looking for threats...".to_owned(),
-            Findings::Impossible(why) => return format!("Threats cannot be shown: {why}"),
-            Findings::Found(threats) if threats.is_empty() => {
+            Query::NotAsked | Query::Asked => return "Looking for threats...".to_owned(),
+            Query::Impossible(why) => return format!("Threats cannot be shown: {why}"),
+            Query::Found(threats) if threats.is_empty() => {
                 return "Nobody is about to win.".to_owned();
             }
-            Findings::Found(threats) => threats,
+            Query::Found(threats) => threats,
         };
         let sentence = |alike: &[(Cell, Threat)]| {
             let name = |&(cell, _): &(Cell, Threat)| self.table.variant.notation.cell_name(cell);

@@ -70,7 +70,7 @@ impl Menu<'_> {
         }
     }
 
-    /// More about the selection, or why there are no profiles, at the foot of `area`.
+    /// More about the selection, or why there are no profiles, at the bottom of `area`.
     fn draw_detail(&self, canvas: &mut Canvas, area: &mut Rect) {
         let warning = self.model.warning();
         let (text, style, rows) = match (self.items.get(self.selected), &warning) {
@@ -99,7 +99,7 @@ impl Menu<'_> {
                 Item::Player(entry) => entry.label.clone(),
                 Item::Variant(variant) => format!("{:names$}  {}", variant.name, variant.title),
                 Item::NewProfile => "Make a new profile".to_owned(),
-                Item::Resume(game) => format!("Go on with the unfinished game: {game}"),
+                Item::Resume(game) => format!("Continue the unfinished game: {game}"),
                 Item::Start => "Start the game".to_owned(),
             };
             let (mut row, is_selected) = (take_top(&mut area, 1), index == self.selected);

@@ -14,13 +14,13 @@ pub(super) struct News {
 }
 
 #[derive(Default)]
-pub(super) struct Journal {
+pub(super) struct MessageLog {
     pub news: Vec<News>,
     pub output: Vec<String>,
     pub log: Vec<String>,
 }
 
-impl Journal {
+impl MessageLog {
     pub(super) fn note(&mut self, notice: &Notice) {
         match notice {
             Notice::Output { player, text } => {

@@ -6,13 +6,13 @@ use ratatui::style::Style;
 use crate::tui::theme::Theme;
 
 #[derive(Clone, Copy)]
-pub(in crate::tui) enum Worth {
+pub(in crate::tui) enum Value {
     Proved(Proof),
     /// The expected score as a percentage, with half for a draw. It is never 0 or 100.
     Estimated(u8),
 }
 
-impl Worth {
+impl Value {
     /// In words.
     pub(super) const WIDEST: u16 = 5;
 

@@ -8,7 +8,7 @@ use super::input::Input;
 use super::keys::Keys;
 use super::page::{draw_heading, text_column};
 
-pub(super) struct Reader {
+pub(super) struct Pager {
     title: String,
     text: String,
     /// The text's lines, for the width that they were last wrapped to.
@@ -17,7 +17,7 @@ pub(super) struct Reader {
     height: usize,
 }
 
-impl Reader {
+impl Pager {
     pub(super) fn new(title: String, text: String) -> Self {
         Self { title, text, wrapped: (0, Vec::new()), top: 0, height: 1 }
     }
