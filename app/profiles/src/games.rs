@@ -2,6 +2,7 @@
 
 use noughts_core::record::{GameRecord, Line};
 use noughts_core::{Error, Recipe, Result};
+use rusqlite::Error::{FromSqlConversionFailure, ToSqlConversionFailure};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
@@ -56,10 +57,8 @@ impl Store {
     /// The one that was played last, with its slot and its variant.
     pub fn last_unfinished(&self) -> Result<Option<(i64, Recipe, Unfinished)>> {
         let sql = "SELECT unfinished.id, recipe, game FROM unfinished JOIN variants ON variants.id = variant ORDER BY recency DESC LIMIT 1";
-        self.read(|db| {
-            db.query_row(sql, [], |row| Ok((row.get(0)?, from_json(row, 1)?, from_json(row, 2)?)))
-                .optional()
-        })
+        let game = |row: &Row| Ok((row.get(0)?, from_json(row, 1)?, from_json(row, 2)?));
+        self.read(|db| db.query_row(sql, [], game).optional())
     }
 
     /// Writes over `slot` or, with none, takes a new one. It interrupts the streaks of `profiles`.
@@ -124,20 +123,16 @@ impl Store {
 
 fn variant_id(db: &Connection, recipe: &Recipe) -> rusqlite::Result<i64> {
     let json = to_json(recipe)?;
-    db.execute(
-        "INSERT INTO variants (name, recipe) VALUES (?, ?) ON CONFLICT DO NOTHING",
-        (&recipe.name, &json),
-    )?;
+    let sql = "INSERT INTO variants (name, recipe) VALUES (?, ?) ON CONFLICT DO NOTHING";
+    db.execute(sql, (&recipe.name, &json))?;
     db.query_row("SELECT id FROM variants WHERE recipe = ?", [json], |row| row.get(0))
 }
 
 fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
-    serde_json::to_string(value)
-        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+    serde_json::to_string(value).map_err(|error| ToSqlConversionFailure(error.into()))
 }
 
 fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(&row.get::<_, String>(column)?).map_err(|error| {
-        rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
-    })
+    serde_json::from_str(&row.get::<_, String>(column)?)
+        .map_err(|error| FromSqlConversionFailure(column, Type::Text, error.into()))
 }

@@ -60,15 +60,12 @@ impl SaveListener {
         (self.assisted, self.set_up) = resumed
             .map_or((Vec::new(), !table.opening.is_empty()), |game| (game.assisted, game.set_up));
         self.assisted.resize(table.players.len(), false);
-        for (seat, player) in
-            table.players.iter().enumerate().filter(|_| table.variant.seats_own_marks)
-        {
-            let drawn = table.symbol(seat);
-            if let Some(Profile { symbol, .. }) =
-                self.profile(table, seat).filter(|it| it.symbol != drawn)
+        for seat in (0..table.players.len()).filter(|_| table.variant.seats_own_marks) {
+            let (name, drawn) = (&table.players[seat].name, table.symbol(seat));
+            if let Some(Profile { symbol, .. }) = self.profile(table, seat)
+                && symbol != drawn
             {
-                let text =
-                    format!("{symbol} is taken, so {} plays {drawn} in this game.", player.name);
+                let text = format!("{symbol} is taken, so {name} plays {drawn} in this game.");
                 bus.notice(Notice::Info(text));
             }
         }
@@ -132,10 +129,8 @@ impl SaveListener {
     }
 
     fn finish(&mut self, conclusion: &Conclusion, bus: &Publisher) {
-        let (Some(table), Some(record)) = (self.game.table.clone(), self.game.record(conclusion))
-        else {
-            return;
-        };
+        let Some(table) = self.game.table.clone() else { return };
+        let Some(record) = self.game.record(conclusion) else { return };
         let uncounted = match (self.set_up, conclusion.is_forfeit()) {
             (true, _) => {
                 Some("A game that starts from given moves, or whose players were changed,")
@@ -204,9 +199,8 @@ impl Listener for SaveListener {
     }
 
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
-        if let Notice::Hint { turn: hinted, .. } | Notice::Analysis { turn: hinted, found: Ok(_) } =
-            notice
-            && let Some(turn) = self.game.turn.as_ref().filter(|turn| turn.id == *hinted)
+        if let Notice::Hint { turn: id, .. } | Notice::Analysis { turn: id, found: Ok(_) } = notice
+            && let Some(turn) = self.game.turn.as_ref().filter(|turn| turn.id == *id)
         {
             self.behind |= !std::mem::replace(&mut self.assisted[turn.seat], true);
         }

@@ -25,17 +25,21 @@ pub struct Store {
 
 /// Why a database cannot be used.
 enum Unusable {
-    Newer,
-    Foreign,
-    Damaged(String),
+    /// What the file is, and what to do about it.
+    Refused(String, &'static str),
     Failed(rusqlite::Error),
+}
+
+fn damaged(why: &str) -> Unusable {
+    let advice = "restore it from a backup, or move it away to start again";
+    Unusable::Refused(format!("damaged ({why})"), advice)
 }
 
 impl From<rusqlite::Error> for Unusable {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) | None => {
-                Self::Damaged(error.to_string())
+                damaged(&error.to_string())
             }
             Some(_) => Self::Failed(error),
         }
@@ -53,7 +57,7 @@ impl Store {
         let verdict: String = store.read(check)?;
         match verdict.lines().last() {
             Some("ok") => Ok(store),
-            why => Err(store.explain(Unusable::Damaged(why.unwrap_or_default().to_owned()))),
+            why => Err(store.explain(damaged(why.unwrap_or_default()))),
         }
     }
 
@@ -118,24 +122,17 @@ impl Store {
     }
 
     fn explain(&self, why: Unusable) -> Error {
-        let left = |what: &str, advice: &str| {
-            let path = self.path.display();
-            Error::bad_input(format!("{path} is {what}, and was not changed; {advice}"))
-        };
+        let path = self.path.display();
         match why {
-            Unusable::Newer => left("from a newer version of noughts", "upgrade to use it"),
-            Unusable::Foreign => left("another program's database", "move it away"),
-            Unusable::Damaged(why) => left(
-                &format!("damaged ({why})"),
-                "restore it from a backup, or move it away to start again",
-            ),
-            Unusable::Failed(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) =>
-            {
-                Error::system("another program is keeping it locked; close that one")
-                    .at(self.path.display())
+            Unusable::Refused(what, advice) => {
+                Error::bad_input(format!("{path} is {what}, and was not changed; {advice}"))
             }
-            Unusable::Failed(error) => Error::system(error.to_string()).at(self.path.display()),
+            Unusable::Failed(error) => Error::system(match error.sqlite_error_code() {
+                Some(ErrorCode::DatabaseBusy) => {
+                    format!("{path}: another program is keeping it locked; close that one")
+                }
+                _ => format!("{path}: {error}"),
+            }),
         }
     }
 }
@@ -165,9 +162,9 @@ fn version(db: &Connection) -> Attempt<usize> {
     let is_empty: bool =
         db.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
     if owner != APPLICATION_ID && !(is_empty && version == 0 && owner == 0) {
-        Err(Unusable::Foreign)
+        Err(Unusable::Refused("another program's database".into(), "move it away"))
     } else if version > MIGRATIONS.len() {
-        Err(Unusable::Newer)
+        Err(Unusable::Refused("from a newer version of noughts".into(), "upgrade to use it"))
     } else {
         Ok(version)
     }

@@ -10,6 +10,10 @@ use super::WIDTH;
 use crate::axis::Axis;
 
 const GAP: &str = "   ";
+// The brackets around a cell, and the one character for a board that is too wide for both.
+const PLAIN: [char; 3] = [' '; 3];
+const LAST: [char; 3] = ['(', ')', '>'];
+const WINNING: [char; 3] = ['[', ']', '*'];
 
 /// The [`board`], with the players' own symbols.
 pub fn picture(table: &Table, frame: &Frame, last: Option<&Played>) -> String {
@@ -33,8 +37,24 @@ pub fn board<'a>(
     let side = if side > 0 { side + 2 } else { 0 };
     let room = WIDTH.saturating_sub(side + row_label + 1);
     let content = widest(&across.labels).max(widest(&symbols));
-    let painter = Painter { view, last, symbols, content, roomy: columns * (content + 2) <= room };
-    let board_width = (columns * painter.slot("", "  ").len()).max(widest(&across.board_labels));
+    // Whether there is room for a bracket on each side of a cell, not only before it.
+    let is_wide = columns * (content + 2) <= room;
+    let slot = |text: &str, [left, right, alone]: [char; 3]| {
+        let padding = " ".repeat(content.saturating_sub(text.width()));
+        if is_wide {
+            format!("{padding}{left}{text}{right}")
+        } else {
+            format!("{padding}{alone}{text}")
+        }
+    };
+    let cell = |cell: Cell| {
+        let brackets = if last == Some(cell) { LAST } else { PLAIN };
+        slot(
+            sign(view.cells[cell], &symbols),
+            if view.cells[cell].winning { WINNING } else { brackets },
+        )
+    };
+    let board_width = (columns * slot("", PLAIN).len()).max(widest(&across.board_labels));
     let side_by_side = ((room + GAP.len()) / (board_width + GAP.len())).max(1);
 
     let mut lines = Vec::new();
@@ -46,16 +66,14 @@ pub fn board<'a>(
         if !across.board_labels[0].is_empty() {
             lines.push(line("", "", &|board| across.board_labels[board].clone()));
         }
-        lines.push(line("", "", &|_| {
-            across.labels.iter().map(|it| painter.slot(it, "  ")).join("")
-        }));
+        lines.push(line("", "", &|_| across.labels.iter().map(|it| slot(it, PLAIN)).join("")));
         for (place, (outer, inner)) in
             down.board_labels.iter().cartesian_product(&down.labels).enumerate()
         {
             let outer = if place % rows == (rows - 1) / 2 { outer } else { "" };
             lines.push(line(outer, inner, &|board| {
                 let first = down.offset(place) + across.board_offset(board);
-                (first..first + columns).map(|cell| painter.cell(cell)).collect()
+                (first..first + columns).map(cell).collect()
             }));
             lines.extend((place % rows == rows - 1).then(String::new));
         }
@@ -65,42 +83,15 @@ pub fn board<'a>(
     lines.join("\n") + "\n"
 }
 
-struct Painter<'a> {
-    view: &'a View,
-    last: Option<Cell>,
-    symbols: Vec<String>,
-    content: usize,
-    /// There is room for a bracket on each side of a cell, not only before it.
-    roomy: bool,
-}
-
-impl Painter<'_> {
-    fn cell(&self, cell: Cell) -> String {
-        let view = self.view.cells[cell];
-        let content = match view {
-            CellView { mark: Some(mark), .. } => &self.symbols[mark],
-            CellView { blocked: true, .. } => self.sign(["#", "/"]),
-            CellView { closed: true, .. } => self.sign(["-", ":"]),
-            _ => self.sign([".", "_"]),
-        };
-        let brackets = if self.last == Some(cell) { "()" } else { "  " };
-        self.slot(content, if view.winning { "[]" } else { brackets })
-    }
-
-    /// The usual sign for a cell with no mark, unless a player has taken it as their symbol.
-    fn sign(&self, [usual, spare]: [&'static str; 2]) -> &'static str {
-        if self.symbols.iter().any(|symbol| symbol == usual) { spare } else { usual }
-    }
-
-    fn slot(&self, content: &str, brackets: &str) -> String {
-        let padding = " ".repeat(self.content.saturating_sub(content.width()));
-        match (self.roomy, brackets) {
-            (true, _) => format!("{padding}{}{content}{}", &brackets[..1], &brackets[1..]),
-            (false, "[]") => format!("{padding}*{content}"),
-            (false, "()") => format!("{padding}>{content}"),
-            (false, _) => format!("{padding} {content}"),
-        }
-    }
+/// A cell with no mark has the usual sign, unless a player has taken that as their symbol.
+fn sign(cell: CellView, symbols: &[String]) -> &str {
+    let (usual, spare) = match cell {
+        CellView { mark: Some(mark), .. } => return &symbols[mark],
+        CellView { blocked: true, .. } => ("#", "/"),
+        CellView { closed: true, .. } => ("-", ":"),
+        _ => (".", "_"),
+    };
+    if symbols.iter().any(|symbol| symbol == usual) { spare } else { usual }
 }
 
 fn widest(texts: &[String]) -> usize {

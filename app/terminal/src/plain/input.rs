@@ -7,6 +7,7 @@ use noughts_core::{Command, Event, Listener, Notice, Publisher, Sender, Tracker}
 use super::{echo, paragraph};
 use crate::lines::{self, InputThread, write_or_quit};
 
+const RELOAD: &str = "Fix the script, then press Enter to reload it, or type forfeit or quit: ";
 const COMMANDS: &str = "\
   undo     take back your last move
   hint     ask what to play
@@ -44,20 +45,14 @@ impl Input {
     }
 
     fn prompt(&mut self, question: Question) -> String {
-        match (question, self.game.human_turn()) {
-            (Question::Move, Some((table, turn))) => {
-                let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
-                if std::mem::replace(&mut self.introduced, true) {
-                    return prompt;
-                }
-                format!("{}Or type undo, hint, resign, help or quit.\n{prompt}", self.how_to_move())
-            }
-            (Question::Reload, _) => {
-                "Fix the script, then press Enter to reload it, or type forfeit or quit: "
-                    .to_owned()
-            }
-            _ => "Play again? (y/n) ".to_owned(),
+        let Some((table, turn)) = self.game.human_turn() else {
+            return if question == Question::Reload { RELOAD } else { "Play again? (y/n) " }.into();
+        };
+        let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
+        if std::mem::replace(&mut self.introduced, true) {
+            return prompt;
         }
+        format!("{}Or type undo, hint, resign, help or quit.\n{prompt}", self.how_to_move())
     }
 
     fn how_to_move(&self) -> String {
@@ -68,8 +63,12 @@ impl Input {
     }
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
+        let turn = self.game.turn.as_ref();
         let command = match (question, text.to_lowercase().as_str()) {
-            (Question::Move, word) if self.is_a_move(word) => Command::Move(text),
+            // A move that is a word comes before a command of the same name.
+            (Question::Move, word) if turn.is_some_and(|turn| turn.frame.has_word(word)) => {
+                Command::Move(text)
+            }
             (_, "quit" | "exit") | (Question::Again, "n" | "no" | "q") => Command::Quit,
             (_, "undo") => Command::Undo,
             (_, "resign") => Command::Resign,
@@ -91,11 +90,6 @@ impl Input {
             (Question::Move, _) => Command::Move(text),
         };
         bus.command(command);
-    }
-
-    /// A move that is a word comes before a command of the same name.
-    fn is_a_move(&self, word: &str) -> bool {
-        self.game.human_turn().is_some_and(|(_, turn)| turn.frame.has_word(word))
     }
 
     /// Answers by itself, and asks again.

@@ -10,8 +10,7 @@ use ratatui::style::Style;
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use super::keys::Action;
-use super::theme::Theme;
+use super::{Action, Theme};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Button {

@@ -14,8 +14,8 @@ use parking_lot::{Condvar, Mutex};
 use ratatui::layout::Position;
 
 use super::background::{self, ReplyFilter};
-use super::keys::{Key, Step};
-use super::terminal;
+use super::terminal::{self, Phase};
+use super::{Key, Step};
 
 /// How long a request to quit may go unanswered before another one ends the program.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -83,7 +83,7 @@ fn deliver(input: Input) {
 fn handle_signal(signal: Signal) {
     let by_default = || signal.act_by_default();
     match signal {
-        _ if !terminal::is_open() => by_default(),
+        _ if terminal::phase() == Phase::Closed => by_default(),
         Signal::SUSPEND => terminal::while_restored(by_default),
         Signal::CONTINUE => {
             terminal::repaint();
@@ -101,7 +101,7 @@ fn read_terminal() {
     let mut filter = ReplyFilter::default();
     loop {
         // Keys belong to the shell while the screen is hidden.
-        if !terminal::is_showing() {
+        if terminal::phase() != Phase::Showing {
             std::thread::sleep(Duration::from_millis(10));
             continue;
         }

@@ -16,11 +16,23 @@ mod replay;
 mod terminal;
 mod theme;
 
+use std::time::Duration;
+
+use board::{Board, Highlight, Marks, Picture, Value};
+use canvas::{Button, Canvas, take_bottom, take_top};
 pub use game::plug;
+use input::Input;
+use keys::{Action, Key, Step};
+use page::{Page, Shortcut, draw_heading, draw_shortcuts, text_column};
+use pager::Pager;
+use terminal::Terminal;
+use theme::Theme;
+
 pub use keys::Keys;
 pub use menu::menu;
 pub use replay::{Remark, replay};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 pub use terminal::{is_capable, restore};
 pub use theme::Colours;
 
@@ -42,26 +54,28 @@ pub struct Config {
 /// `[screen]` in the settings.
 #[derive(Deserialize)]
 pub struct Preferences {
-    countdown: Countdown,
+    /// Zero turns it off.
+    #[serde(deserialize_with = "countdown")]
+    countdown: Duration,
     mouse: bool,
     light_lines: bool,
     ascii: bool,
-    background: theme::Background,
+    /// `None` for `auto`.
+    #[serde(rename = "background", deserialize_with = "is_light")]
+    is_light: Option<bool>,
 }
 
-/// Zero turns it off.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f64")]
-struct Countdown(std::time::Duration);
+fn countdown<'de, D: Deserializer<'de>>(value: D) -> Result<Duration, D::Error> {
+    match f64::deserialize(value)? {
+        seconds @ 0.0..=3600.0 => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(Error::custom("give up to 3600 seconds, or 0 for no countdown")),
+    }
+}
 
-impl TryFrom<f64> for Countdown {
-    type Error = &'static str;
-
-    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        if (0.0..=3600.0).contains(&seconds) {
-            Ok(Self(std::time::Duration::from_secs_f64(seconds)))
-        } else {
-            Err("give up to 3600 seconds, or 0 for no countdown")
-        }
+fn is_light<'de, D: Deserializer<'de>>(value: D) -> Result<Option<bool>, D::Error> {
+    match String::deserialize(value)?.trim().to_lowercase().as_str() {
+        "auto" => Ok(None),
+        name @ ("dark" | "light") => Ok(Some(name == "light")),
+        _ => Err(Error::custom("use `auto`, `dark` or `light`")),
     }
 }

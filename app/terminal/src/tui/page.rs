@@ -3,8 +3,7 @@
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
-use super::canvas::{Button, Canvas, take_bottom, take_top};
-use super::keys::{Action, Keys};
+use super::{Action, Button, Canvas, Keys, take_bottom, take_top};
 
 pub(super) struct Page {
     pub body: Rect,

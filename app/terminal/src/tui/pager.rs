@@ -3,10 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::canvas::Canvas;
-use super::input::Input;
-use super::keys::Keys;
-use super::page::{draw_heading, text_column};
+use super::{Canvas, Input, Keys, draw_heading, text_column};
 
 pub(super) struct Pager {
     title: String,

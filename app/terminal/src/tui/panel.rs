@@ -5,9 +5,7 @@ use noughts_sdk::Seat;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::board::Marks;
-use super::canvas::{Canvas, take_bottom, take_top};
-use super::page::draw_heading;
+use super::{Canvas, Marks, draw_heading, take_bottom, take_top};
 
 /// The results since the program started.
 pub(super) struct Score {

@@ -7,14 +7,10 @@ use crossterm::event::KeyCode;
 use noughts_core::{Frame, Result, Table};
 use ratatui::style::Style;
 
-use super::Config;
-use super::board::{Board, Marks, Picture};
-use super::canvas::{Button, Canvas};
-use super::input::Input;
-use super::keys::{Action, Keys};
-use super::page::{Page, Shortcut, draw_shortcuts};
-use super::panel;
-use super::terminal::Terminal;
+use super::{
+    Action, Board, Button, Canvas, Config, Input, Keys, Marks, Page, Picture, Shortcut, Terminal,
+    draw_shortcuts, panel,
+};
 
 use crate::wording;
 

@@ -21,17 +21,13 @@ use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-use super::Config;
-use super::background;
-use super::canvas::{Button, Canvas};
-use super::input::{self, Input};
-use super::theme::Theme;
+use super::{Button, Canvas, Config, Input, Theme, background, input};
 
 /// Limits the memory that a wrong size can cost.
 const MAX_SIDE: u16 = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
+pub(super) enum Phase {
     Closed,
     /// Open, but not on the screen: before the first draw, or after a suspension.
     Hidden,
@@ -97,12 +93,8 @@ pub(super) fn repaint() {
     STATE.lock().shown = None;
 }
 
-pub(super) fn is_open() -> bool {
-    STATE.lock().phase != Phase::Closed
-}
-
-pub(super) fn is_showing() -> bool {
-    STATE.lock().phase == Phase::Showing
+pub(super) fn phase() -> Phase {
+    STATE.lock().phase
 }
 
 /// The open screen. Dropping it restores the terminal.

@@ -36,24 +36,6 @@ impl TryFrom<String> for Colour {
     }
 }
 
-/// Whether it is light, or `None` for `auto`.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct Background(Option<bool>);
-
-impl TryFrom<String> for Background {
-    type Error = &'static str;
-
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        match name.trim().to_lowercase().as_str() {
-            "auto" => Ok(Self(None)),
-            "dark" => Ok(Self(Some(false))),
-            "light" => Ok(Self(Some(true))),
-            _ => Err("use `auto`, `dark` or `light`"),
-        }
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Theme {
     pub ascii: bool,
@@ -81,7 +63,7 @@ impl Theme {
             faint: style(colours.faint),
             warning: style(colours.warning).bold(),
             shades: coloured.then_some([colours.shade_dark.0, colours.shade_light.0]),
-            light: config.screen.background.0.or_else(|| variable("COLORFGBG").map(is_light)),
+            light: config.screen.is_light.or_else(|| variable("COLORFGBG").map(is_light)),
             proofs: [colours.lost, colours.drawn, colours.won].map(|colour| style(colour).bold()),
             players: colours.players.iter().map(|&colour| style(colour).bold()).collect(),
         }

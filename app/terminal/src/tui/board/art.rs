@@ -4,7 +4,7 @@ use font8x8::legacy::BASIC_LEGACY;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 /// Draws a symbol in the middle of an area, as large as it can be made.
 pub(in crate::tui) fn draw(canvas: &mut Canvas, area: Rect, symbol: &str, style: Style) {

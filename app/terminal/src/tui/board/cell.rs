@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{Marks, Value, art};
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 /// What the screen adds to the rules' view of a cell.
 #[derive(Clone, Copy, Default)]

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use super::Board;
 use super::layout::Viewport;
 use crate::axis::Axis;
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 impl Board {
     pub(super) fn draw_grid(&self, canvas: &mut Canvas) {

@@ -6,7 +6,7 @@ use noughts_sdk::{Mark, Seat};
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::theme::Theme;
+use crate::tui::Theme;
 
 /// Longer symbols are cut short on the board.
 const WIDEST: usize = 8;

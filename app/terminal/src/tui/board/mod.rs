@@ -19,8 +19,7 @@ use self::cell::Painter;
 use self::layout::Layout;
 pub(super) use self::marks::Marks;
 pub(super) use self::value::Value;
-use super::canvas::Canvas;
-use super::keys::Step;
+use super::{Canvas, Step};
 use crate::axis::Axis;
 
 pub(super) struct Board {
@@ -95,7 +94,9 @@ impl Board {
     /// Whether some cells were out of view when it was last drawn.
     pub(super) fn scrolls(&self) -> bool {
         let Layout { columns, rows, .. } = &self.layout;
-        columns.iter().count() < self.across.places() || rows.iter().count() < self.down.places()
+        columns.iter().count() < self.across.places()
+            || rows.iter().count() < self.down.places()
+            || rows.iter().count() < self.down.places()
     }
 
     /// Whether, as last drawn, a cell has room for its [`Value`] in words.

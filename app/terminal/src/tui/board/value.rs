@@ -3,7 +3,7 @@
 use noughts_sdk::{Proof, Verdict};
 use ratatui::style::Style;
 
-use crate::tui::theme::Theme;
+use crate::tui::Theme;
 
 #[derive(Clone, Copy)]
 pub(in crate::tui) enum Value {

@@ -3,13 +3,14 @@
 use noughts_core::Notice;
 use noughts_sdk::{Analysis, Proof};
 
-use super::model::{Hint, Model};
-use crate::tui::board::{Highlight, Value};
+use super::model::Model;
+use crate::tui::{Highlight, Value};
 
 /// With more moves than this, estimates would hide a hint.
 const FEW_MOVES: usize = 32;
 
-/// What the screen may ask another listener about the current turn.
+/// A question about the current turn, which another listener answers.
+#[derive(PartialEq)]
 pub(super) enum Query<T> {
     NotAsked,
     Asked,
@@ -21,7 +22,7 @@ impl Model {
     /// While a person's opponent thinks, it gets all the cores.
     fn wants_analysis(&self) -> bool {
         let is_own = self.game.human_turn().is_some() || !self.table.has_human();
-        self.hint != Hint::None || self.shows_analysis && is_own
+        self.hint != Query::NotAsked || self.shows_analysis && is_own
     }
 
     fn shows_estimates(&self, analysis: &Analysis) -> bool {

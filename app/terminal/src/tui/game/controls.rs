@@ -5,14 +5,11 @@ use itertools::Itertools;
 use noughts_core::{Command, Notice};
 use noughts_sdk::{Cell, MoveParts};
 
-use super::model::{Hint, Model, Opening};
+use super::analysis::Query;
+use super::model::{Model, Opening};
 use super::picker::{self, Picked, Picker};
 use super::typing::{Typing, begins_move};
-use crate::tui::canvas::Button;
-use crate::tui::input::Input;
-use crate::tui::keys::{Action, Key, Step};
-use crate::tui::pager::Pager;
-use crate::tui::terminal::Terminal;
+use crate::tui::{Action, Button, Input, Key, Pager, Step, Terminal};
 
 /// Offered beside resigning.
 pub(super) const HAND_OVER: Button = Button::Item(usize::MAX);
@@ -59,7 +56,7 @@ impl Model {
             Button::Back => {
                 (self.pager, self.confirming, self.traced) = (None, None, None);
                 (self.picker, self.typing, self.hint) =
-                    (Picker::default(), Typing::default(), Hint::None);
+                    (Picker::default(), Typing::default(), Query::NotAsked);
                 None
             }
         }
@@ -188,8 +185,8 @@ impl Model {
             Action::Hint if self.game.human_turn().is_none() => {
                 self.refuse("A hint comes only on your turn.");
             }
-            Action::Hint if self.hint != Hint::Wanted => {
-                (self.hint, self.traced) = (Hint::Wanted, None);
+            Action::Hint if self.hint != Query::Asked => {
+                (self.hint, self.traced) = (Query::Asked, None);
                 self.bus.notice(Notice::HintWanted);
             }
             Action::Analysis => self.shows_analysis = !self.shows_analysis,

@@ -5,8 +5,7 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::model::{Model, Opening};
-use crate::tui::keys::Action;
-use crate::tui::pager::Pager;
+use crate::tui::{Action, Pager};
 
 const EXPLAINED: [(Action, &str); 9] = [
     (Action::Play, "play at the cursor"),

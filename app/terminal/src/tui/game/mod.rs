@@ -19,12 +19,8 @@ use noughts_core::{Bus, Command, Event, Listener, Notice, Publisher};
 
 use self::messages::MessageLog;
 use self::model::Model;
-use super::Config;
-use super::canvas::Canvas;
-use super::input::{self, Input};
-use super::keys::Action;
 use super::page::draw_waiting;
-use super::terminal::{self, Terminal};
+use super::{Action, Canvas, Config, Input, Terminal, input, terminal};
 
 /// What no person caused is drawn at most this often, so that drawing does not slow fast bots.
 const FRAME: Duration = Duration::from_millis(30);

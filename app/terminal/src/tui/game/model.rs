@@ -15,12 +15,8 @@ use super::analysis::Query;
 use super::messages::MessageLog;
 use super::picker::Picker;
 use super::typing::Typing;
-use crate::tui::Config;
-use crate::tui::board::{Board, Marks};
-use crate::tui::keys::Action;
-use crate::tui::pager::Pager;
 use crate::tui::panel::Score;
-use crate::tui::theme::Theme;
+use crate::tui::{Action, Board, Config, Marks, Pager, Theme};
 use crate::wording;
 
 /// How the first move of a game against the computer is decided.
@@ -31,13 +27,6 @@ pub(super) enum Opening {
     /// The instructions show until the first move.
     Waiting,
     Begun,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Hint {
-    None,
-    Wanted,
-    Given(Move),
 }
 
 pub(super) struct Model {
@@ -57,7 +46,7 @@ pub(super) struct Model {
     pub score: Score,
     pub turn_began: Instant,
     pub progress: Option<Report>,
-    pub hint: Hint,
+    pub hint: Query<Move>,
     pub analysis: Query<Analysis>,
     pub threats: Query<Vec<(Cell, Threat)>>,
     pub lines: Arc<Lines>,
@@ -94,7 +83,7 @@ impl Model {
             score: Score { wins: vec![0; table.players.len()], draws: 0 },
             turn_began: Instant::now(),
             progress: None,
-            hint: Hint::None,
+            hint: Query::NotAsked,
             analysis: Query::NotAsked,
             threats: Query::NotAsked,
             lines: Arc::default(),
@@ -162,7 +151,7 @@ impl Model {
         match notice {
             Notice::Progress { turn, report } if is_now(turn) => self.progress = Some(*report),
             Notice::Hint { turn, mv, .. } if is_now(turn) => {
-                self.hint = Hint::Given(*mv);
+                self.hint = Query::Found(*mv);
                 // The cursor is left alone while a move is being entered.
                 if let Some(parts) = self.legal(*mv).map(|legal| &legal.parts)
                     && self.picker.is_idle()
@@ -178,13 +167,13 @@ impl Model {
                 self.threats = found.clone().map_or_else(Query::Impossible, Query::Found);
             }
             Notice::Lines(lines) => self.lines = Arc::clone(lines),
-            Notice::Failed(_) if self.hint == Hint::Wanted => self.hint = Hint::None,
+            Notice::Failed(_) if self.hint == Query::Asked => self.hint = Query::NotAsked,
             _ => {}
         }
     }
 
     fn first_opening(&self) -> Opening {
-        let (table, wait) = (&self.table, self.config.screen.countdown.0);
+        let (table, wait) = (&self.table, self.config.screen.countdown);
         if !table.opening.is_empty() || !table.players[0].is_human {
             Opening::Begun
         } else if table.seats_fixed || wait.is_zero() || self.computer().is_none() {
@@ -195,7 +184,7 @@ impl Model {
     }
 
     fn end_turn(&mut self) {
-        (self.picker, self.progress, self.hint) = (Picker::default(), None, Hint::None);
+        (self.picker, self.progress, self.hint) = (Picker::default(), None, Query::NotAsked);
         (self.analysis, self.threats) = (Query::NotAsked, Query::NotAsked);
         if self.paused.take().is_some() {
             self.pager = None;

@@ -7,9 +7,7 @@ use ratatui::style::Style;
 use super::controls::HAND_OVER;
 use super::model::Model;
 use super::picker;
-use crate::tui::canvas::{Button, Canvas};
-use crate::tui::keys::Action;
-use crate::tui::page::{Shortcut, draw_shortcuts};
+use crate::tui::{Action, Button, Canvas, Shortcut, draw_shortcuts};
 
 impl Model {
     pub(super) fn draw_prompt(&self, canvas: &mut Canvas, mut row: Rect) {

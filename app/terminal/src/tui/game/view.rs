@@ -8,12 +8,8 @@ use ratatui::style::Style;
 
 use super::analysis::Query;
 
-use super::model::{Hint, Model};
-use crate::tui::board::Picture;
-use crate::tui::canvas::Canvas;
-use crate::tui::keys::Action;
-use crate::tui::page::Page;
-use crate::tui::panel;
+use super::model::Model;
+use crate::tui::{Action, Canvas, Page, Picture, panel};
 
 impl Model {
     pub(super) fn draw(&mut self, canvas: &mut Canvas) {
@@ -62,7 +58,7 @@ impl Model {
             cells[self.board.cursor].cursor = true;
             self.lit_cells().for_each(|cell| cells[cell].lit = true);
         }
-        if let Hint::Given(mv) = self.hint
+        if let Query::Found(mv) = self.hint
             && let Some(legal) = self.legal(mv)
         {
             legal.parts.from.iter().chain(&legal.parts.to).for_each(|&at| cells[at].hinted = true);
@@ -125,7 +121,7 @@ impl Model {
             let mut names = lines.get(index)?.iter().map(|&cell| notation.cell_name(cell as Cell));
             Some(format!("Line {} of {}: {}", index + 1, lines.len(), names.join("  ")))
         });
-        Some(match (&self.reply, &self.ending, self.hint) {
+        Some(match (&self.reply, &self.ending, &self.hint) {
             (Some((text, true)), ..) => (text.clone(), theme.warning),
             (Some((text, false)), ..) => (text.clone(), plain),
             (_, Some((_, result)), _) => (result.clone(), self.result_style(frame)),
@@ -134,9 +130,9 @@ impl Model {
                 plain,
             ),
             _ if let Some(line) = traced => (line, plain),
-            (.., Hint::Wanted) => ("Looking for a hint...".to_owned(), plain),
-            (.., Hint::Given(mv)) => {
-                let hint = format!("Hint: try {}.", notation.name(&self.legal(mv)?.parts));
+            (.., Query::Asked) => ("Looking for a hint...".to_owned(), plain),
+            (.., Query::Found(mv)) => {
+                let hint = format!("Hint: try {}.", notation.name(&self.legal(*mv)?.parts));
                 ([hint].into_iter().chain(self.analysis_in_words()).join(" "), theme.accent)
             }
             _ if let Some(words) = self.analysis_in_words() => (words, plain),

@@ -5,8 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::menu::{Entry, Model};
-use crate::tui::canvas::{Button, Canvas, take_top};
-use crate::tui::keys::{Action, Key};
+use crate::tui::{Action, Button, Canvas, Key, take_top};
 
 const FIELDS: [(&str, &str); 2] =
     [("Nickname: ", ""), ("Symbol:   ", "X, O or any one character; blank for the default")];

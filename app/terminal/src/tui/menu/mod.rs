@@ -8,11 +8,7 @@ use std::io;
 use crossterm::event::KeyCode;
 
 use self::form::Form;
-use super::Config;
-use super::canvas::Button;
-use super::input::Input;
-use super::keys::{Action, Key, Keys};
-use super::terminal::Terminal;
+use super::{Action, Button, Config, Input, Key, Keys, Terminal};
 
 use crate::menu::{Answers, Choice, Item, Model};
 

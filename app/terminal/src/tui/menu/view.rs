@@ -6,9 +6,10 @@ use ratatui::style::Style;
 
 use super::Menu;
 use crate::menu::Item;
-use crate::tui::canvas::{Button, Canvas, take_bottom, take_top};
-use crate::tui::keys::Action;
-use crate::tui::page::{Page, Shortcut, draw_heading, draw_shortcuts, text_column};
+use crate::tui::{
+    Action, Button, Canvas, Page, Shortcut, draw_heading, draw_shortcuts, take_bottom, take_top,
+    text_column,
+};
 
 const TALLEST: u16 = 32;
 const DETAIL: u16 = 4;
