@@ -15,7 +15,6 @@ use noughts_ui::{plain, wording};
 use serde_json::json;
 
 use super::profiles::open_store;
-
 use crate::mistake::{self, Review};
 use crate::{SOLVER, output, screen};
 

@@ -114,12 +114,11 @@ impl SaveListener {
             setup: self.setup.setup.clone(),
         };
         let (slot, is_empty) = (self.slot, game.moves.is_empty() && started.is_empty());
-        let kept = self.write(bus, |store, setup| match (slot, is_empty) {
-            (_, false) => store.save_unfinished(slot, &setup.recipe, &game, &started).map(Some),
-            (Some(slot), true) => store.drop_unfinished(slot).map(|()| None),
-            (None, true) => Ok(None),
+        let saved = self.write(bus, |store, setup| match is_empty {
+            false => store.save_unfinished(slot, &setup.recipe, &game, &started).map(Some),
+            true => slot.map_or(Ok(()), |slot| store.drop_unfinished(slot)).map(|()| None),
         });
-        match kept {
+        match saved {
             Ok(slot) => self.slot = slot,
             Err(_) if std::mem::replace(&mut self.warned, true) => {}
             Err(error) => bus.notice(Notice::Failed(format!(
@@ -169,7 +168,7 @@ impl SaveListener {
                     .and(format_args!("No level has changed, and earlier games are kept.{kept}"));
                 bus.notice(Notice::Failed(error.message.clone()));
                 // Guests can play where there is no usable database at all.
-                if has_profile || self.store.as_ref().is_some_and(Store::is_on_disk) {
+                if has_profile || self.store.as_ref().is_some_and(|store| store.on_disk) {
                     self.failure.get_or_insert(error);
                 }
             }

@@ -20,7 +20,7 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Store {
     path: PathBuf,
     /// Until something is written there need be no file.
-    on_disk: bool,
+    pub(crate) on_disk: bool,
 }
 
 /// Why a database cannot be used.
@@ -59,10 +59,6 @@ impl Store {
             Some("ok") => Ok(store),
             why => Err(store.explain(damaged(why.unwrap_or_default()))),
         }
-    }
-
-    pub(crate) fn is_on_disk(&self) -> bool {
-        self.on_disk
     }
 
     /// An error if the file was there and has gone. The next write makes a new one.

@@ -2,7 +2,6 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 

@@ -1,6 +1,6 @@
 //! Remembers the game in progress, so that rules which fail or hang do not lose it.
 
-use noughts_core::{Error, Event, Listener, Publisher, Tracker};
+use noughts_core::{Error, Event, Tracker};
 use parking_lot::Mutex;
 
 use crate::reproduce::command_line;
@@ -8,12 +8,8 @@ use crate::reproduce::command_line;
 /// Global, because the watchdog of hung rules reads it while the bus's thread is stuck.
 static GAME: Mutex<Option<Tracker>> = Mutex::new(None);
 
-pub(super) struct CurrentGame;
-
-impl Listener for CurrentGame {
-    fn event(&mut self, event: &Event, _: &Publisher) {
-        GAME.lock().get_or_insert_default().follow(event);
-    }
+pub(super) fn follow(event: &Event) {
+    GAME.lock().get_or_insert_default().follow(event);
 }
 
 /// Adds to an error the flag that continues the game.

@@ -131,7 +131,7 @@ impl<'a> Context<'a> {
         };
         if args.ui.is_some() && name == "tui" && front_end.name != name {
             output::warn(
-                "the full screen needs a terminal that supports it, so the game is shown as plain text",
+                "the full screen does not work on this terminal, so this is the plain game",
             );
         } else if front_end.name == "tui"
             && let Some(path) = crate::logging::redirect(catalogue)

@@ -49,7 +49,7 @@ impl Plan {
     }
 
     pub(super) fn from_menu(context: &Context, variant: &str, entries: &[Entry]) -> Result<Self> {
-        let players = context.players(entries.iter().map(|entry| &entry.player))?;
+        let players = context.players(&entries.iter().map(|it| it.player.clone()).collect_vec())?;
         Self::new(&context.args, variant, &context.catalogue.variant(variant, &[])?, players)
     }
 
@@ -73,13 +73,11 @@ impl Plan {
         let none = "there is no unfinished game to continue; `noughts play` starts one";
         let (slot, recipe, mut game) = last.ok_or_else(|| Error::bad_input(none))?;
         let seats = recipe.seats;
-        let has_every_seat = game.order.iter().copied().sorted().eq(0..seats);
-        let mut setup = Setup::deserialize(&game.setup)
-            .ok()
-            .filter(|setup| setup.players.len() == seats && has_every_seat)
-            .ok_or_else(|| {
-                Error::bad_input("the unfinished game is damaged, and cannot be resumed")
-            })?;
+        let damaged = || Error::bad_input("the unfinished game is damaged, and cannot be resumed");
+        let mut setup = Setup::deserialize(&game.setup).map_err(|_| damaged())?;
+        if setup.players.len() != seats || !game.order.iter().copied().sorted().eq(0..seats) {
+            return Err(damaged());
+        }
         let (given, stored) = (&args.bots, setup.bots);
         setup.bots = BotFlags {
             time: given.time.or(stored.time),

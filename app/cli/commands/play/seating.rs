@@ -36,8 +36,7 @@ impl Context<'_> {
             variant.build(None)?;
             let asked = ask_names(*seats.end(), |name| {
                 let nickname = name.strip_prefix('@');
-                let name = nickname.is_none().then(|| name.to_owned());
-                let player = self.human(name, nickname, &players);
+                let player = self.human(nickname.is_none().then_some(name), nickname, &players);
                 player.map(|player| players.push(player)).map_err(|error| error.message)
             });
             let Some(_) = asked.map_err(output::failure)? else { return Ok(None) };
@@ -62,10 +61,7 @@ impl Context<'_> {
     }
 
     /// Reads PLAYER texts.
-    pub(super) fn players<'t>(
-        &self,
-        texts: impl IntoIterator<Item = &'t String>,
-    ) -> Result<Vec<Seated>> {
+    pub(super) fn players(&self, texts: &[String]) -> Result<Vec<Seated>> {
         let mut players = Vec::new();
         for text in texts {
             // A nickname may hold anything, even what looks like options or a file's ending.
@@ -76,7 +72,7 @@ impl Context<'_> {
                 }
                 _ => match self.catalogue.player(text)? {
                     PlayerSpec::Human { name, profile } => {
-                        self.human(name, profile.as_deref(), &players)?
+                        self.human(name.as_deref(), profile.as_deref(), &players)?
                     }
                     PlayerSpec::Bot(_) => Seated::Bot(text.clone()),
                 },
@@ -86,22 +82,17 @@ impl Context<'_> {
     }
 
     /// If the store cannot be used, the owner of a nickname plays as a guest.
-    fn human(
-        &self,
-        name: Option<String>,
-        nickname: Option<&str>,
-        seated: &[Seated],
-    ) -> Result<Seated> {
+    fn human(&self, name: Option<&str>, nickname: Option<&str>, all: &[Seated]) -> Result<Seated> {
         let profile = nickname.and_then(|nickname| Some(self.store().ok()?.profile(nickname)));
         let (profile, stored) = profile.transpose()?.map(|it| (it.id, it.nickname)).unzip();
         let nickname = stored.as_deref().or(nickname).unwrap_or("human");
         let is_same =
             |other: &_| matches!(other, Seated::Human { profile: id, .. } if *id == profile);
-        if profile.is_some() && seated.iter().any(is_same) {
+        if profile.is_some() && all.iter().any(is_same) {
             let why = "cannot take two seats; let a guest (`human`) take one";
             return Err(Error::bad_input(format!("{} {why}", quoted(nickname))));
         }
-        Ok(Seated::Human { name: name.unwrap_or_else(|| nickname.to_owned()), profile })
+        Ok(Seated::Human { name: name.unwrap_or(nickname).to_owned(), profile })
     }
 
     /// A profile that has been removed since a game was left continues as a guest.

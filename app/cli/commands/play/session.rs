@@ -11,7 +11,7 @@ use noughts_profiles::{SaveListener, SaveSetup};
 use noughts_ui::Options;
 
 use super::Context;
-use super::current_game::{CurrentGame, with_game_so_far};
+use super::current_game::{self, with_game_so_far};
 use super::plan::Plan;
 use crate::reproduce::{Reproducible, same_conditions};
 use crate::{SOLVER, output, screen};
@@ -25,6 +25,7 @@ pub(super) fn play(engine: &Engine, context: &Context, plan: &Plan) -> Result<()
     let flags = same_conditions(catalogue, &setup.game, variant, &setup.bots);
 
     let mut game = engine.new_match(Arc::clone(variant)).seed(setup.bots.seed_or_random());
+    game = game.on_event(|event, _| current_game::follow(event));
     if has_human && front_end.is_for_people {
         game = game.hints_from(&defaults.hint).map_err(context.blame("hint"))?;
         if players.len() > 2 {
@@ -57,11 +58,9 @@ pub(super) fn play(engine: &Engine, context: &Context, plan: &Plan) -> Result<()
     }
 
     let bus = &mut own.bus;
-    (front_end.plug)(
-        bus,
-        &Options { screen: &|| screen::config(settings), endless: run_for.is_some() },
-    )?;
-    bus.plug(CurrentGame);
+    let (screen, endless) = (&|| screen::config(settings), run_for.is_some());
+    (front_end.plug)(bus, &Options { screen, endless })?;
+
     // With no home folder there is nowhere to save games, and no profile can be playing.
     if let Some(home) = catalogue.home().filter(|_| has_human && !args.no_save) {
         let setup = SaveSetup {

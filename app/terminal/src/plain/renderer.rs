@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::time::Instant;
 
 use noughts_core::text::{counted, printable, printable_lines};
-use noughts_core::{Event, Frame, Listener, Notice, Publisher, Sender, Table, Tracker};
+use noughts_core::{Event, Listener, Notice, Publisher, Sender, Tracker};
 
 use super::{paragraph, picture};
 use crate::lines::write_or_quit;
@@ -23,20 +23,25 @@ pub(super) struct Renderer {
 
 impl Renderer {
     fn describe(&mut self, event: &Event) -> Option<String> {
-        let table = self.game.table.clone()?;
+        let table = self.game.table.as_ref()?;
+        let picture = |frame| {
+            let board = picture(table, frame, self.game.moves.last());
+            // With no blank lines, 4D fits in 24 rows together with the last move and the prompt.
+            if board.lines().count() < 20 { format!("\n{board}\n") } else { board }
+        };
         Some(match event {
             Event::Started(_) => {
-                let heading = paragraph(&printable(&wording::heading(&table)));
+                let heading = paragraph(&printable(&wording::heading(table)));
                 match std::mem::replace(&mut self.introduced, true) {
                     false => heading + &paragraph(&table.variant.summary),
                     true => format!("\n{heading}"),
                 }
             }
             Event::Turn(turn) if self.game.human_turn().is_some() || !table.has_human() => {
-                self.picture(&table, &turn.frame)
+                picture(&turn.frame)
             }
             Event::Moved { played, answer: Some(_) } => {
-                format!("{}.\n", printable(&wording::plays(&table, played)))
+                format!("{}.\n", printable(&wording::plays(table, played)))
             }
             Event::HandedOver(_) => "A bot has taken that seat.\n".to_owned(),
             Event::Rejected { sender: Sender::Host, reason } => {
@@ -47,17 +52,11 @@ impl Renderer {
                 format!("{} failed: {}\n", printable(&table.title(*seat)), printable_lines(detail))
             }
             Event::Ended { conclusion, frame } => {
-                let result = wording::conclusion(&table, conclusion, frame);
-                format!("{}{}\n", self.picture(&table, frame), printable_lines(&result))
+                let result = wording::conclusion(table, conclusion, frame);
+                format!("{}{}\n", picture(frame), printable_lines(&result))
             }
             _ => return None,
         })
-    }
-
-    fn picture(&self, table: &Table, frame: &Frame) -> String {
-        let board = picture(table, frame, self.game.moves.last());
-        // With no blank lines, 4D fits in 24 rows together with the last move and the prompt.
-        if board.lines().count() < 20 { format!("\n{board}\n") } else { board }
     }
 }
 

@@ -11,7 +11,6 @@ use super::{
     Action, Board, Button, Canvas, Config, Input, Keys, Marks, Page, Picture, Shortcut, Terminal,
     draw_shortcuts, panel,
 };
-
 use crate::wording;
 
 /// The time for each move while the game plays by itself.
@@ -61,7 +60,6 @@ pub fn replay(
 
 struct Viewer<'a> {
     table: &'a Table,
-
     keys: &'a Keys,
     board: Board,
     marks: Marks,
@@ -121,8 +119,6 @@ impl Viewer<'_> {
 
     fn go_to(&mut self, made: usize) {
         self.made = made.min(self.table.opening.len());
-        let last = self.table.opening[..self.made].last().and_then(|played| played.parts.to);
-        self.board.cursor = last.unwrap_or(self.board.cursor);
     }
 
     /// `frame` is the position after `made` moves.
@@ -130,6 +126,7 @@ impl Viewer<'_> {
         let Some(mut page) = Page::of(canvas) else { return };
         let (table, moves, marks, made) = (self.table, &self.table.opening, &self.marks, self.made);
         let last = moves[..made].last();
+        self.board.cursor = last.and_then(|last| last.parts.to).unwrap_or(self.board.cursor);
         let mut picture = Picture::new(&frame.view, marks, last);
         for cell in frame.legal.iter().filter_map(|legal| legal.parts.to) {
             picture.highlights[cell].playable = true;

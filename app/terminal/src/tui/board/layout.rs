@@ -54,10 +54,6 @@ impl Spacing {
         self.start(axis, last) + self.cell - self.start(axis, first)
     }
 
-    fn whole(self, axis: &Axis) -> usize {
-        self.span(axis, 0, axis.places() - 1)
-    }
-
     /// Scrolls from `first` no further than it takes to have `cursor` in view.
     fn viewport(
         self,
@@ -141,7 +137,7 @@ impl Layout {
         let top = 1 + u16::from(widest(&across.board_labels) > 0);
         let size = |scale| {
             let (x, y) = Spacing::both(scale);
-            (x.whole(across), y.whole(down))
+            (x.span(across, 0, across.places() - 1), y.span(down, 0, down.places() - 1))
         };
         let room =
             |panel: u16| (area.width.saturating_sub(side + panel), area.height.saturating_sub(top));

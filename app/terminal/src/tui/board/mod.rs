@@ -1,7 +1,6 @@
 //! The board on the screen, with its cursor. It knows where it drew each cell, so it reads clicks.
 
 mod art;
-
 mod cell;
 mod frame;
 mod layout;

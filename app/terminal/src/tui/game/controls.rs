@@ -151,17 +151,15 @@ impl Model {
         let label = |parts| picker::option_label(parts, &self.table.variant);
         let labels = || self.picker.options.iter().map(label);
         let lower = c.to_lowercase().to_string();
+        let exact = labels().positions(|label| label.starts_with(c)).exactly_one();
         let any_case = labels().positions(|label| label.to_lowercase().starts_with(&lower));
-        labels()
-            .positions(|label| label.starts_with(c))
-            .exactly_one()
-            .or(any_case.exactly_one())
-            .ok()
+        exact.or(any_case.exactly_one()).ok()
     }
 
     fn act(&mut self, action: Action) -> Option<Command> {
         let confirmed = self.confirming.take() == Some(action);
         let (is_over, is_paused) = (self.ending.is_some(), self.paused.is_some());
+        let is_choosing = !self.picker.options.is_empty();
         let in_progress = !is_over && self.table.has_human();
         match action {
             _ if let Some(step) = action.step() => self.step(step),
@@ -174,9 +172,7 @@ impl Model {
             Action::NewGame if in_progress && !confirmed && !self.game.moves.is_empty() => {
                 self.confirming = Some(action);
             }
-            Action::Play if !self.picker.options.is_empty() => {
-                return self.choose(self.picker.selected);
-            }
+            Action::Play if is_choosing => return self.choose(self.picker.selected),
             Action::Play if !is_over => return self.pick(self.board.cursor),
             Action::NewGame | Action::Play => {
                 self.messages.forget_seen();

@@ -22,8 +22,10 @@ use self::model::Model;
 use super::page::draw_waiting;
 use super::{Action, Canvas, Config, Input, Terminal, input, terminal};
 
+const NOW: Duration = Duration::ZERO;
 /// What no person caused is drawn at most this often, so that drawing does not slow fast bots.
-const FRAME: Duration = Duration::from_millis(30);
+const SOON: Duration = Duration::from_millis(30);
+const NEVER: Duration = Duration::MAX;
 
 /// With `endless`, something else starts each next game. The screen is entered for the first game,
 /// and left when the bus is dropped.
@@ -36,20 +38,12 @@ pub fn plug(bus: &mut Bus, config: Config, endless: bool) -> io::Result<()> {
         endless,
         model: None,
         messages: MessageLog::default(),
-
-        need: Need::Nothing,
+        delay: NEVER,
         drawn: Instant::now(),
         awaiting_match: true,
         waiting: None,
     });
     Ok(())
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Need {
-    Nothing,
-    DrawSoon,
-    DrawNow,
 }
 
 struct Screen {
@@ -59,8 +53,9 @@ struct Screen {
     model: Option<Model>,
     /// Until there is a model, which takes it.
     messages: MessageLog,
-    need: Need,
     drawn: Instant,
+    /// From the last draw to the next.
+    delay: Duration,
     /// A command is on its way. Keys typed ahead wait until the match has answered it.
     awaiting_match: bool,
     /// Why the next event is late.
@@ -78,7 +73,7 @@ impl Screen {
             && let Some(input) = input::take()
         {
             // A click is read against the picture that the keys before it have made.
-            if matches!(input, Input::Click(_)) && self.need == Need::DrawNow {
+            if matches!(input, Input::Click(_)) && self.delay == NOW {
                 self.draw(bus);
             }
             let command = match (&mut self.model, input) {
@@ -91,7 +86,7 @@ impl Screen {
             if let Some(command) = command {
                 self.send(command, bus);
             }
-            self.need = Need::DrawNow;
+            self.delay = NOW;
         }
     }
 
@@ -105,7 +100,7 @@ impl Screen {
         if self.terminal.draw(paint).is_err() {
             self.send(Command::Quit, bus);
         }
-        (self.need, self.drawn) = (Need::Nothing, Instant::now());
+        (self.delay, self.drawn) = (NEVER, Instant::now());
     }
 }
 
@@ -120,8 +115,7 @@ impl Listener for Screen {
         model.follow(event);
         // A move is drawn together with the turn or the result that follows it.
         self.awaiting_match = matches!(event, Event::Moved { .. });
-        self.need =
-            self.need.max(if model.table.has_human() { Need::DrawNow } else { Need::DrawSoon });
+        self.delay = self.delay.min(if model.table.has_human() { NOW } else { SOON });
     }
 
     fn notice(&mut self, notice: &Notice, _: &Publisher) {
@@ -134,7 +128,7 @@ impl Listener for Screen {
         }
         let is_answer =
             matches!(notice, Notice::Lines(_) | Notice::Threats { .. } | Notice::Info(_));
-        self.need = self.need.max(if is_answer { Need::DrawNow } else { Need::DrawSoon });
+        self.delay = self.delay.min(if is_answer { NOW } else { SOON });
     }
 
     fn tick(&mut self, now: Instant, bus: &Publisher) {
@@ -143,18 +137,17 @@ impl Listener for Screen {
         if let Some(command) = command {
             self.send(command, bus);
         }
-        if animated || self.need != Need::Nothing || self.terminal.is_stale().unwrap_or(true) {
-            self.need = Need::DrawNow;
+        if animated || self.delay != NEVER || self.terminal.is_stale().unwrap_or(true) {
+            self.delay = NOW;
         }
-        // The bus never calls this while a script prints without a pause.
+        // The bus never calls `settle` while a script prints without a pause.
         self.settle(bus);
     }
 
     fn settle(&mut self, bus: &Publisher) {
         self.take_input(bus);
         self.model.iter_mut().for_each(Model::send_queries);
-        let is_due = self.need == Need::DrawSoon && self.drawn.elapsed() >= FRAME;
-        if (self.need == Need::DrawNow || is_due) && !self.awaiting_match {
+        if self.drawn.elapsed() >= self.delay && !self.awaiting_match {
             self.draw(bus);
         }
     }

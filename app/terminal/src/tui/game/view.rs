@@ -7,7 +7,6 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::analysis::Query;
-
 use super::model::Model;
 use crate::tui::{Action, Canvas, Page, Picture, panel};
 

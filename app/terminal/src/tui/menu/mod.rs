@@ -9,7 +9,6 @@ use crossterm::event::KeyCode;
 
 use self::form::Form;
 use super::{Action, Button, Config, Input, Key, Keys, Terminal};
-
 use crate::menu::{Answers, Choice, Item, Model};
 
 /// `None` if the person leaves. After a choice the screen stays as it is, for the game to draw
