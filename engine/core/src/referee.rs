@@ -33,6 +33,7 @@ impl Referee {
     }
 
     /// The seat to move, or `None` at the end.
+    #[inline]
     pub fn turn(&self) -> Option<Seat> {
         self.position.turn().filter(|_| self.ended_early.is_none())
     }
@@ -58,6 +59,7 @@ impl Referee {
     }
 
     /// Makes the move of the bot whose turn it is, unless [`judge`] finds fault with it.
+    #[inline]
     pub fn accept(&mut self, answer: &Answer) -> Result<()> {
         judge(answer, &self.position, &self.notation, &mut self.legal)?;
         self.play(answer.mv)
@@ -88,6 +90,7 @@ impl Referee {
         self.ended_early = Some(Conclusion { winners, reason });
     }
 
+    #[inline]
     fn play(&mut self, mv: Move) -> Result<()> {
         self.position.play(mv)?;
         self.position.commit();
@@ -97,6 +100,7 @@ impl Referee {
 
 /// The referee's verdict on one answer: a late or illegal move is the bot's fault. `scratch`
 /// saves a caller that judges many an allocation.
+#[inline]
 pub fn judge(
     answer: &Answer,
     position: &Position,
@@ -108,9 +112,11 @@ pub fn judge(
     }
     scratch.clear();
     position.append_moves(scratch)?;
-    if scratch.contains(&answer.mv) {
-        return Ok(());
-    }
+    if scratch.contains(&answer.mv) { Ok(()) } else { refuse(answer, position, notation) }
+}
+
+#[cold]
+fn refuse(answer: &Answer, position: &Position, notation: &Notation) -> Result<()> {
     Err(Error::bot(match position.describe(answer.mv) {
         Ok(parts) => {
             let why = notation.why_illegal(position, &parts)?;

@@ -44,7 +44,7 @@ impl Seats {
 
     /// The seats, in turn order.
     pub fn iter(self) -> impl Iterator<Item = Seat> {
-        (0..MAX_SEATS).filter(move |&seat| self.contains(seat))
+        (0..MAX_SEATS - self.0.leading_zeros() as usize).filter(move |&seat| self.contains(seat))
     }
 
     /// Where these are the winners: 1 for a win, 0 for a draw, -1 for a loss.

@@ -66,6 +66,12 @@ impl GameRecord {
         (self.seat, self.detail) = loser.map(|(seat, why)| (seat + 1, why.to_owned())).unzip();
     }
 
+    /// With its line ending.
+    pub fn to_line(&self) -> String {
+        // Nothing in it can fail to be JSON.
+        serde_json::to_string(self).unwrap_or_default() + "\n"
+    }
+
     /// A reason that this release does not know reads as [`Reason::Rules`].
     pub fn conclusion(&self) -> Conclusion {
         let reason = match (self.reason.as_str(), self.seat.map(|seat| seat - 1)) {

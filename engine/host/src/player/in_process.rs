@@ -1,6 +1,6 @@
 //! A strategy or a script that runs in this process.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use noughts_core::{
@@ -11,6 +11,11 @@ use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker
 
 use super::{BotSpec, Timer, Timing};
 use crate::document::Field;
+
+/// Reading the clock would be a third of the cost of a move this quick.
+const INSTANT: Duration = Duration::from_micros(1);
+/// So after such a move, this many more are charged the same, unless they ask for the time or report.
+const UNTIMED_MOVES: u32 = 30;
 
 /// It is trusted to keep to its budget.
 pub(super) struct StrategyFactory {
@@ -38,12 +43,7 @@ impl StrategyFactory {
 impl BotFactory for StrategyFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
         let thinker = self.plugin.create_thinker(&self.variant.game, &self.options)?;
-        Ok(Box::new(SupervisedBot {
-            thinker,
-            budget: self.budget,
-            seed: seating.seed,
-            held_to: None,
-        }))
+        Ok(Box::new(SupervisedBot::new(thinker, self.budget, seating.seed, None)))
     }
 }
 
@@ -86,9 +86,16 @@ pub(crate) struct SupervisedBot {
     seed: u64,
     /// The clock by which it can be late, unless it is trusted.
     held_to: Option<Timing>,
+    /// Of the last move that was timed, and how many more need not be.
+    last_time: Duration,
+    untimed_moves: u32,
 }
 
 impl SupervisedBot {
+    fn new(thinker: Thinker, budget: Budget, seed: u64, held_to: Option<Timing>) -> Self {
+        Self { thinker, budget, seed, held_to, last_time: Duration::ZERO, untimed_moves: 0 }
+    }
+
     /// One that forfeits if it is late.
     pub(crate) fn held(
         plugin: &Plugin,
@@ -100,30 +107,41 @@ impl SupervisedBot {
     ) -> Result<Self> {
         let options = BotSpec::check_options(plugin.manifest(), options)?;
         let thinker = plugin.create_thinker(&variant.game, &options)?;
-        Ok(Self { thinker, budget, seed, held_to: Some(timing) })
+        Ok(Self::new(thinker, budget, seed, Some(timing)))
     }
 }
 
 impl Bot for SupervisedBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let Budget { seconds, nodes, threads, memory } = self.budget;
-        let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let timer = match self.held_to {
-            Some(timing) => Timer::of_this_process(seconds, timing),
-            None => Timer::wall(seconds),
-        };
-        let supervisor = Supervision { timer, observer, last_report: Mutex::default() };
+        let number = position.history().len() + 1;
+        let is_timed = self.untimed_moves == 0 || tracing::level_enabled!(tracing::Level::INFO);
+        let _span = is_timed.then(|| tracing::info_span!("search", number).entered());
+        let (timer, last_report) = Default::default();
+        let mut supervisor =
+            Supervision { seconds, held_to: self.held_to, timer, observer, last_report };
+        if is_timed {
+            supervisor.timer();
+        }
         let seed = seeds::for_move(self.seed, position.history().len());
         let search = Search { seed, nodes, threads, memory, supervisor: &supervisor };
         let mv = self.thinker.choose(position, &search)?;
-        let report = supervisor.last_report.into_inner().unwrap_or_else(PoisonError::into_inner);
-        tracing::debug!(
-            nodes = report.nodes,
-            depth = report.depth,
-            score = report.score,
-            "searched"
-        );
-        let mut answer = Answer::new(mv, report, supervisor.timer.used());
+        let mut report = Report::default();
+        if let Some(timer) = supervisor.timer.get() {
+            self.last_time = timer.used();
+            let is_instant = self.held_to.is_none() && self.last_time < INSTANT;
+            self.untimed_moves = if is_instant { UNTIMED_MOVES } else { 0 };
+            report = *supervisor.last_report.get_mut().unwrap_or_else(PoisonError::into_inner);
+            tracing::debug!(
+                nodes = report.nodes,
+                depth = report.depth,
+                score = report.score,
+                "searched"
+            );
+        } else {
+            self.untimed_moves -= 1;
+        }
+        let mut answer = Answer::new(mv, report, self.last_time);
         answer.limit = self.held_to.map(|_| Duration::from_secs_f64(seconds));
         Ok(answer)
     }
@@ -135,17 +153,30 @@ impl Bot for SupervisedBot {
 }
 
 struct Supervision<'a> {
-    timer: Timer,
+    seconds: f64,
+    held_to: Option<Timing>,
+    timer: OnceLock<Timer>,
     observer: &'a dyn BotObserver,
     last_report: Mutex<Report>,
 }
 
+impl Supervision<'_> {
+    /// Starts it, if it is not running.
+    fn timer(&self) -> &Timer {
+        self.timer.get_or_init(|| match self.held_to {
+            Some(timing) => Timer::of_this_process(self.seconds, timing),
+            None => Timer::wall(self.seconds),
+        })
+    }
+}
+
 impl Supervisor for Supervision<'_> {
     fn time_left(&self) -> f64 {
-        if self.observer.cancelled() { 0.0 } else { self.timer.left() }
+        if self.observer.cancelled() { 0.0 } else { self.timer().left() }
     }
 
     fn report(&self, report: Report) {
+        self.timer();
         *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = report;
         self.observer.report(report);
     }

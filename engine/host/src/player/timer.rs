@@ -100,6 +100,7 @@ impl Timer {
         total.fetch_add(length.as_nanos() as u64, Relaxed);
     }
 
+    #[inline]
     pub(crate) fn stopped(&self) -> Duration {
         Duration::from_nanos(self.stopped.load(Relaxed))
     }

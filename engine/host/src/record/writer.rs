@@ -67,11 +67,7 @@ impl RecordWriter {
     pub fn append(&mut self, recipe: &Recipe, game: &mut GameRecord) -> Result<()> {
         self.write_variant(recipe)?;
         game.variant.get_or_insert_default().clone_from(&self.current_id);
-        let mut line = Vec::with_capacity(512);
-        serde_json::to_writer(&mut line, game)
-            .map_err(|error| unwritable(&self.path, "games", &error.into()))?;
-        line.push(b'\n');
-        self.write(str::from_utf8(&line).unwrap_or_default())
+        self.write(&game.to_line())
     }
 
     pub fn begin_tournament(&mut self, recipe: &Recipe, tournament: &Tournament) -> Result<()> {
