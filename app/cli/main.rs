@@ -51,6 +51,9 @@ fn main() -> ExitCode {
         noughts_ui::tui::restore();
         std::process::exit(report(&commands::play::with_game_so_far(Error::rules(message))).into())
     });
+    noughts_lua::on_rules_warning(|message| {
+        noughts_ui::tui::while_restored(|| output::note(&format!("warning: {message}")));
+    });
     run(cli, builder).unwrap_or_else(|error| report(&error).into())
 }
 

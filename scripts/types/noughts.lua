@@ -264,8 +264,9 @@ function State:remove(cell, ...) end
 ---@field repeats? boolean false promises that every move adds a mark, which speeds up searches
 ---@field most_legal_moves? integer needed only by games with thousands of moves in one position
 ---@field start? fun(state: State) sets up the first position
----@field moves? fun(state: State): RulesMove[] the legal moves of an unfinished game
----@field play? fun(state: State, move: PlayedMove): integer? makes a move, and may return the next seat
----@field outcome? fun(state: State, move: PlayedMove): Outcome? nil while the game goes on
+---@field moves? fun(state: State): RulesMove[] the legal moves of an unfinished game; by default the free cells
+---@field play? fun(state: State, move: PlayedMove): integer? makes a move, and may return the next seat; by default it places a mark
+---@field outcome? fun(state: State, move: PlayedMove): Outcome? nil while the game goes on; by default a line wins and a full board is a draw
 ---@field status? fun(state: State): string? a line for the players
 ---@field closed? fun(state: State): Cell[]? cells to show as closed
+---@field evaluate? fun(state: State, seat: integer): number a guess from -1 to 1 at how the seat stands, for bots

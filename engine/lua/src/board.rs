@@ -19,6 +19,11 @@ pub trait HasBoard: Host {
     fn lines<'a>(call: &Call<'a, Self>) -> Answer<Option<&'a Lines>>;
 
     fn content(call: &Call<Self>, cell: Cell) -> Answer<CellView>;
+
+    #[inline]
+    fn is_free(call: &Call<Self>, cell: Cell) -> Answer<bool> {
+        Self::content(call, cell).map(|cell| cell.mark.is_none() && !cell.blocked && !cell.closed)
+    }
 }
 
 pub fn methods<H: HasBoard>() -> &'static [Native<H>] {
@@ -105,8 +110,7 @@ fn owner<H: HasBoard>(call: &Call<H>) -> Answer {
 }
 
 fn free<H: HasBoard>(call: &Call<H>) -> Answer {
-    let cell = H::content(call, H::board(call)?.cell_argument(call)?)?;
-    call.give(cell.mark.is_none() && !cell.blocked && !cell.closed)
+    call.give(H::is_free(call, H::board(call)?.cell_argument(call)?)?)
 }
 
 fn coords<H: HasBoard>(call: &Call<H>) -> Answer {

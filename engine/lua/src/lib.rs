@@ -11,6 +11,6 @@ mod sandbox;
 mod vm;
 
 pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot};
-pub use rules::rules;
+pub use rules::{on_rules_warning, rules};
 pub use sandbox::check_syntax;
 pub use vm::{on_stalled_rules, start_watchdog};

@@ -33,7 +33,7 @@ pub use menu::menu;
 pub use replay::{Remark, replay};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-pub use terminal::{is_capable, restore};
+pub use terminal::{is_capable, restore, while_restored};
 pub use theme::Colours;
 
 pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {

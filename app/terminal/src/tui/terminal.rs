@@ -83,7 +83,7 @@ pub fn restore() {
 }
 
 /// Restores the terminal while `work` runs. The next draw enters the full screen again.
-pub(super) fn while_restored(work: impl FnOnce()) {
+pub fn while_restored(work: impl FnOnce()) {
     let mut state = STATE.lock();
     state.leave(Phase::Hidden);
     work();

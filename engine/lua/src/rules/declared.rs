@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use mlua::{Lua, Value};
+use mlua::{Function, Lua, Table, Value};
 use noughts_sdk::{Fault, MAX_CELLS, MAX_MOVES, MAX_SEATS, OptionSpec, Options, Result};
 
+use super::defaults::only_lists_free_cells;
 use super::host::{Call, RulesHost};
 use super::state;
 use crate::options;
 use crate::sandbox::{Sandbox, Sources};
 use crate::vm::{Answer, Callback, Read, Slot, message};
 
-const EXAMPLE: &str = "`return { size = ..., moves = ..., play = ..., outcome = ... }`";
+const EXAMPLE: &str = "`return { size = { 3, 3 }, line = 3 }`";
 /// The first three are needed before `setup` runs, so it cannot return them.
-const FIELDS: [&str; 22] = [
+const FIELDS: [&str; 23] = [
     "players",
     "options",
     "setup",
@@ -37,6 +38,7 @@ const FIELDS: [&str; 22] = [
     "outcome",
     "status",
     "closed",
+    "evaluate",
 ];
 const MAX_INTEGERS: usize = 65_536;
 
@@ -74,6 +76,10 @@ pub(super) struct Declared {
     pub options: Vec<OptionSpec>,
     pub settings: Settings,
     pub functions: BTreeMap<&'static str, Callback>,
+    /// `moves` does nothing else.
+    pub only_lists_free_cells: bool,
+    /// Why `evaluate` cannot be used.
+    pub bad_evaluate: Option<String>,
     /// What the top level and `setup` returned.
     pub tables: Vec<Value>,
 }
@@ -107,6 +113,34 @@ impl Declared {
         refusal.map_or(Ok(()), |reason| Err(Fault::refused(noughts_core::text::printable(&reason))))
     }
 
+    /// Checks that each function that is left out has a default, and was left out on purpose.
+    pub fn allow_defaults(&mut self, lua: &Lua) -> Answer {
+        let (settings, lacks) = (&mut self.settings, |name| !self.functions.contains_key(name));
+        let parent = |table: &Value| table.as_table()?.metatable()?.raw_get("__index").ok();
+        let elsewhere: Vec<Table> =
+            self.tables.iter().filter_map(parent).chain([lua.globals()]).collect();
+        for name in ["moves", "play", "outcome"].into_iter().filter(|&name| lacks(name)) {
+            if elsewhere.iter().any(|table| table.raw_get::<Function>(name).is_ok()) {
+                return Err(format!(
+                    "the function `{name}` is not in the table that the script returns; add it, as in `{name} = {name}`"
+                ));
+            }
+        }
+        if lacks("outcome") && settings.line.is_none() && settings.lines.is_none() {
+            return Err(
+                "the rules need a `line`, such as `line = 3`, or a function `outcome(state, move)`"
+                    .into(),
+            );
+        }
+        if lacks("moves") && lacks("play") {
+            if settings.marks.as_ref().is_some_and(|marks| marks.len() > 1) {
+                return Err("these `marks` belong to no seat, so the rules need a function `moves(state)` that gives each move a `mark`".into());
+            }
+            settings.repeats.get_or_insert(false);
+        }
+        Ok(())
+    }
+
     fn read(&mut self, lua: &Lua, what: &str, table: Slot, known: &[&'static str]) -> Answer {
         self.tables.push(table.value());
         let fields = table.fields(what, "{ size = { 3, 3 } }", known)?;
@@ -136,7 +170,16 @@ impl Declared {
             "variables" => settings.variables = variables(&value)?,
             "repeats" => settings.repeats = Some(value.flag(what)?),
             "most_legal_moves" => settings.most_legal_moves = Some(count(value, what, MAX_MOVES)?),
-            _ => _ = self.functions.insert(name, Callback::new(lua, name, value)?),
+            "evaluate" if !value.is_function() => {
+                self.functions.remove(name);
+                self.bad_evaluate = Some(value.wrong("`evaluate` must be a function"));
+            }
+            _ => {
+                if let ("moves", Some(moves)) = (name, value.as_function()) {
+                    self.only_lists_free_cells = only_lists_free_cells(lua, moves);
+                }
+                self.functions.insert(name, Callback::new(lua, name, value)?);
+            }
         }
         Ok(())
     }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use noughts_core::{Budget, text};
 use noughts_sdk::{CellView, Lines, Search};
 
+use super::access::Access;
+use super::cache::Trace;
 use super::spec::Spec;
 use crate::board::{self, Board, HasBoard};
 use crate::vm::{Answer, Host};
@@ -17,12 +19,18 @@ const CALL_SECONDS: f64 = 1.0;
 const CALL_SECONDS_FROM_BOT: f64 = 0.2;
 const MAX_PRINTS: usize = 1000;
 
+/// The position that `state` reads and writes, and what the running call has done with it.
+#[derive(Default)]
+pub(super) struct Live {
+    pub bytes: Vec<u8>,
+    pub trace: Trace,
+}
+
 #[derive(Default)]
 pub(super) struct RulesHost {
     /// Set once the script has loaded.
     pub spec: OnceCell<Arc<Spec>>,
-    /// The position that `state` reads and writes.
-    pub bytes: RefCell<Vec<u8>>,
+    pub live: RefCell<Live>,
     /// The script's function that is running.
     pub running: Cell<&'static str>,
     prints: Cell<usize>,
@@ -38,6 +46,40 @@ impl RulesHost {
     #[inline]
     pub fn spec(&self) -> Answer<&Spec> {
         self.spec.get().map(|spec| &**spec).ok_or_else(|| "there is no position yet".to_owned())
+    }
+
+    #[inline]
+    pub fn begin(&self, function: &'static str, state: &[u8], cells: usize) {
+        let Live { bytes, trace } = &mut *self.live.borrow_mut();
+        state.clone_into(bytes);
+        trace.begin(cells);
+        self.running.set(function);
+    }
+
+    /// All that a script learns of a position must come through here, or the caches would be wrong.
+    #[inline(always)]
+    pub fn read(&self, access: Access) -> Answer<u64> {
+        let Live { bytes, trace } = &mut *self.live.borrow_mut();
+        let answer = access.read(self.spec()?, bytes);
+        trace.note(access, answer);
+        Ok(answer)
+    }
+
+    #[inline(always)]
+    pub fn write(&self, access: Access) -> Answer {
+        self.check_writable()?;
+        let Live { bytes, trace } = &mut *self.live.borrow_mut();
+        access.write(self.spec()?, bytes);
+        trace.note(access, 0);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn check_writable(&self) -> Answer {
+        match self.running.get() {
+            "start" | "play" => Ok(()),
+            other => Err(format!("`{other}` may only read the state; change it in `play`")),
+        }
     }
 }
 
@@ -65,6 +107,7 @@ impl Host for RulesHost {
     /// Rules run millions of times in a search, so their output goes to the log, and only the first lines.
     fn print(call: &Call, line: &str) {
         if call.host.prints.replace(call.host.prints.get().saturating_add(1)) < MAX_PRINTS {
+            call.host.live.borrow_mut().trace.uncacheable = true;
             tracing::info!("{}: {}", call.sources.script.name, text::printable(line));
         }
     }
@@ -96,6 +139,12 @@ impl HasBoard for RulesHost {
 
     #[inline(always)]
     fn content(call: &Call, cell: usize) -> Answer<CellView> {
-        Ok(call.host.spec()?.content(&call.host.bytes.borrow(), cell))
+        let mark = (call.host.read(Access::Mark(cell as u16))? as usize).checked_sub(1);
+        Ok(CellView { mark, blocked: call.host.spec()?.blocked[cell], ..CellView::default() })
+    }
+
+    #[inline(always)]
+    fn is_free(call: &Call, cell: usize) -> Answer<bool> {
+        Ok(call.host.read(Access::IsFree(cell as u16))? == 1)
     }
 }

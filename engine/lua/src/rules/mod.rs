@@ -1,8 +1,14 @@
 //! A Lua rules script as a rules plugin.
 
+mod access;
+mod advice;
+mod cache;
 mod declared;
+mod defaults;
+mod game;
 mod host;
 mod interpreter;
+mod lines;
 mod moves;
 mod spec;
 mod state;
@@ -12,8 +18,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
+pub use advice::on_rules_warning;
 use declared::Declared;
-use interpreter::{Interpreter, LuaRules};
+use game::LuaRules;
+use interpreter::Interpreter;
 use noughts_core::Script;
 use noughts_sdk::{Blueprint, Manifest, Options, Plugin, Result, Setup};
 use spec::Spec;
@@ -50,12 +58,13 @@ thread_local! {
 fn create(sources: &Sources, setup: &Setup) -> Result<Blueprint<LuaRules>> {
     let (sources, options) = (sources.clone(), setup.options.clone());
     let make_spec = |settings| Spec::new(settings, setup.seats, sources.about()).map(Arc::new);
-    let first = Interpreter::load(&sources, &options, setup.seats, make_spec)?;
+    let first = Rc::new(Interpreter::load(&sources, &options, setup.seats, make_spec)?);
     let spec = first.spec.clone();
     let definition = Arc::new(Definition { sources, options, spec: spec.clone() });
-    share(&definition, Rc::new(first));
-    Ok(Blueprint::per_thread(spec.info.clone(), move || open(&definition))
-        .with_lines(move || spec.lines.clone()))
+    share(&definition, first.clone());
+    let blueprint = Blueprint::per_thread(spec.info.clone(), move || open(&definition))
+        .with_lines(move || spec.lines.clone());
+    Ok(if advice::can_evaluate(LuaRules(first)) { blueprint.with_estimates() } else { blueprint })
 }
 
 fn share(definition: &Arc<Definition>, interpreter: Rc<Interpreter>) {

@@ -24,8 +24,15 @@ impl Spec {
     }
 
     /// A cell, a word, or a table of parts.
-    #[inline]
+    #[inline(always)]
     pub fn read_move(&self, value: Slot) -> Answer<Move> {
+        match value.integer() {
+            Some(cell) if (1..=self.info.shape.cells() as i64).contains(&cell) => Ok(cell as Move),
+            _ => self.read_move_with_parts(value),
+        }
+    }
+
+    fn read_move_with_parts(&self, value: Slot) -> Answer<Move> {
         let cell = |value: Slot| value.ordinal("a move's cell", self.info.shape.cells());
         let mut parts = Parts::default();
         if value.is_table() {
@@ -72,6 +79,9 @@ impl Spec {
     /// `None` for a number that is not a move of this game.
     #[inline]
     pub fn parts(&self, mv: Move) -> Option<Parts> {
+        if (1..=self.info.shape.cells()).contains(&(mv as Cell)) {
+            return Some(Parts { to: Some(mv as Cell - 1), ..Parts::default() });
+        }
         let mut rest = u64::from(mv);
         let [to, mark, word, from] = self.radixes().map(|radix| {
             let digit = rest % radix;

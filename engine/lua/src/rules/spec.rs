@@ -1,25 +1,33 @@
 //! One game of a rules script: its board, its lines, and where things are in its state.
 
+use std::sync::atomic::AtomicBool;
+
 use noughts_core::text;
 use noughts_sdk::{Cell, CellView, Info, Lines, MAX_MOVES, Mark, Seat, Seats, Shape, Standing};
 
 use super::declared::Settings;
+use super::lines::{self, LinesByNeighbour};
 use crate::vm::{Answer, Read, Slot};
 
 // The key is the winners, the turn, the variables and the cells. After it come the last move,
-// its mover, and the seat that would be next, from which the winning line is found again.
+// its mover, and the seat that would be next, from which the winning line is found again. Then
+// come the number of free cells, and a bit for each that is free.
 const WINNERS: usize = 0;
 const TURN: usize = 8;
 const VARIABLES: usize = 10;
+const FREE_COUNT_AFTER_KEY: usize = 6;
 const OVER: u8 = u8::MAX;
 
 pub(super) struct Spec {
     pub settings: Settings,
     pub info: Info,
     pub lines: Option<Lines>,
+    pub lines_by_cell: Vec<LinesByNeighbour>,
+    pub evaluate_failed: AtomicBool,
     /// By cell.
     pub blocked: Vec<bool>,
     cells_at: usize,
+    free_bits_at: usize,
 }
 
 impl Spec {
@@ -36,8 +44,10 @@ impl Spec {
         let slots = settings.variables.last().map_or(0, |last| last.slots.end);
         let cells_at = VARIABLES + 4 * slots;
         let key_size = cells_at + 2 * shape.cells();
+        let free_bits_at = (key_size + FREE_COUNT_AFTER_KEY + 2).next_multiple_of(8);
+        let state_size = free_bits_at + 8 * shape.cells().div_ceil(64);
         let mut info =
-            Info::new(shape, seats, key_size + 6, settings.summary.as_deref().unwrap_or(about));
+            Info::new(shape, seats, state_size, settings.summary.as_deref().unwrap_or(about));
         if let Some(marks) = &settings.marks {
             (info.marks, info.seats_own_marks) = (marks.clone(), false);
         }
@@ -46,13 +56,23 @@ impl Spec {
             settings.most_legal_moves.unwrap_or((shape.cells() * choices).clamp(1024, MAX_MOVES));
         (info.key_size, info.marks_fall, info.repeats) =
             (key_size, settings.gravity, settings.repeats != Some(false));
-        let lines = lines(&settings, &shape, &blocked)?;
-        Ok(Self { settings, info, lines, blocked, cells_at })
+        Ok(Self {
+            lines: lines::declared(&settings, &shape, &blocked)?,
+            lines_by_cell: vec![LinesByNeighbour::new(); shape.cells()],
+            evaluate_failed: AtomicBool::new(false),
+            settings,
+            info,
+            blocked,
+            cells_at,
+            free_bits_at,
+        })
     }
 
     pub fn write_start(&self, state: &mut [u8]) {
         let values = self.settings.variables.iter().flat_map(|variable| &variable.initial);
         values.enumerate().for_each(|(slot, &value)| self.set_integer(state, slot, value));
+        let open = (0..self.blocked.len()).filter(|&cell| !self.blocked[cell]);
+        open.for_each(|cell| self.set_free(state, cell, true));
     }
 
     /// A mark as it is written or, where each seat has its own, a seat.
@@ -70,6 +90,12 @@ impl Spec {
             let known = text::listed(marks.iter().take(12).map(|mark| format!("\"{mark}\"")), "or");
             value.wrong(format!("a mark in this game is {known}")) + "; `marks` can declare others"
         })
+    }
+
+    /// Each is 0 if it is empty, or else 1 more than its mark.
+    #[inline]
+    pub fn cells<'a>(&self, state: &'a [u8]) -> &'a [[u8; 2]] {
+        state[self.cells_at..self.info.key_size].as_chunks().0
     }
 
     #[inline]
@@ -90,11 +116,55 @@ impl Spec {
     pub fn set_mark(&self, state: &mut [u8], cell: Cell, mark: Option<Mark>) {
         let stored = mark.map_or(0, |mark| mark as u16 + 1);
         write(state, self.cells_at + 2 * cell, stored.to_le_bytes());
+        self.set_free(state, cell, mark.is_none() && !self.blocked[cell]);
     }
 
-    pub fn mark_count(&self, state: &[u8]) -> usize {
-        let cells = state[self.cells_at..self.info.key_size].as_chunks::<2>().0;
-        cells.iter().filter(|&&cell| cell != [0, 0]).count()
+    #[inline]
+    pub fn check_not_blocked(&self, cell: Cell) -> Answer {
+        match self.blocked[cell] {
+            true => Err(format!("cell {} is blocked, so it cannot hold a mark", cell + 1)),
+            false => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn set_free(&self, state: &mut [u8], cell: Cell, is_free: bool) {
+        if self.is_free(state, cell) != is_free {
+            state[self.free_bits_at + cell / 8] ^= 1 << (cell % 8);
+            let count = self.free_count(state) + 2 * usize::from(is_free) - 1;
+            write(state, self.info.key_size + FREE_COUNT_AFTER_KEY, (count as u16).to_le_bytes());
+        }
+    }
+
+    #[inline]
+    pub fn is_free(&self, state: &[u8], cell: Cell) -> bool {
+        state[self.free_bits_at + cell / 8] >> (cell % 8) & 1 == 1
+    }
+
+    #[inline]
+    pub fn free_count(&self, state: &[u8]) -> usize {
+        u16::from_le_bytes(read(state, self.info.key_size + FREE_COUNT_AFTER_KEY)).into()
+    }
+
+    #[inline]
+    pub fn free_bits<'a>(&self, state: &'a [u8]) -> &'a [u8] {
+        &state[self.free_bits_at..][..self.blocked.len().div_ceil(8)]
+    }
+
+    #[inline]
+    pub fn free_word(&self, state: &[u8], word: usize) -> u64 {
+        u64::from_le_bytes(read(state, self.free_bits_at + 8 * word))
+    }
+
+    /// Whether a move did what `repeats = false` promises, if the script says that.
+    #[inline]
+    pub fn keeps_promise(&self, free_before: usize, after: &[u8]) -> bool {
+        self.info.repeats || self.free_count(after) < free_before
+    }
+
+    #[inline]
+    pub fn seat_after(&self, seat: Seat) -> Seat {
+        if seat + 1 == self.info.seats { 0 } else { seat + 1 }
     }
 
     #[inline]
@@ -140,38 +210,11 @@ impl Spec {
 
 #[inline]
 fn read<const N: usize>(state: &[u8], at: usize) -> [u8; N] {
-    std::array::from_fn(|byte| state[at + byte])
+    let bytes = &state[at..at + N];
+    std::array::from_fn(|byte| bytes[byte])
 }
 
 #[inline]
 fn write<const N: usize>(state: &mut [u8], at: usize, bytes: [u8; N]) {
     state[at..at + N].copy_from_slice(&bytes);
-}
-
-fn lines(settings: &Settings, shape: &Shape, blocked: &[bool]) -> Answer<Option<Lines>> {
-    let length = match (settings.line, &settings.lines) {
-        (Some(_), Some(_)) => return Err("give `line` or `lines`, not both".into()),
-        (None, Some(listed)) if listed.iter().any(Vec::is_empty) => {
-            return Err("each of `lines` needs at least one cell".into());
-        }
-        (None, listed) => {
-            return Ok(listed.as_ref().map(|listed| listed.iter().cloned().collect()));
-        }
-        (Some(length), None) => length,
-    };
-    let straight = Lines::straight(shape, length, settings.wrap)
-        .ok_or_else(|| format!("this board has too many lines of {length}; make it smaller"))?;
-    let (columns, rows) = shape.board();
-    let board_of = |cell: u32| cell as Cell / (columns * rows);
-    let counts = |line: &&[u32]| {
-        let leaves_board =
-            |&cell: &u32| settings.within_boards && board_of(cell) != board_of(line[0]);
-        !line.iter().any(|cell| blocked[*cell as Cell] || leaves_board(cell))
-    };
-    let lines: Lines =
-        straight.iter().filter(counts).map(|line| line.iter().map(|&cell| cell as Cell)).collect();
-    match lines.is_empty() {
-        true => Err(format!("a `line` of {length} does not fit on this board")),
-        false => Ok(Some(lines)),
-    }
 }

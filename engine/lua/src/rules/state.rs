@@ -1,10 +1,8 @@
 //! The methods and variables of the rules' `state`.
 
-use std::cell::RefMut;
-
 use noughts_core::text;
-use noughts_sdk::Cell;
 
+use super::access::{Access, LATER_LINES};
 use super::declared::{Variable, integer};
 use super::host::{Call, RulesHost};
 use super::spec::Spec;
@@ -24,10 +22,10 @@ pub(super) static API: Api<RulesHost> = Api {
     methods: &[
         Native("find_line", find_line),
         Native("free_cells", free_cells),
-        Native("full", |call| call.give(each_free_cell(call)?.next().is_none())),
+        Native("full", |call| call.give(ask(call, Access::IsFull)? == 1)),
         Native("place", place),
         Native("remove", remove),
-        Native("turn", turn),
+        Native("turn", |call| call.give(Ordinal(ask(call, Access::Turn)? as usize))),
     ],
 };
 
@@ -35,76 +33,59 @@ pub(super) fn method_names<'a>() -> impl Iterator<Item = &'a str> {
     API.methods.iter().chain(board::methods()).map(|method| method.0)
 }
 
-fn writable<'a>(call: &'a Call) -> Answer<RefMut<'a, Vec<u8>>> {
-    match call.host.running.get() {
-        "start" | "play" => Ok(call.host.bytes.borrow_mut()),
-        other => Err(format!("`{other}` may only read the state; change it in `play`")),
-    }
-}
-
-fn turn(call: &Call) -> Answer {
+/// The answer to a method that takes no arguments.
+#[inline(always)]
+fn ask(call: &Call, access: Access) -> Answer<u64> {
     RulesHost::board(call)?;
-    call.give(Ordinal(call.host.spec()?.turn(&call.host.bytes.borrow())))
-}
-
-fn each_free_cell(call: &Call) -> Answer<impl Iterator<Item = Cell>> {
-    let cells = 0..RulesHost::board(call)?.shape.cells();
-    let (spec, bytes) = (call.host.spec()?, call.host.bytes.borrow());
-    Ok(cells.filter(move |&cell| !spec.blocked[cell] && spec.mark(&bytes, cell).is_none()))
+    call.host.read(access)
 }
 
 fn free_cells(call: &Call) -> Answer {
-    // Knowing the length means that Lua never has to grow the list.
-    call.give(List(each_free_cell(call)?.map(Ordinal).collect::<Vec<_>>()))
+    let (words, spec) = (RulesHost::board(call)?.shape.cells().div_ceil(64), call.host.spec()?);
+    (0..words).try_for_each(|word| call.host.read(Access::FreeCells(word as u16)).map(drop))?;
+    let mut scratch = Vec::new();
+    let cells = spec.free_cells(&call.host.live.borrow().bytes, &mut scratch);
+    call.give(List(cells.iter().map(|&cell| i64::from(cell))))
 }
 
 fn place(call: &Call) -> Answer {
     let (cell, spec) = (RulesHost::board(call)?.cell(call.arg(2))?, call.host.spec()?);
-    let mut bytes = writable(call)?;
+    call.host.check_writable()?;
     let mark = match call.arg(3) {
         mark if !mark.is_nil() => spec.read_mark(mark)?,
-        _ if spec.info.seats_own_marks => spec.turn(&bytes),
-        _ if spec.info.marks.len() == 1 => 0,
-        _ => return Err(
-            "these marks belong to no seat, so say which one to place: `state:place(cell, mark)`"
-                .into(),
-        ),
+        // This read needs no trace, since the mover is among the arguments of `play`.
+        _ => spec.usual_mark(spec.turn(&call.host.live.borrow().bytes)).ok_or(
+            "these marks belong to no seat, so say which one to place: `state:place(cell, mark)`",
+        )?,
     };
-    if spec.blocked[cell] {
-        return Err(format!("cell {} is blocked, so it cannot hold a mark", cell + 1));
-    }
-    spec.set_mark(&mut bytes, cell, Some(mark));
-    Ok(())
+    spec.check_not_blocked(cell)?;
+    call.host.write(Access::set_mark(cell, Some(mark)))
 }
 
 fn remove(call: &Call) -> Answer {
-    let cell = RulesHost::board(call)?.cell_argument(call)?;
-    call.host.spec()?.set_mark(&mut writable(call)?, cell, None);
-    Ok(())
+    call.host.write(Access::set_mark(RulesHost::board(call)?.cell_argument(call)?, None))
 }
 
 /// The cells of every line, through a cell or anywhere, whose marks are all the same.
 fn find_line(call: &Call) -> Answer {
-    let (board, spec, bytes) =
-        (RulesHost::board(call)?, call.host.spec()?, call.host.bytes.borrow());
-    let Some(lines) = RulesHost::lines(call)? else { return Ok(()) };
-    let mut found = Vec::new();
-    let mut try_line = |line: &[u32]| {
-        let first = spec.mark(&bytes, line[0] as Cell);
-        if first.is_some() && line[1..].iter().all(|&cell| spec.mark(&bytes, cell as Cell) == first)
-        {
-            found.extend_from_slice(line);
-        }
-    };
-    if call.count() == 1 {
-        lines.iter().for_each(try_line);
-    } else {
-        let through = lines.through(board.cell_argument(call)?);
-        through.iter().for_each(|&line| try_line(lines.get(line as usize)));
-    }
-    found.sort_unstable();
-    found.dedup();
-    call.give((!found.is_empty()).then(|| board::cells(&found)))
+    let (board, spec) = (RulesHost::board(call)?, call.host.spec()?);
+    RulesHost::lines(call)?;
+    let through = (call.count() > 1).then(|| board.cell_argument(call)).transpose()?;
+    let found = call.host.read(Access::FullLines(through.map(|cell| cell as u16)))?;
+    let cells = (found != 0).then(|| {
+        let mut live = call.host.live.borrow_mut();
+        live.trace.uncacheable |= found & LATER_LINES != 0;
+        spec.cells_of_full_lines(&live.bytes, through)
+    });
+    call.give(cells.as_deref().map(board::cells))
+}
+
+fn read_slot(call: &Call, slot: usize) -> Answer<i64> {
+    Ok(call.host.read(Access::Integer(slot as u16))? as i64)
+}
+
+fn write_slot(call: &Call, slot: usize, value: i32) -> Answer {
+    call.host.write(Access::SetInteger(slot as u16, value))
 }
 
 fn variable<'a>(spec: &'a Spec, name: Slot) -> Answer<&'a Variable> {
@@ -130,23 +111,20 @@ fn variable<'a>(spec: &'a Spec, name: Slot) -> Answer<&'a Variable> {
 fn get_variable(call: &Call) -> Answer {
     let spec = call.host.spec()?;
     let slot = variable(spec, call.arg(2))?.slots.start;
-    call.give(i64::from(spec.integer(&call.host.bytes.borrow(), slot)))
+    call.give(read_slot(call, slot)?)
 }
 
 fn set_variable(call: &Call) -> Answer {
     let (spec, value) = (call.host.spec()?, call.arg(3));
     let Variable { name, is_list, slots, .. } = variable(spec, call.arg(2))?;
     if !is_list {
-        spec.set_integer(&mut writable(call)?, slots.start, integer(name, value)?);
-        return Ok(());
+        return write_slot(call, slots.start, integer(name, value)?);
     }
     let items = value.list(&format!("`{name}`"), "{ 0, 0 }", |item| integer(name, item))?;
     if items.len() != slots.len() {
         return Err(format!("the list `{name}` takes a plain table of {} numbers", slots.len()));
     }
-    let mut bytes = writable(call)?;
-    slots.clone().zip(items).for_each(|(slot, item)| spec.set_integer(&mut bytes, slot, item));
-    Ok(())
+    slots.clone().zip(items).try_for_each(|(slot, item)| write_slot(call, slot, item))
 }
 
 /// Outside the list it gives nil, as any list does. `ipairs` needs that to stop.
@@ -156,7 +134,7 @@ fn get_item(call: &Call) -> Answer {
     let place: i64 = place.whole(format_args!("an index in `{name}` is a whole number"))?;
     let slot =
         usize::try_from(place.saturating_sub(1)).ok().and_then(|index| slots.clone().nth(index));
-    call.give(slot.map(|slot| i64::from(spec.integer(&call.host.bytes.borrow(), slot))))
+    call.give(slot.map(|slot| read_slot(call, slot)).transpose()?)
 }
 
 fn set_item(call: &Call) -> Answer {
@@ -164,6 +142,5 @@ fn set_item(call: &Call) -> Answer {
     let Variable { name, slots, .. } = variable(spec, call.arg(1))?;
     let index = call.arg(2).ordinal("an index in it", slots.len());
     let index = index.map_err(|why| format!("the list `{name}` has a fixed length: {why}"))?;
-    spec.set_integer(&mut writable(call)?, slots.start + index, integer(name, call.arg(3))?);
-    Ok(())
+    write_slot(call, slots.start + index, integer(name, call.arg(3))?)
 }

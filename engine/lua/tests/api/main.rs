@@ -4,6 +4,7 @@ mod bot_api;
 mod limits;
 mod mistakes;
 mod rules_api;
+mod rules_defaults;
 mod sandbox;
 mod stock;
 mod stubs;

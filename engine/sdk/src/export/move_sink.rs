@@ -39,6 +39,15 @@ impl MoveSink<'_> {
         }
         self.count += 1;
     }
+
+    /// Adds legal moves, faster than one at a time.
+    #[inline]
+    pub fn push_all(&mut self, moves: &[Move]) {
+        if let Some(slots) = self.slots.get_mut(self.count..self.count + moves.len()) {
+            slots.write_copy_of_slice(moves);
+        }
+        self.count += moves.len();
+    }
 }
 
 impl Extend<Move> for MoveSink<'_> {
