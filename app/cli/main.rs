@@ -51,9 +51,6 @@ fn main() -> ExitCode {
         noughts_ui::tui::restore();
         std::process::exit(report(&commands::play::with_game_so_far(Error::rules(message))).into())
     });
-    noughts_lua::on_rules_warning(|message| {
-        noughts_ui::tui::while_restored(|| output::note(&format!("warning: {message}")));
-    });
     run(cli, builder).unwrap_or_else(|error| report(&error).into())
 }
 
@@ -77,6 +74,9 @@ fn builder() -> Option<EngineBuilder> {
 impl Cli {
     fn engine(&self, builder: EngineBuilder) -> Result<Engine> {
         logging::init(self.verbose);
+        noughts_lua::on_rules_warning(|message| {
+            noughts_ui::tui::while_restored(|| output::note(&format!("warning: {message}")));
+        });
         self.plugin.iter().fold(builder.user_files(), EngineBuilder::library).build()
     }
 }

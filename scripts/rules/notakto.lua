@@ -18,6 +18,7 @@ return {
   within_boards = true,
   marks = { "X" },
   repeats = false,
+  symmetries = "all",
 
   setup = function(options)
     local dead = {}

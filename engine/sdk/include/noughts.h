@@ -404,6 +404,31 @@ typedef struct noughts_estimate {
     bool (*run)(void *context, const void *state, double *lead, double *draw, noughts_fault *fault);
 } noughts_estimate;
 
+/* The parts of a position that are not on the board, by name. Each is a number or a list of them. */
+#define NOUGHTS_VARIABLES "variables/1"
+
+typedef struct noughts_variables {
+    uint32_t size;
+    uint32_t count;
+    const char *const *names;
+    const uint32_t *lengths; /* Of each list, or NOUGHTS_NONE for a single number. */
+    /* Writes the number or numbers of one variable. */
+    bool (*read)(void *context, const void *state, uint32_t index, int64_t *values,
+                 noughts_fault *fault);
+} noughts_variables;
+
+/* Tells a player why a move is refused. */
+#define NOUGHTS_WHY_NOT "why-not/1"
+
+typedef struct noughts_why_not {
+    uint32_t size;
+    /* `parts` is a move that is not legal in an unfinished state. Its cells and mark are the game's,
+     * but it may have any word. `reason` has `room` bytes, and comes empty; if it is left so, the
+     * engine gives a reason of its own. */
+    bool (*run)(void *context, const void *state, const noughts_move_parts *parts, char *reason,
+                uint32_t room, noughts_fault *fault);
+} noughts_why_not;
+
 /* ---- Extensions of strategies ---------------------------------------------------------------- */
 
 /* What positions and moves are worth. */

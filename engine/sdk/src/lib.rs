@@ -47,6 +47,7 @@ pub mod source;
 #[allow(unsafe_code)]
 mod state;
 mod strategy;
+mod symmetry;
 
 pub use export::{Exported, MoveSink, Setup, StrategySetup};
 pub use fault::{Fault, FaultKind, Result};
@@ -56,13 +57,14 @@ pub use manifest::{Kind, Manifest, OptionSpec, Options, Value};
 pub use position::{Ending, Outcome, Position, Snapshot};
 pub use rng::Rng;
 pub use rules::{
-    Blueprint, CellView, Estimate, Info, MoveParts, Positional, Rules, Standing, View,
+    Blueprint, CellView, Estimate, Info, MoveParts, Positional, Rules, Standing, Variable, View,
 };
 pub use search::{Meter, Report, Search, Supervisor};
 pub use seats::Seats;
 pub use shape::{Coords, Direction, Shape};
 pub use state::{State, StateBuf};
 pub use strategy::{Analysis, Proof, Strategy, Verdict};
+pub use symmetry::SymmetryGroup;
 
 /// A move, numbered by the rules. What it means does not depend on the position.
 pub type Move = u32;

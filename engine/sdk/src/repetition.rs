@@ -1,7 +1,5 @@
 //! Finds earlier positions of a game by their keys, in constant time for each move.
 
-use std::hash::{DefaultHasher, Hasher};
-
 const BUCKETS: usize = 1024;
 const NO_PLY: u32 = u32::MAX;
 
@@ -18,6 +16,22 @@ struct Entry {
     earlier: u32,
 }
 
+/// The products do not wait for each other, which makes it several times as fast as the standard
+/// library's. A collision costs only a comparison.
+fn hash(key: &[u8]) -> u64 {
+    let mix = |at: usize, bytes: [u8; 16]| {
+        let (both, salt) =
+            (u128::from_le_bytes(bytes), (at as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let product =
+            u128::from(both as u64 ^ salt) * u128::from((both >> 64) as u64 ^ salt.rotate_left(29));
+        (product >> 64) as u64 ^ product as u64
+    };
+    let ((chunks, rest), mut last) = (key.as_chunks(), [0; 16]);
+    last[..rest.len()].copy_from_slice(rest);
+    let sum = mix(chunks.len(), last);
+    chunks.iter().enumerate().fold(sum, |sum, (at, &chunk)| sum.wrapping_add(mix(at, chunk)))
+}
+
 impl PlyIndex {
     pub(crate) fn new() -> Self {
         Self { newest: vec![NO_PLY; BUCKETS], plies: Vec::new() }
@@ -25,9 +39,7 @@ impl PlyIndex {
 
     /// Adds the next ply, and gives the earlier ones whose keys may be equal to its own.
     pub(crate) fn push(&mut self, key: &[u8]) -> impl Iterator<Item = usize> {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(key);
-        let hash = hasher.finish();
+        let hash = hash(key);
         let earlier =
             std::mem::replace(&mut self.newest[hash as usize % BUCKETS], self.plies.len() as u32);
         self.plies.push(Entry { hash, earlier });

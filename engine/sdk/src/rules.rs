@@ -43,6 +43,27 @@ pub trait Rules: 'static {
     fn estimate(&mut self, _state: &State) -> Result<Estimate> {
         Err(Fault::failed("the rules offer estimates but do not implement `Rules::estimate`"))
     }
+
+    /// Fills in the number or numbers of one variable. See [`Blueprint::with_variables`].
+    fn variable(&mut self, _state: &State, _index: usize, _values: &mut [i64]) -> Result<()> {
+        Err(Fault::failed("the rules offer variables but do not implement `Rules::variable`"))
+    }
+
+    /// Tells a player why a move is not legal in an unfinished game, in at most 255 bytes. The
+    /// move's cells and mark are the game's, but it may have any word. With `None`, the engine
+    /// gives a reason of its own. See [`Blueprint::with_reasons`].
+    fn why_not(&mut self, _state: &State, _parts: &MoveParts) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+/// A part of a position that is not on the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// What bots call it.
+    pub name: String,
+    /// The length of a list, or `None` for a single number.
+    pub length: Option<usize>,
 }
 
 /// Whose turn it is, or who has won.
@@ -177,6 +198,8 @@ pub struct Blueprint<R> {
     pub(crate) positional: Option<Positional>,
     pub(crate) playouts: bool,
     pub(crate) estimates: bool,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) reasons: bool,
 }
 
 impl<R: Rules> Blueprint<R> {
@@ -198,6 +221,8 @@ impl<R: Rules> Blueprint<R> {
             positional: None,
             playouts: false,
             estimates: false,
+            variables: Vec::new(),
+            reasons: false,
         }
     }
 
@@ -237,6 +262,20 @@ impl<R: Rules> Blueprint<R> {
     #[must_use]
     pub fn with_estimates(mut self) -> Self {
         self.estimates = true;
+        self
+    }
+
+    /// Offers [`Rules::variable`] as `variables/1`, unless the list is empty.
+    #[must_use]
+    pub fn with_variables(mut self, variables: Vec<Variable>) -> Self {
+        self.variables = variables;
+        self
+    }
+
+    /// Offers [`Rules::why_not`] as `why-not/1`.
+    #[must_use]
+    pub fn with_reasons(mut self) -> Self {
+        self.reasons = true;
         self
     }
 }

@@ -46,4 +46,5 @@ pub const FILES: &[(&str, &str)] = with_text![
     "src/source.rs",
     "src/state.rs",
     "src/strategy.rs",
+    "src/symmetry.rs",
 ];

@@ -116,6 +116,8 @@ structs! {
     Symmetries "noughts_symmetries" { size count maps }
     Playouts "noughts_playouts" { size run }
     Estimate "noughts_estimate" { size run }
+    Variables "noughts_variables" { size count names lengths read }
+    WhyNot "noughts_why_not" { size run }
     Verdict "noughts_verdict" { mv proof estimate }
     Analyse "noughts_analyse" { size run }
 }

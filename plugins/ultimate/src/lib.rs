@@ -26,6 +26,7 @@ fn create(setup: &Setup) -> Result<Blueprint<Ultimate>> {
     Ok(Blueprint::new(Info { key_size: boards::KEY_SIZE, ..info }, Ultimate)
         .with_playouts()
         .with_estimates()
+        .with_reasons()
         .with_lines(|| Some(lines()))
         .with_symmetries(|| Some(symmetries())))
 }

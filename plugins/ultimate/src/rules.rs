@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use noughts_sdk::{Estimate, Move, MoveSink, Result, Rng, Rules, Seats, Standing, State, View};
+use noughts_sdk::{
+    Estimate, Move, MoveParts, MoveSink, Result, Rng, Rules, Seats, Standing, State, View,
+};
 
 use crate::boards::{self, Boards};
 use crate::network::{Network, SCALE};
@@ -28,6 +30,10 @@ static NETWORK: LazyLock<Network> =
 #[derive(Clone)]
 pub struct Ultimate;
 
+fn has(set: Squares, member: usize) -> bool {
+    set >> member & 1 == 1
+}
+
 impl Rules for Ultimate {
     #[inline]
     fn moves(&mut self, state: &State, moves: &mut MoveSink) -> Result<()> {
@@ -52,7 +58,7 @@ impl Rules for Ultimate {
 
     fn view(&mut self, state: &State, view: &mut View) -> Result<()> {
         let boards = Boards::of(state);
-        let has = |set: Squares, member: usize| set >> member & 1 == 1;
+
         for (index, cell) in view.cells.iter_mut().enumerate() {
             let (board, square) = (index / 9, index % 9);
             cell.mark = (0..2).find(|&seat| has(boards.held(seat, board), square));
@@ -88,5 +94,20 @@ impl Rules for Ultimate {
     fn estimate(&mut self, state: &State) -> Result<Estimate> {
         let [lead, draw] = NETWORK.judge(Boards::of(state)).map(f64::from);
         Ok(Estimate { lead, draw: (1.0 + draw) / 2.0 })
+    }
+
+    fn why_not(&mut self, state: &State, parts: &MoveParts) -> Result<Option<String>> {
+        let (boards, Some(board)) = (Boards::of(state), parts.to.map(|cell| cell / 9)) else {
+            return Ok(None);
+        };
+        Ok(if has(boards.allowed(), board) {
+            None
+        } else if squares::count(boards.allowed()) == 1 && !has(boards.closed(), board) {
+            let place = PLACES[squares::nth(boards.allowed(), 0)];
+            Some(format!("the last move sends you to the {place} board"))
+        } else {
+            let why = if has(boards.won(0) | boards.won(1), board) { "won" } else { "full" };
+            Some(format!("the {} board is {why}, so it is closed", PLACES[board]))
+        })
     }
 }

@@ -79,6 +79,7 @@ impl Checker<'_> {
             require(again.standing == sample.observed.standing, || differs("turns or outcomes"))?;
             require(again.moves == sample.observed.moves, || differs("lists of moves"))?;
             require(again.estimate == sample.observed.estimate, || differs("estimates"))?;
+            require(again.variables == sample.observed.variables, || differs("variables"))?;
             require(again.view == sample.observed.view, || differs("views"))?;
             if let Some(later) = later {
                 let replayed = self.replay(&sample.state, &game.moves[sample.ply..later.ply])?;

@@ -8,6 +8,7 @@ mod lines;
 mod names;
 mod playouts;
 mod positional;
+mod reasons;
 mod symmetries;
 
 use noughts_sdk::{Context, Fault, Game, Move, Result, Rng, Standing, State, StateBuf, View};
@@ -69,6 +70,7 @@ struct Observed {
     moves: Vec<Move>,
     view: View,
     estimate: Option<noughts_sdk::Estimate>,
+    variables: Vec<Vec<i64>>,
 }
 
 impl Checker<'_> {
@@ -77,7 +79,7 @@ impl Checker<'_> {
         let (positional, has_playouts) = (self.game.positional(), self.offers_playouts()?);
         let (mut names, mut keys) = (names::Names::default(), keys::Keys::default());
         let (mut played, mut moves, mut any_ended) = (0, 0, false);
-        let mut any_decided = false;
+        let (mut any_decided, mut any_reason) = (false, false);
         while played < games && self.work < WORK {
             let game = self.play_game(&mut names)?;
             self.check_repeatable(&game)?;
@@ -92,6 +94,9 @@ impl Checker<'_> {
             keys.try_other_orders(self, &game)?;
             positional.map_or(Ok(()), |promise| self.check_positional(promise, &game))?;
             maps.as_ref().map_or(Ok(()), |maps| self.check_symmetries(maps, played, &game))?;
+            if played < reasons::GAMES {
+                any_reason |= self.check_reasons(&game)?;
+            }
             if has_playouts && played < playouts::GAMES {
                 self.check_playouts(&game, played)?;
             }
@@ -120,6 +125,8 @@ impl Checker<'_> {
             ("symmetries/1", maps.is_some()),
             ("playouts/1", has_playouts),
             ("estimate/1", self.look(&self.start()?)?.estimate.is_some()),
+            ("variables/1", !self.game.variables()?.is_empty()),
+            ("why-not/1", any_reason),
         ];
         let extensions = offered.iter().filter(|(_, is)| *is).map(|(name, _)| *name).collect();
         Ok(Passed { games: played, moves, extensions, doubt })
@@ -143,7 +150,10 @@ impl Checker<'_> {
         moves.shrink_to_fit();
         self.work += self.game.shape().cells();
         let estimate = if moves.is_empty() { None } else { self.context.estimate(state)? };
-        Ok(Observed { standing, moves, view: self.context.view(state)?, estimate })
+        let variables =
+            (0..self.game.variables()?.len()).map(|at| self.context.variable(state, at));
+        let variables = variables.collect::<Result<_>>()?;
+        Ok(Observed { standing, moves, view: self.context.view(state)?, estimate, variables })
     }
 
     fn start(&self) -> Result<StateBuf> {

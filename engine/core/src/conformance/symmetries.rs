@@ -1,12 +1,10 @@
 //! `symmetries/1`: the image of a game is a legal game, with the same turns and result.
 
-use noughts_sdk::{Cell, Fault, Move, MoveParts, Result};
+use noughts_sdk::{Cell, Fault, Move, MoveParts, Result, Rng};
 
 use super::games::RandomGame;
 use super::{Checker, require};
-
-/// Each game is held to this many of the maps, in rotation.
-const MAPS_A_GAME: usize = 2;
+use crate::text::listed;
 
 impl Checker<'_> {
     pub(super) fn check_symmetries(
@@ -15,11 +13,18 @@ impl Checker<'_> {
         number: usize,
         game: &RandomGame,
     ) -> Result<()> {
-        let chosen = maps.iter().enumerate().cycle().skip(number * MAPS_A_GAME);
-        for (index, map) in chosen.take(MAPS_A_GAME.min(maps.len())) {
+        // Each game is held to one map in rotation and, since there may be thousands, one at random.
+        let picks = [number, Rng::derived(self.rng.0, 0).below(maps.len())];
+        for index in picks.into_iter().filter_map(|pick| pick.checked_rem(maps.len())) {
+            let (map, notation) = (&maps[index], &self.variant.notation);
             let differs = |what: &str| {
+                let moved = (0..map.len()).filter(|&cell| map[cell] != cell).take(3);
+                let step = |cell| {
+                    format!("{} to {}", notation.cell_name(cell), notation.cell_name(map[cell]))
+                };
+                let steps = listed(moved.map(step), "and");
                 format!(
-                    "map {index} of `symmetries/1` is no symmetry: the image of this game {what}"
+                    "map {index} of `symmetries/1` is no symmetry: the image of this game {what}. The map takes {steps}"
                 )
             };
             let (mut image, mut played) = (self.start()?, 0);

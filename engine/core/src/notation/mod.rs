@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 pub use cells::Style;
 use noughts_sdk::{Cell, Fault, Game, Move, MoveParts, Position, Shape};
+pub(crate) use reading::is_short_for;
 use serde::{Deserialize, Serialize};
 
 /// How cells and moves are written in one variant. It needs no rules.

@@ -4,7 +4,7 @@ use noughts_sdk::{Cell, Mark, Move, MoveParts, Position};
 
 use super::Notation;
 use super::cells::Place;
-use crate::text::{listed, quoted};
+use crate::text::{listed, printable, quoted};
 use crate::{Error, Legal};
 
 /// A move as typed, which may name a column where the rules name a cell.
@@ -38,13 +38,22 @@ impl Notation {
                 why
             }
         };
+        let refuse = |why: String| {
+            let example = self.example(&legal).unwrap_or_default();
+            Error::bad_input(format!("{why}. For example: {example}"))
+        };
+        let refused_by_rules = |parts: MoveParts| -> crate::Result<()> {
+            let Some(why) = rules_reason(position, &legal, &parts)? else { return Ok(()) };
+            Err(refuse(format!("{} is not allowed: {why}", self.name(&parts))))
+        };
         let typed = match self.read(text).map_err(reason) {
             Ok(typed) => typed,
             Err(why) => {
-                return Err(Error::bad_input(format!(
-                    "{why}. For example: {}",
-                    self.example(&legal).unwrap_or_default()
-                )));
+                refused_by_rules(MoveParts {
+                    word: Some(text.to_owned()),
+                    ..MoveParts::default()
+                })?;
+                return Err(refuse(why));
             }
         };
         let fits = |parts: &MoveParts| {
@@ -52,10 +61,12 @@ impl Notation {
                 && (parts.mark, parts.from) == (typed.mark, typed.from)
                 && same_word(parts.word.as_deref(), typed.word.as_deref())
         };
-        match legal.iter().find(|legal| fits(&legal.parts)) {
-            Some(found) => Ok(found.mv),
-            None => Err(Error::bad_input(self.explain(position, &legal, typed.to)?)),
+        if let Some(found) = legal.iter().find(|legal| fits(&legal.parts)) {
+            return Ok(found.mv);
         }
+        let Typed { mark, from, to, word } = typed;
+        refused_by_rules(MoveParts { from, to: Some(self.target(position, to)?), mark, word })?;
+        Err(Error::bad_input(self.explain(position, &legal, to)?))
     }
 
     /// Why a move that is not among the legal ones cannot be played.
@@ -64,10 +75,14 @@ impl Notation {
         position: &Position,
         parts: &MoveParts,
     ) -> noughts_sdk::Result<String> {
-        match parts.to {
-            _ if position.turn().is_none() => Ok("the game is over".to_owned()),
-            Some(to) => self.explain(position, &Legal::all(position)?, Place::Cell(to)),
-            None => Ok(format!("`{}` cannot be played now", self.name(parts))),
+        if position.turn().is_none() {
+            return Ok("the game is over".to_owned());
+        }
+        let legal = Legal::all(position)?;
+        match (rules_reason(position, &legal, parts)?, parts.to) {
+            (Some(why), _) => Ok(why),
+            (None, Some(to)) => self.explain(position, &legal, Place::Cell(to)),
+            (None, None) => Ok(format!("`{}` cannot be played now", self.name(parts))),
         }
     }
 
@@ -148,6 +163,17 @@ impl Notation {
         cell - cell / columns % rows * columns
     }
 
+    /// For a column, the cell where a mark would land, or the top if it is full.
+    fn target(&self, position: &Position, place: Place) -> noughts_sdk::Result<Cell> {
+        let (top, (columns, rows)) = match place {
+            Place::Cell(cell) => return Ok(cell),
+            Place::Column(top) => (top, self.shape.board()),
+        };
+        let cells = position.view()?.cells;
+        let is_empty = |&cell: &Cell| cells[cell].mark.is_none() && !cells[cell].blocked;
+        Ok((top..).step_by(columns).take(rows).take_while(is_empty).last().unwrap_or(top))
+    }
+
     fn reaches(&self, parts: &MoveParts, place: Place) -> bool {
         parts.to.is_some_and(|to| match place {
             Place::Cell(cell) => to == cell,
@@ -201,6 +227,28 @@ impl Notation {
             _ => format!("{name} cannot be played now. For example: {example}"),
         })
     }
+}
+
+/// Whether `parts` is a legal move, or would be if the parts that it lacks were added.
+pub(crate) fn is_short_for(parts: &MoveParts, legal: &MoveParts) -> bool {
+    parts.to == legal.to
+        && (parts.from.is_none() || parts.from == legal.from)
+        && (parts.mark.is_none() || parts.mark == legal.mark)
+        && (parts.word.is_none() || same_word(parts.word.as_deref(), legal.word.as_deref()))
+}
+
+/// The rules are not asked about a move that is only incomplete, since we can say how to write it.
+fn rules_reason(
+    position: &Position,
+    legal: &[Legal],
+    parts: &MoveParts,
+) -> noughts_sdk::Result<Option<String>> {
+    if legal.iter().any(|legal| is_short_for(parts, &legal.parts)) {
+        return Ok(None);
+    }
+    let reason = position.context().why_not(position.state(), parts)?.unwrap_or_default();
+    let reason = reason.trim().trim_end_matches('.');
+    Ok((!reason.is_empty()).then(|| printable(reason).into_owned()))
 }
 
 fn same_word(ours: Option<&str>, theirs: Option<&str>) -> bool {

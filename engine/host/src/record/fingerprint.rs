@@ -29,6 +29,11 @@ fn code_of(origin: &Origin) -> Result<String> {
     }
 }
 
+/// Declaring the symmetries changes no game, so a tournament that began before that still resumes.
+fn without_symmetries(script: &str) -> String {
+    script.split_inclusive('\n').filter(|line| line.trim() != r#"symmetries = "all","#).collect()
+}
+
 impl BotSpec {
     /// Covers all that decides how it plays: code, modules, options and budget. No path is part of it.
     pub fn fingerprint(&self, conditions: &Conditions) -> Result<String> {
@@ -49,7 +54,9 @@ impl Catalogue {
     /// Covers all that decides how a game goes and is written, but not what its files are called.
     pub fn rules_fingerprint(&self, recipe: &Recipe) -> Result<String> {
         let code = match &recipe.rules {
-            RulesSource::Script(script) => json!([script.text, script.modules]),
+            RulesSource::Script(script) => {
+                json!([without_symmetries(&script.text), script.modules])
+            }
             RulesSource::Plugin(name) => {
                 let library = self
                     .plugin(name)

@@ -30,6 +30,7 @@ pub(super) const METHODS: &[Native<BotHost>] = &[
     Native("time_left", budget::time_left),
     Native("turn", |call| call.give(GameCopy::of(call)?.position.turn().map(Ordinal))),
     Native("undo", undo),
+    Native("variable", super::variable::get),
     Native("winning_moves", winning_moves),
 ];
 

@@ -9,6 +9,7 @@ mod library;
 mod moves;
 mod player;
 mod repl;
+mod variable;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

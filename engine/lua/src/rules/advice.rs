@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use noughts_sdk::{Fault, MoveSink, Result, Rng, Rules, Standing, State, StateBuf};
+use noughts_sdk::{Fault, MoveParts, MoveSink, Result, Rng, Rules, Standing, State, StateBuf};
 
 use super::game::LuaRules;
 use super::host::Call;
 use super::interpreter::Interpreter;
+use super::moves::Parts;
 use crate::vm::{Ordinal, Read, Slot};
 
 /// `evaluate` is tried in this many positions before it is offered to searches.
@@ -48,6 +49,21 @@ impl Interpreter {
             }
         };
         self.call(evaluate, state, seat, read).inspect_err(drop_it).ok()
+    }
+
+    /// The script is not asked about a word that it has not declared.
+    pub fn why_not(&self, state: &State, typed: &MoveParts) -> Option<String> {
+        let (why_not, spec, &MoveParts { from, to, mark, .. }) =
+            (self.why_not.as_ref()?, &self.spec, typed);
+        let index =
+            |word: &str| spec.settings.words.iter().position(|known| known.to_lowercase() == word);
+        let word =
+            typed.word.as_ref().map_or(Some(None), |word| index(&word.to_lowercase()).map(Some))?;
+        let refused = spec.move_table(Parts { to, mark, word, from }, spec.turn(state));
+        let read =
+            |text: Slot| text.is_true().then(|| text.string("what `why_not` returns")).transpose();
+        let reason = self.call(why_not, state, |call| call.give(refused), read);
+        reason.inspect_err(|fault| warn("the rules' `why_not` failed", fault)).ok()?
     }
 }
 

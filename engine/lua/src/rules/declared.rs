@@ -9,13 +9,14 @@ use noughts_sdk::{Fault, MAX_CELLS, MAX_MOVES, MAX_SEATS, OptionSpec, Options, R
 use super::defaults::only_lists_free_cells;
 use super::host::{Call, RulesHost};
 use super::state;
+use super::symmetries::Symmetries;
 use crate::options;
 use crate::sandbox::{Sandbox, Sources};
 use crate::vm::{Answer, Callback, Read, Slot, message};
 
 const EXAMPLE: &str = "`return { size = { 3, 3 }, line = 3 }`";
 /// The first three are needed before `setup` runs, so it cannot return them.
-const FIELDS: [&str; 23] = [
+const FIELDS: [&str; 25] = [
     "players",
     "options",
     "setup",
@@ -32,12 +33,14 @@ const FIELDS: [&str; 23] = [
     "variables",
     "repeats",
     "most_legal_moves",
+    "symmetries",
     "start",
     "moves",
     "play",
     "outcome",
     "status",
     "closed",
+    "why_not",
     "evaluate",
 ];
 const MAX_INTEGERS: usize = 65_536;
@@ -76,6 +79,7 @@ pub(super) struct Declared {
     pub options: Vec<OptionSpec>,
     pub settings: Settings,
     pub functions: BTreeMap<&'static str, Callback>,
+    pub symmetries: Option<Symmetries<Callback>>,
     /// `moves` does nothing else.
     pub only_lists_free_cells: bool,
     /// Why `evaluate` cannot be used.
@@ -170,6 +174,7 @@ impl Declared {
             "variables" => settings.variables = variables(&value)?,
             "repeats" => settings.repeats = Some(value.flag(what)?),
             "most_legal_moves" => settings.most_legal_moves = Some(count(value, what, MAX_MOVES)?),
+            "symmetries" => self.symmetries = Some(Symmetries::read(lua, &value)?),
             "evaluate" if !value.is_function() => {
                 self.functions.remove(name);
                 self.bad_evaluate = Some(value.wrong("`evaluate` must be a function"));

@@ -196,4 +196,17 @@ impl Rules for LuaRules {
     fn estimate(&mut self, state: &State) -> Result<Estimate> {
         Ok(Estimate { lead: self.0.evaluate(state).unwrap_or(0.0), draw: 0.0 })
     }
+
+    fn variable(&mut self, state: &State, index: usize, values: &mut [i64]) -> Result<()> {
+        let (spec, slots) = (&self.0.spec, self.0.spec.settings.variables[index].slots.clone());
+        values
+            .iter_mut()
+            .zip(slots)
+            .for_each(|(value, slot)| *value = spec.integer(state, slot).into());
+        Ok(())
+    }
+
+    fn why_not(&mut self, state: &State, parts: &MoveParts) -> Result<Option<String>> {
+        Ok(self.0.why_not(state, parts))
+    }
 }

@@ -13,6 +13,7 @@ use super::game::Caches;
 use super::host::{Call, Live, RulesHost};
 use super::moves::Parts;
 use super::spec::Spec;
+use super::symmetries::Symmetries;
 use crate::sandbox::Sources;
 use crate::vm::{Answer, Callback, Read, Slot, Vm, message};
 
@@ -40,6 +41,8 @@ pub(super) struct Interpreter {
     status: Option<Callback>,
     closed: Option<Callback>,
     pub evaluate: Option<Callback>,
+    pub why_not: Option<Callback>,
+    symmetries: Option<Symmetries<Callback>>,
     pub caches: RefCell<Caches>,
     audit: Callback,
     audit_cost: usize,
@@ -84,6 +87,8 @@ impl Interpreter {
             status: functions.remove("status"),
             closed: functions.remove("closed"),
             evaluate: functions.remove("evaluate"),
+            why_not: functions.remove("why_not"),
+            symmetries: declared.symmetries,
             caches: RefCell::default(),
             audit: sandbox.callback("audit")?,
             audit_cost,
@@ -105,6 +110,11 @@ impl Interpreter {
     #[inline]
     pub fn parts(&self, mv: Move) -> Result<Parts> {
         self.spec.parts(mv).ok_or_else(|| Fault::failed(format!("{mv} is not a move of this game")))
+    }
+
+    pub fn symmetries(&self) -> Result<Option<Symmetries<Vec<usize>>>> {
+        let declared = self.symmetries.as_ref();
+        declared.map(|declared| declared.tabulate(&self.vm, &self.spec.info.shape)).transpose()
     }
 
     pub fn start(&self, state: &mut State) -> Result<()> {

@@ -12,6 +12,7 @@ mod lines;
 mod moves;
 mod spec;
 mod state;
+mod symmetries;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ use declared::Declared;
 use game::LuaRules;
 use interpreter::Interpreter;
 use noughts_core::Script;
-use noughts_sdk::{Blueprint, Manifest, Options, Plugin, Result, Setup};
+use noughts_sdk::{Blueprint, Manifest, Options, Plugin, Result, Rules, Setup, StateBuf, Variable};
 use spec::Spec;
 
 use crate::sandbox::Sources;
@@ -62,8 +63,24 @@ fn create(sources: &Sources, setup: &Setup) -> Result<Blueprint<LuaRules>> {
     let spec = first.spec.clone();
     let definition = Arc::new(Definition { sources, options, spec: spec.clone() });
     share(&definition, first.clone());
-    let blueprint = Blueprint::per_thread(spec.info.clone(), move || open(&definition))
+    let variables = spec.settings.variables.iter().map(|variable| Variable {
+        name: variable.name.clone(),
+        length: variable.is_list.then_some(variable.slots.len()),
+    });
+    let (opened, symmetries) = (definition.clone(), first.symmetries()?);
+    let find_symmetries = move || {
+        let (symmetries, spec) = (symmetries.as_ref()?, &definition.spec);
+        let mut start = StateBuf::zeroed(spec.info.state_size);
+        open(&definition).and_then(|mut rules| rules.start(&mut start)).ok()?;
+        Some(symmetries.maps(spec, &start))
+    };
+    let mut blueprint = Blueprint::per_thread(spec.info.clone(), move || open(&opened))
+        .with_variables(variables.collect())
+        .with_symmetries(find_symmetries)
         .with_lines(move || spec.lines.clone());
+    if first.why_not.is_some() {
+        blueprint = blueprint.with_reasons();
+    }
     Ok(if advice::can_evaluate(LuaRules(first)) { blueprint.with_estimates() } else { blueprint })
 }
 

@@ -36,11 +36,12 @@ fn any_of_the_three_functions_may_be_left_out() {
           return state:find_line(move.to) and { winner = move.seat } or state:full() and { draw = true }
         end,",
     ];
+    let native = results(&mut after(empty_3x3().game(), "1,1 2,1"));
     for given in 0..8 {
         let own: String =
             (0..3).filter(|bit| given >> bit & 1 == 1).map(|bit| functions[bit]).collect();
         let game = game(&format!("size = {{ 3, 3 }}, line = 3, {own}"));
-        assert_eq!(results(&mut after(&game, "")), [131_184, 77_904, 46_080], "{own}");
+        assert_eq!(results(&mut after(&game, "1,1 2,1")), native, "{own}");
     }
 }
 

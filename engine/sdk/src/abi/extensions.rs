@@ -1,8 +1,8 @@
 //! What a plugin may offer beyond the plain calls. Everything works without them.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 
-use super::{Fault, Search};
+use super::{Fault, MoveParts, Search};
 
 /// The name of the rules' extension [`Lines`].
 pub const LINES: &CStr = c"lines/1";
@@ -14,6 +14,10 @@ pub const SYMMETRIES: &CStr = c"symmetries/1";
 pub const PLAYOUTS: &CStr = c"playouts/1";
 /// The name of the rules' extension [`Estimate`].
 pub const ESTIMATE: &CStr = c"estimate/1";
+/// The name of the rules' extension [`Variables`].
+pub const VARIABLES: &CStr = c"variables/1";
+/// The name of the rules' extension [`WhyNot`].
+pub const WHY_NOT: &CStr = c"why-not/1";
 /// The name of the strategies' extension [`Analyse`].
 pub const ANALYSE: &CStr = c"analyse/1";
 
@@ -100,6 +104,51 @@ pub struct Estimate {
             state: *const c_void,
             lead: *mut f64,
             draw: *mut f64,
+            fault: *mut Fault,
+        ) -> bool,
+    >,
+}
+
+/// The parts of a position that are not on the board, by name. Each is a number or a list of them.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Variables {
+    /// The size of this struct, in bytes.
+    pub size: u32,
+    /// How many variables there are.
+    pub count: u32,
+    /// The name of each.
+    pub names: *const *const c_char,
+    /// The length of each list, or `NONE` for a single number.
+    pub lengths: *const u32,
+    /// Writes the number or numbers of one variable.
+    pub read: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            state: *const c_void,
+            index: u32,
+            values: *mut i64,
+            fault: *mut Fault,
+        ) -> bool,
+    >,
+}
+
+/// Tells a player why a move is refused.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WhyNot {
+    /// The size of this struct, in bytes.
+    pub size: u32,
+    /// `parts` is a move that is not legal in an unfinished `state`. Its cells and mark are the
+    /// game's, but it may have any word. `reason` has `room` bytes, and comes empty; if it is left
+    /// so, the engine gives a reason of its own.
+    pub run: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            state: *const c_void,
+            parts: *const MoveParts,
+            reason: *mut c_char,
+            room: u32,
             fault: *mut Fault,
         ) -> bool,
     >,

@@ -3,11 +3,13 @@
 //! Every `extern` function here relies on the ABI's promises: its handle came from the matching
 //! `open`, and each pointer is valid for the size that the ABI gives it.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 
 use super::{MoveSink, guard};
 use crate::ffi::{self, index_to_raw};
-use crate::{Blueprint, CellView, Fault, Result, Rng, Rules, Seats, Standing, State, View, abi};
+use crate::{
+    Blueprint, CellView, Fault, MoveParts, Result, Rng, Rules, Seats, Standing, State, View, abi,
+};
 
 /// What a context's handle points to.
 pub(super) struct Opened<R> {
@@ -15,12 +17,15 @@ pub(super) struct Opened<R> {
     state_words: usize,
     max_moves: usize,
     cells: usize,
+    /// How many numbers each variable has.
+    variable_sizes: Vec<usize>,
 }
 
 impl<R> Opened<R> {
-    pub(super) fn new(Blueprint { info, open, .. }: &Blueprint<R>) -> Result<Self> {
+    pub(super) fn new(Blueprint { info, open, variables, .. }: &Blueprint<R>) -> Result<Self> {
         let (state_words, cells) = (info.state_size.div_ceil(8), info.shape.cells());
-        Ok(Self { rules: open()?, state_words, max_moves: info.max_moves, cells })
+        let variable_sizes = variables.iter().map(|each| each.length.unwrap_or(1)).collect();
+        Ok(Self { rules: open()?, state_words, max_moves: info.max_moves, cells, variable_sizes })
     }
 }
 
@@ -213,6 +218,46 @@ pub(super) unsafe extern "C" fn estimate<R: Rules>(
                 .rules
                 .estimate(state)
                 .map(|estimate| (*lead, *draw) = (estimate.lead, estimate.draw))
+        })
+    }
+}
+
+pub(super) unsafe extern "C" fn variable<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    index: u32,
+    values: *mut i64,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            let values =
+                std::slice::from_raw_parts_mut(values, opened.variable_sizes[index as usize]);
+            opened.rules.variable(state, index as usize, values)
+        })
+    }
+}
+
+pub(super) unsafe extern "C" fn why_not<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    parts: *const abi::MoveParts,
+    reason: *mut c_char,
+    room: u32,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note. Every release's `MoveParts` has the fields that are read.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            let abi::MoveParts { from, to, mark, word, .. } = *parts;
+            let [from, to, mark] =
+                [from, to, mark].map(|raw| ffi::present(raw).map(|raw| raw as usize));
+            let word = (word[0] != 0).then(|| ffi::read_buffer(&word));
+            let text = opened.rules.why_not(state, &MoveParts { from, to, mark, word })?;
+            let buffer = std::slice::from_raw_parts_mut(reason, room as usize);
+            ffi::write_buffer(buffer, &text.unwrap_or_default());
+            Ok(())
         })
     }
 }

@@ -11,7 +11,7 @@ use super::{Factory, Table, assemble, drop_handle, guard, incomplete, into_handl
 use crate::ffi::{self, Keep, index_to_raw};
 use crate::{
     Blueprint, Cell, Info, Lines, Logger, MAX_AXES, Manifest, Options, Plugin, Result, Rules,
-    Shape, Value, abi,
+    Shape, Value, Variable, abi,
 };
 
 impl Plugin {
@@ -86,6 +86,8 @@ struct Created<R> {
     positional: Option<abi::Positional>,
     playouts: abi::Playouts,
     estimate: abi::Estimate,
+    variables: (abi::Variables, Vec<u32>),
+    why_not: abi::WhyNot,
     lines: OnceLock<Option<(abi::Lines, Lines)>>,
     symmetries: OnceLock<Option<(abi::Symmetries, Vec<u32>)>>,
     _keep: Keep,
@@ -111,6 +113,20 @@ fn raw_info(info: &Info, keep: &mut Keep) -> abi::Info {
         max_moves: index_to_raw(Some(info.max_moves)),
         summary: keep.text(&info.summary),
     }
+}
+
+/// With the lengths that it points to.
+fn raw_variables<R: Rules>(variables: &[Variable], keep: &mut Keep) -> (abi::Variables, Vec<u32>) {
+    let (names, lengths): (Vec<_>, Vec<_>) =
+        variables.iter().map(|each| (each.name.clone(), index_to_raw(each.length))).unzip();
+    let raw = abi::Variables {
+        size: ffi::size::<abi::Variables>(),
+        count: variables.len() as u32,
+        names: keep.texts(&names),
+        lengths: lengths.as_ptr(),
+        read: Some(context::variable::<R>),
+    };
+    (raw, lengths)
 }
 
 unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
@@ -149,6 +165,11 @@ unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
                 playouts: abi::Playouts {
                     size: ffi::size::<abi::Playouts>(),
                     run: Some(context::playouts::<R>),
+                },
+                variables: raw_variables::<R>(&blueprint.variables, &mut keep),
+                why_not: abi::WhyNot {
+                    size: ffi::size::<abi::WhyNot>(),
+                    run: Some(context::why_not::<R>),
                 },
                 lines: OnceLock::new(),
                 symmetries: OnceLock::new(),
@@ -197,6 +218,10 @@ impl<R> Created<R> {
             self.positional.as_ref().map(erase)
         } else if name == abi::ESTIMATE {
             self.blueprint.estimates.then(|| erase(&self.estimate))
+        } else if name == abi::VARIABLES {
+            (self.variables.0.count > 0).then(|| erase(&self.variables.0))
+        } else if name == abi::WHY_NOT {
+            self.blueprint.reasons.then(|| erase(&self.why_not))
         } else {
             (name == abi::PLAYOUTS && self.blueprint.playouts).then(|| erase(&self.playouts))
         }

@@ -289,6 +289,56 @@ impl Context {
         )))
     }
 
+    /// The number or numbers of one of [`Game::variables`], by its index there.
+    pub fn variable(&self, state: &State, index: usize) -> Result<Vec<i64>> {
+        let mut values = vec![0; self.game.variables()?[index].length.unwrap_or(1)];
+        // SAFETY: the type goes with the name.
+        let table = unsafe { self.game.extension::<abi::Variables>(abi::VARIABLES) }?;
+        let read = table.and_then(|table| table.read);
+        let read = read.ok_or_else(|| self.game.broken("gave `variables/1` with no `read`"))?;
+        // SAFETY: as in `start`, and the list has the variable's length.
+        self.check("variables/1", unsafe {
+            read(
+                self.handle,
+                self.readable(state),
+                index as u32,
+                values.as_mut_ptr(),
+                self.fault.get(),
+            )
+        })?;
+        Ok(values)
+    }
+
+    /// The rules' own reason why a move is not legal in an unfinished game, if they offer
+    /// `why-not/1` and have one. They are not asked about a move that no game could have here.
+    pub fn why_not(&self, state: &State, parts: &MoveParts) -> Result<Option<String>> {
+        // SAFETY: the type goes with the name.
+        let table = unsafe { self.game.extension::<abi::WhyNot>(abi::WHY_NOT) }?;
+        let [from, to, mark] = [parts.from, parts.to, parts.mark].map(ffi::index_to_raw);
+        let mut raw =
+            abi::MoveParts { size: ffi::size::<abi::MoveParts>(), from, to, mark, word: [0; _] };
+        let is_possible = parts.from.max(parts.to) < Some(self.game.shape().cells())
+            && parts.mark < Some(self.game.marks().len())
+            && parts.word.as_ref().is_none_or(|word| is_word(word) && word.len() < raw.word.len());
+        let Some(run) = table.and_then(|table| table.run).filter(|_| is_possible) else {
+            return Ok(None);
+        };
+        ffi::write_buffer(&mut raw.word, parts.word.as_deref().unwrap_or_default());
+        let mut reason = [0; 256];
+        // SAFETY: as in `start`, and the buffer has the room that is given.
+        self.check("why-not/1", unsafe {
+            run(
+                self.handle,
+                self.readable(state),
+                &raw,
+                reason.as_mut_ptr(),
+                reason.len() as u32,
+                self.fault.get(),
+            )
+        })?;
+        Ok((reason[0] != 0).then(|| ffi::read_buffer(&reason)))
+    }
+
     #[inline]
     fn check_winners(&self, winners: Seats) -> Result<Seats> {
         match winners.0 & !Seats::all(self.game.seats()).0 {

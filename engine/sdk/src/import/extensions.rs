@@ -1,6 +1,6 @@
 //! The tables that a game may offer, checked. Each is `None` where the rules do not offer it.
 
-use crate::{Cell, Game, Lines, MAX_TABLE_CELLS, Positional, Result, abi, ffi};
+use crate::{Cell, Game, Lines, MAX_TABLE_CELLS, Positional, Result, Variable, abi, ffi};
 
 impl Game {
     /// Geometry for the screen and for heuristics. It promises nothing about who wins.
@@ -54,6 +54,32 @@ impl Game {
             }
         };
         table.chunks(cells).map(read).collect::<Result<_>>().map(Some)
+    }
+
+    /// The parts of a position that are not on the board. Without `variables/1` there are none.
+    pub fn variables(&self) -> Result<&[Variable]> {
+        self.0.variables.get_or_init(|| self.read_variables()).as_deref().map_err(Clone::clone)
+    }
+
+    fn read_variables(&self) -> Result<Vec<Variable>> {
+        // SAFETY: the type goes with the name.
+        let Some(raw) = (unsafe { self.extension::<abi::Variables>(abi::VARIABLES) })? else {
+            return Ok(Vec::new());
+        };
+        let count = self.checked_size(raw.count as usize, "variables")?;
+        // SAFETY: the extension has `count` names and lengths.
+        let (names, lengths) =
+            unsafe { (ffi::slice(raw.names, count), ffi::slice(raw.lengths, count)) };
+        let read = |(&name, &length)| {
+            let length =
+                ffi::present(length).map(|length| self.checked_size(length as usize, "a variable"));
+            // SAFETY: each name is text that lives as long as the game.
+            Ok(Variable {
+                name: unsafe { ffi::text(name) }.into_owned(),
+                length: length.transpose()?,
+            })
+        };
+        names.iter().zip(lengths).map(read).collect()
     }
 
     fn read_lines(&self) -> Result<Option<Lines>> {

@@ -8,7 +8,7 @@ use super::{broken, extension, log, required};
 use crate::ffi::{self, Keep};
 use crate::{
     Cell, Fault, FaultKind, Lines, MAX_AXES, MAX_MARKS, MAX_MOVES, MAX_STATE_SIZE, Options, Plugin,
-    Result, Shape, abi,
+    Result, Shape, Variable, abi,
 };
 
 /// Reads a cell in the variant's notation, or says why the text is not a cell.
@@ -28,6 +28,7 @@ pub(super) struct Inner {
     move_limit: usize,
     marks: OnceLock<Vec<String>>,
     pub(super) lines: OnceLock<Result<Option<Lines>>>,
+    pub(super) variables: OnceLock<Result<Vec<Variable>>>,
     /// A strategy may know of fields past ours, so it is lent the rules' own tables.
     original_rules: *const abi::Rules,
     original_info: *const abi::Info,
@@ -249,6 +250,7 @@ impl Game {
             move_limit,
             marks,
             lines,
+            variables: OnceLock::new(),
             original_rules,
             original_info,
             file: hold.file(),

@@ -3,6 +3,7 @@
 use noughts_sdk::{Context, Move, Position, Proof, Rng, Seat, Standing, State};
 
 use super::answer::{Answer, EVER};
+use super::images::{Images, Ply, Symmetries, plies};
 use super::{SeenTwice, read_key, winner};
 use crate::budget::{Allowance, Attempt, Halt};
 use crate::solver::Proved;
@@ -37,10 +38,15 @@ pub(super) fn solve(
     position: &Position,
     table: &Table,
     seen_twice: &SeenTwice,
+    symmetries: Option<&Symmetries>,
     allowance: &mut Allowance,
 ) -> Attempt<Proved> {
     let (mut walk, mut root) =
         (Walk::new(position, table, seen_twice, allowance), Root::new(position)?);
+    if let Some(symmetries) = symmetries {
+        (walk.images, walk.plies) =
+            (Some(Images::new(symmetries, walk.context)?), plies(position)?);
+    }
     let (mut depth, mut turn) = (1, FIRST_TURN);
     loop {
         let until = allowance.nodes() + turn;
@@ -120,6 +126,9 @@ struct Walk<'a> {
     /// How much each seat's moves have settled.
     history: Vec<u64>,
     rng: Rng,
+    images: Option<Images<'a>>,
+    /// With `images`, the moves from the start of the game to the newest state.
+    plies: Vec<Ply>,
 }
 
 impl<'a> Walk<'a> {
@@ -139,6 +148,8 @@ impl<'a> Walk<'a> {
             key: Vec::new(),
             history: vec![0; 2 * HISTORY_SLOTS],
             rng: Rng::derived(0, allowance.thread as u64),
+            images: None,
+            plies: Vec::new(),
         }
     }
 
@@ -182,7 +193,9 @@ impl<'a> Walk<'a> {
             let mut kept = first;
             for index in first..self.moves.len() {
                 let mv = self.moves[index];
-                let Some(answer) = self.try_move(mv, seat, depth - 1, descend, allowance)? else {
+                let Some(answer) =
+                    self.try_move((mv, mover), seat, depth - 1, descend, allowance)?
+                else {
                     self.moves[kept] = mv;
                     kept += 1;
                     continue;
@@ -212,10 +225,34 @@ impl<'a> Walk<'a> {
         Ok((answer, mv))
     }
 
+    /// Expands the newest state, unless the answer is known for a symmetric image of it.
+    fn descend(
+        &mut self,
+        mover: Seat,
+        seat: Seat,
+        depth: u32,
+        allowance: &mut Allowance,
+    ) -> Attempt<Answer> {
+        let Some(images) = &mut self.images else {
+            return Ok(self.expand(mover, seat, depth, allowance)?.0);
+        };
+        let (mut key, before) = (Vec::new(), allowance.nodes());
+        let image = images.chosen(&self.plies, Standing::Turn(mover))?;
+        read_key(image, self.context.game().key_size(), &mut key);
+        if let Some(answer) = Answer::stored(self.table.get(&key).unwrap_or(0), seat, depth) {
+            return Ok(answer);
+        }
+        let answer = self.expand(mover, seat, depth, allowance)?.0;
+        self.table.update(&key, allowance.nodes() - before, |entry| {
+            answer.merged_into(entry.unwrap_or(0), seat)
+        });
+        Ok(answer)
+    }
+
     /// The answer after a move. Without `descend`, only if that needs no search.
     fn try_move(
         &mut self,
-        mv: Move,
+        ply: Ply,
         seat: Seat,
         depth: u32,
         descend: bool,
@@ -224,7 +261,7 @@ impl<'a> Walk<'a> {
         allowance.take_node()?;
         let end = self.states.len();
         self.states.extend_from_within(end - self.state_words..);
-        self.context.play(State::from_words_mut(&mut self.states[end..]), mv)?;
+        self.context.play(State::from_words_mut(&mut self.states[end..]), ply.0)?;
         let answer = match self.context.standing(self.state())? {
             Standing::Over(winners) if winner(winners) == Some(seat) => Some(Answer::Within(0)),
             Standing::Over(_) => Some(Answer::NotWithin(EVER)),
@@ -233,7 +270,12 @@ impl<'a> Walk<'a> {
                 let entry = self.table.get(&self.key).unwrap_or(0);
                 match Answer::stored(entry, seat, depth) {
                     _ if self.seen_twice.contains(&self.key) => Some(Answer::NotWithin(EVER)),
-                    None if descend => Some(self.expand(mover, seat, depth, allowance)?.0),
+                    None if descend => {
+                        self.plies.push(ply);
+                        let answer = self.descend(mover, seat, depth, allowance);
+                        self.plies.pop();
+                        Some(answer?)
+                    }
                     known => known,
                 }
             }

@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use noughts_sdk::{Context, Game, Move, Position, Proof, Seat, Standing, State, StateBuf};
 
+use super::images::{Images, Ply, Symmetries, plies};
 use super::{SeenTwice, read_key, winner};
 use crate::budget::{Allowance, Attempt};
 use crate::solver::Proved;
 
 const NEVER: u32 = u32::MAX;
+const NO_PLY: u32 = u32::MAX;
 
 /// It knows nothing of any history, so it is valid for every position of its game.
 pub(super) struct Graph {
@@ -23,9 +25,15 @@ pub(super) struct Graph {
     states: Vec<u64>,
     edges: Vec<(Move, u32)>,
     key: Vec<u64>,
+    /// Symmetric images share a node, so it is valid only while no position has been seen twice.
+    pub(super) joins_images: bool,
+    /// With symmetries, how each state was reached: a move, and the index of the one before it.
+    trail: Vec<(Ply, u32)>,
 }
 
 struct Node {
+    /// The index in `trail` of the move that led to its state, if there is one.
+    last_ply: u32,
     standing: Standing,
     /// Empty until its moves have been tried.
     edges: Range<u32>,
@@ -51,6 +59,8 @@ impl Graph {
             states: Vec::new(),
             edges: Vec::new(),
             key: Vec::new(),
+            joins_images: false,
+            trail: Vec::new(),
         }
     }
 
@@ -59,18 +69,22 @@ impl Graph {
         &mut self,
         position: &Position,
         seen_twice: &SeenTwice,
+        symmetries: Option<&Symmetries>,
         memory: usize,
         allowance: &mut Allowance,
     ) -> Attempt<Option<Proved>> {
         let context = position.context();
-        let root = self.node_of(context, position.state())?;
+        let mut images =
+            symmetries.map(|symmetries| Images::new(symmetries, context)).transpose()?;
+        self.joins_images |= images.is_some();
+        let root = self.root(position)?;
         let mut region = Region {
             members: Vec::new(),
             expanded: 0,
             reached: Vec::new(),
             seen_twice: Vec::new(),
         };
-        self.expand(context, root, allowance)?;
+        self.expand(context, root, &mut images, allowance)?;
         self.reach_children(root, &mut region, seen_twice);
         let mut next_look = 0;
         loop {
@@ -85,7 +99,7 @@ impl Graph {
             }
             let node = region.members[region.expanded];
             if !region.seen_twice[node as usize] {
-                self.expand(context, node, allowance)?;
+                self.expand(context, node, &mut images, allowance)?;
                 self.reach_children(node, &mut region, seen_twice);
             }
             region.expanded += 1;
@@ -95,7 +109,8 @@ impl Graph {
     /// An upper bound, with the lists' spare room and all that `evaluate` needs.
     fn bytes(&self) -> usize {
         let node = 16 * self.state_words + self.key_size + 200;
-        self.nodes.len() * node + self.edges.len() * 20
+        let aliases = self.by_key.len().saturating_sub(self.nodes.len()) * (self.key_size + 100);
+        self.nodes.len() * node + self.edges.len() * 20 + aliases + self.trail.len() * 48
     }
 
     fn state(&self, node: u32) -> &State {
@@ -107,24 +122,76 @@ impl Graph {
         &self.edges[start as usize..end as usize]
     }
 
-    fn node_of(&mut self, context: &Context, state: &State) -> Attempt<u32> {
+    /// Its moves are the answer, so it cannot be an image's node.
+    fn root(&mut self, position: &Position) -> Attempt<u32> {
+        let is_exact = |&&node: &&u32| self.state(node)[..self.key_size] == *position.key();
+        let mut key = Vec::new();
+        read_key(position.state(), self.key_size, &mut key);
+        if let Some(&node) = self.by_key.get(key.as_slice()).filter(is_exact) {
+            return Ok(node);
+        }
+        let plies = if self.joins_images { plies(position)? } else { Vec::new() };
+        let last_ply = plies.into_iter().fold(NO_PLY, |before, ply| self.add_ply(ply, before));
+        let node = self.add_node(
+            position.context().standing(position.state())?,
+            position.state(),
+            last_ply,
+        );
+        self.by_key.insert(key.into(), node);
+        Ok(node)
+    }
+
+    fn add_ply(&mut self, ply: Ply, before: u32) -> u32 {
+        self.trail.push((ply, before));
+        self.trail.len() as u32 - 1
+    }
+
+    fn add_node(&mut self, standing: Standing, state: &State, last_ply: u32) -> u32 {
+        self.nodes.push(Node { standing, edges: 0..0, last_ply });
+        self.states.extend_from_slice(state.words());
+        self.nodes.len() as u32 - 1
+    }
+
+    /// The node of the state after `ply`, which follows the move at `before` in the trail.
+    fn node_of(
+        &mut self,
+        context: &Context,
+        state: &State,
+        (ply, before): (Ply, u32),
+        images: &mut Option<Images>,
+    ) -> Attempt<u32> {
         read_key(state, self.key_size, &mut self.key);
         if let Some(&node) = self.by_key.get(self.key.as_slice()) {
             return Ok(node);
         }
-        let node = self.nodes.len() as u32;
-        self.nodes.push(Node { standing: context.standing(state)?, edges: 0..0 });
-        self.states.extend_from_slice(state.words());
-        self.by_key.insert(self.key.as_slice().into(), node);
+        let (standing, mut node) = (context.standing(state)?, self.nodes.len() as u32);
+        if let Some(images) = images {
+            let earlier = |&(_, before): &(Ply, u32)| self.trail.get(before as usize).copied();
+            let mut game: Vec<_> =
+                std::iter::successors(Some((ply, before)), earlier).map(|step| step.0).collect();
+            game.reverse();
+            read_key(images.chosen(&game, standing)?, self.key_size, &mut self.key);
+            node = *self.by_key.entry(self.key.as_slice().into()).or_insert(node);
+            read_key(state, self.key_size, &mut self.key);
+        }
+        if node == self.nodes.len() as u32 {
+            let last_ply = if self.joins_images { self.add_ply(ply, before) } else { NO_PLY };
+            self.add_node(standing, state, last_ply);
+            self.by_key.insert(self.key.as_slice().into(), node);
+        }
         Ok(node)
     }
 
-    fn expand(&mut self, context: &Context, node: u32, allowance: &mut Allowance) -> Attempt<()> {
+    fn expand(
+        &mut self,
+        context: &Context,
+        node: u32,
+        images: &mut Option<Images>,
+        allowance: &mut Allowance,
+    ) -> Attempt<()> {
         allowance.check_time()?;
-        let Node { standing, edges } = &self.nodes[node as usize];
-        if matches!(standing, Standing::Over(_)) || !edges.is_empty() {
-            return Ok(());
-        }
+        let Node { standing, ref edges, last_ply } = self.nodes[node as usize];
+        let (Standing::Turn(mover), true) = (standing, edges.is_empty()) else { return Ok(()) };
         let (mut moves, mut edges) = (Vec::new(), Vec::new());
         context.append_moves(self.state(node), &mut moves)?;
         let mut state = StateBuf::from(self.state(node));
@@ -132,7 +199,7 @@ impl Graph {
             allowance.take_node()?;
             state.copy_from_slice(self.state(node));
             context.play(&mut state, mv)?;
-            edges.push((mv, self.node_of(context, &state)?));
+            edges.push((mv, self.node_of(context, &state, ((mv, mover), last_ply), images)?));
         }
         let start = self.edges.len() as u32;
         self.edges.extend(edges);

@@ -8,10 +8,12 @@
 mod answer;
 mod deepening;
 mod graph;
+mod images;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use graph::Graph;
+use images::Symmetries;
 use noughts_sdk::{Position, Result, Seat, Seats, State};
 
 use crate::budget::Budget;
@@ -27,6 +29,8 @@ pub(crate) struct Plain {
     table: Option<(SeenTwice, Table)>,
     graph: Option<Graph>,
     graph_overflowed: bool,
+    /// Found at the first attempt.
+    symmetries: Option<Option<Symmetries>>,
 }
 
 impl Engine for Plain {
@@ -38,11 +42,23 @@ impl Engine for Plain {
     ) -> Result<Option<Proved>> {
         let (game, memory, before) = (position.game(), budget.search.memory, budget.spent());
         let seen_twice = positions_seen_twice(position)?;
+        if self.symmetries.is_none() {
+            self.symmetries = Some(Symmetries::of(game)?);
+        }
+        // The image of a position that has been seen twice is not a draw.
+        let usable =
+            |symmetries: &&Symmetries| seen_twice.is_empty() && symmetries.pay_off_at(position);
+        let symmetries = self.symmetries.iter().flatten().find(usable);
         if game.repeats() && !self.graph_overflowed {
+            let is_stale = |graph: &mut Graph| match graph.joins_images {
+                true => !seen_twice.is_empty(),
+                false => symmetries.is_some(),
+            };
+            self.graph.take_if(is_stale);
             let graph = self.graph.get_or_insert_with(|| Graph::new(game));
-            match budget
-                .alone(nodes, |allowance| graph.solve(position, &seen_twice, memory, allowance))?
-            {
+            match budget.alone(nodes, |allowance| {
+                graph.solve(position, &seen_twice, symmetries, memory, allowance)
+            })? {
                 Some(None) => (self.graph, self.graph_overflowed) = (None, true),
                 proved => return Ok(proved.flatten()),
             }
@@ -54,7 +70,7 @@ impl Engine for Plain {
         let nodes = nodes.saturating_sub(budget.spent() - before);
         let snapshot = position.snapshot();
         budget.race(nodes, |allowance| {
-            deepening::solve(&snapshot.open()?, table, seen_twice, allowance)
+            deepening::solve(&snapshot.open()?, table, seen_twice, symmetries, allowance)
         })
     }
 }
