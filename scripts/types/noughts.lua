@@ -146,6 +146,11 @@ function Game:history() end
 ---@return string
 function Game:key() end
 
+---A copy of one of the rules' variables: a number, or a list of them.
+---@param name string
+---@return any
+function Game:variable(name) end
+
 ---@return Game
 function Game:copy() end
 
@@ -263,10 +268,12 @@ function State:remove(cell, ...) end
 ---@field variables? table<string, integer|integer[]> the rest of the state, with its initial values
 ---@field repeats? boolean false promises that every move adds a mark, which speeds up searches
 ---@field most_legal_moves? integer needed only by games with thousands of moves in one position
+---@field symmetries? "all"|(fun(...: integer): ...: integer)[] maps of the coordinates that change no game; the solver uses them
 ---@field start? fun(state: State) sets up the first position
 ---@field moves? fun(state: State): RulesMove[] the legal moves of an unfinished game; by default the free cells
 ---@field play? fun(state: State, move: PlayedMove): integer? makes a move, and may return the next seat; by default it places a mark
 ---@field outcome? fun(state: State, move: PlayedMove): Outcome? nil while the game goes on; by default a line wins and a full board is a draw
 ---@field status? fun(state: State): string? a line for the players
 ---@field closed? fun(state: State): Cell[]? cells to show as closed
+---@field why_not? fun(state: State, move: PlayedMove): string? why a move is not legal, for the player
 ---@field evaluate? fun(state: State, seat: integer): number a guess from -1 to 1 at how the seat stands, for bots

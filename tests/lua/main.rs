@@ -5,6 +5,7 @@ mod broken_rules;
 mod games;
 mod live;
 mod repl;
+mod rules_extensions;
 #[path = "../support/mod.rs"]
 mod support;
 

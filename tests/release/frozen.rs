@@ -62,6 +62,17 @@ fn the_record_file_is_reported_replayed_and_added_to() {
 }
 
 #[test]
+fn a_tournament_resumes_though_its_stock_rules_now_declare_symmetries() {
+    let sandbox = Sandbox::new();
+    let file = format!("{REPOSITORY}/tests/release/frozen/0.1-notakto/games.jsonl");
+    sandbox.write("games.jsonl", std::fs::read(file).unwrap());
+    let bots = "random win-or-block --nodes 10";
+    sandbox.run(&format!("arena notakto {bots} --games 6 --out games.jsonl")).succeeds();
+    assert_eq!(sandbox.read("games.jsonl").matches("\"moves\"").count(), 6);
+    assert_eq!(sandbox.json("report games.jsonl")["games"], 6);
+}
+
+#[test]
 fn the_lua_bot_finds_every_call_as_it_was() {
     let sandbox = first_release();
     let run = sandbox.run("think 3x3 bot.toml --moves '0,0 1,0 0,1 1,1' --json").succeeds();

@@ -135,3 +135,10 @@ fn a_click_on_a_columns_label_drops_a_mark() {
     let sandbox = Sandbox::new();
     game(&sandbox, "connect4", "").click_on("7").sees("1. X 7,6");
 }
+
+#[test]
+fn the_rules_say_why_a_move_is_refused() {
+    let sandbox = Sandbox::new();
+    let mut session = game(&sandbox, "ultimate", "1,1,2,2");
+    session.press("1,1,3,3\r").sees("the last move sends you to the centre board");
+}
