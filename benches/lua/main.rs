@@ -48,6 +48,29 @@ fn searches() {
     println!("on a plain table, with a permanent hook: {:.2} times as long", hook / no_hook);
 }
 
+/// Against an interpreter with Lua's own `pairs`.
+fn loops() {
+    let position = empty_3x3();
+    for (name, key, size) in
+        [("list", "n", 3), ("list", "n", 9), ("list", "n", 225), ("table", "'k' .. n", 9)]
+    {
+        let text = format!(
+            "local t = {{}} for n = 1, {size} do t[{key}] = n end
+            return {{ choose = function(game)
+              local sum = 0
+              for _ = 1, 50000 // {size} do for _, n in pairs(t) do sum = sum + n end end
+              return game:moves()[1]
+            end }}"
+        );
+        let (mut bot, watch) = (thinker(&text, position.game()).unwrap(), Watch::ample());
+        let [ours, stock] = fastest([
+            &mut || _ = bot.choose(&position, &watch.search(1, None)).unwrap(),
+            &mut safe_api::search(&text, &position, false),
+        ]);
+        println!("pairs over a {name} of {size}: {:.2} times as long as Lua's own", ours / stock);
+    }
+}
+
 fn playouts(name: &str, game: &Game, count: u32) {
     let mut position = after(game, "");
     let [seconds] = fastest([&mut || {
@@ -59,6 +82,7 @@ fn playouts(name: &str, game: &Game, count: u32) {
 
 fn main() {
     searches();
+    loops();
 
     let (native, trivial) = (grid(&size(&[3, 3])), bot_with("return game:moves()[1]"));
     let env = env(&native);

@@ -1,5 +1,7 @@
 ---@meta
 -- The API of noughts, for editors. Mark a script's table with `---@type Bot` or `---@type Rules`.
+-- A bot also has Lua's own library, without files, programs or the environment. Rules have only
+-- `string`, `table`, `utf8`, and `math` without `random`.
 
 ---A cell's number, from 1, in reading order: along a row, down a board, then board by board.
 ---@alias Cell integer

@@ -53,7 +53,7 @@ fn every_other_fault_forfeits_in_play_and_at_load() {
         ("local function f() return 1 + f() end f()", "calls itself without end"),
         ("error('oops')", "oops"),
         ("io.open('written', 'w')", "cannot use files"),
-        ("os.execute('touch written')", "only `os.clock`"),
+        ("os.execute('touch written')", "cannot run programs"),
     ] {
         assert_has(&forfeit(&bot_with(body), "--time 60"), &["broken.lua:2: ", expected]);
         assert_has(&forfeit(body, ""), &["broken.lua:1: ", expected]);

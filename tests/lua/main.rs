@@ -4,6 +4,7 @@ mod broken_bots;
 mod broken_rules;
 mod games;
 mod live;
+mod ordinary_lua;
 mod repl;
 mod rules_extensions;
 #[path = "../support/mod.rs"]

@@ -202,6 +202,10 @@ impl VariantSpec {
         self.plugin.manifest()
     }
 
+    pub fn rules(&self) -> &RulesSource {
+        &self.source
+    }
+
     /// With no number of seats, the fewest that the variant allows.
     pub fn build(&self, seats: Option<usize>) -> Result<Variant> {
         let seats = seats.unwrap_or(*self.seats.start());

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use mlua::Table;
 use noughts_core::text;
 
-use crate::sandbox::{Sources, why_missing};
+use crate::sandbox::{Sources, nil_global, why_refused};
 use crate::vm::{Frame, ScriptError};
 
 const MAX_FRAMES: usize = 8;
@@ -35,7 +36,8 @@ const HINTS: [[&str; 3]; 10] = [
     ["function arguments expected", "", "a method needs parentheses, as in `game:moves()`"],
 ];
 
-pub fn explain(sources: &Sources, error: &ScriptError) -> String {
+/// `globals` are those of the interpreter that ran the script, if one did.
+pub fn explain(sources: &Sources, error: &ScriptError, globals: Option<&Table>) -> String {
     let (named, message) = without_place(sources, &error.message);
     let place = named.as_ref().or(error.frames.first());
     let source = place.and_then(|place| source_line(sources, place));
@@ -43,7 +45,18 @@ pub fn explain(sources: &Sources, error: &ScriptError) -> String {
         Some(Frame { file, line, .. }) => format!("{file}:{line}: {message}"),
         None => format!("{}: {message}", sources.script.name),
     };
-    if let Some(hint) = hint(message, source.unwrap_or_default()) {
+    let is_about_nil = message.split(|c: char| !c.is_alphanumeric()).any(|word| word == "nil");
+    let global = globals.filter(|_| is_about_nil).and_then(|globals| {
+        let variable =
+            ["global", "local", "upvalue"].iter().find_map(|kind| variable(message, kind));
+        nil_global(
+            sources,
+            globals,
+            variable,
+            &named.iter().chain(&error.frames).collect::<Vec<_>>(),
+        )
+    });
+    for hint in hint(message, source.unwrap_or_default()).into_iter().chain(global) {
         let _ = write!(out, "; {hint}");
     }
     if let Some((place, source)) = place.zip(source) {
@@ -93,25 +106,20 @@ fn source_line<'a>(sources: &'a Sources, place: &Frame) -> Option<&'a str> {
     text.lines().nth(place.line.checked_sub(1)?).map(str::trim_end)
 }
 
+/// The name in `(global 'name')` and the like.
+fn variable<'a>(message: &'a str, kind: &str) -> Option<&'a str> {
+    message.split_once(&format!("({kind} '"))?.1.split('\'').next()
+}
+
 /// What a beginner probably meant, for Lua's own error messages.
 fn hint(message: &str, source: &str) -> Option<String> {
-    let named = |kind: &str| message.split_once(&format!("({kind} '"))?.1.split('\'').next();
-    if let Some(why) = named("global").and_then(why_missing) {
-        return Some(why.to_owned());
-    }
-    if let Some(field) = named("field") {
-        if source.contains(&format!("os.{field}")) {
-            let advice = match field {
-                "time" => {
-                    "`math.random` is already seeded, and `game:time_left()` gives the time that is left"
-                }
-                _ => "of `os`, a bot gets only `os.clock`",
-            };
-            return Some(advice.to_owned());
-        }
+    if let Some(field) = variable(message, "field") {
         let is_of = |library: &&str| source.contains(&format!("{library}.{field}("));
-        if let Some(library) = ["math", "string", "table"].into_iter().find(is_of) {
-            return Some(format!("`{library}` has no function `{field}` in Lua 5.4"));
+        if let Some(library) =
+            ["math", "string", "table", "io", "os", "debug"].into_iter().find(is_of)
+        {
+            let unknown = || format!("`{library}` has no function `{field}` in Lua 5.4");
+            return Some(why_refused(&format!("{library}.{field}")).unwrap_or_else(unknown));
         }
         if message.contains("a function value") {
             return Some(format!("if `{field}` is a method, call it, as in `game:{field}()`"));

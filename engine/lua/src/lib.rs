@@ -10,7 +10,7 @@ mod rules;
 mod sandbox;
 mod vm;
 
-pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot};
-pub use rules::{on_rules_warning, rules};
+pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot, bot_warnings};
+pub use rules::{on_rules_warning, rules, rules_warnings};
 pub use sandbox::check_syntax;
 pub use vm::{on_stalled_rules, start_watchdog};

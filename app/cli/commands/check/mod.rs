@@ -1,6 +1,7 @@
 mod bot;
 mod rules;
 mod subject;
+mod warnings;
 mod worker;
 
 use std::process::ExitCode;
@@ -20,7 +21,8 @@ Examples:
   noughts check class/*.lua --variant connect4
   noughts check mygame.toml libmine.so
 
-The exit status is 1 if a file is at fault, and 2 if one could not be checked.";
+The exit status is 1 if a file is at fault, and 2 if one could not be checked.
+A warning, as of a Lua script's undeclared global, does not change it.";
 
 /// Find what is wrong with a variant, a bot, a rules script or a plugin
 #[derive(clap::Args)]
@@ -68,17 +70,19 @@ enum Verdict {
 struct Finding {
     verdict: Verdict,
     detail: String,
+    warnings: Vec<String>,
 }
 
 impl Finding {
-    fn of(result: Result<String>) -> Self {
-        match result {
-            Ok(detail) => Self { verdict: Verdict::Sound, detail },
+    fn of(result: Result<String>, warnings: Vec<String>) -> Self {
+        let (verdict, detail) = match result {
+            Ok(detail) => (Verdict::Sound, detail),
             Err(Error { kind: ErrorKind::Bot | ErrorKind::Rules, message, .. }) => {
-                Self { verdict: Verdict::Faulty, detail: message }
+                (Verdict::Faulty, message)
             }
-            Err(Error { message, .. }) => Self { verdict: Verdict::Unchecked, detail: message },
-        }
+            Err(Error { message, .. }) => (Verdict::Unchecked, message),
+        };
+        Self { verdict, detail, warnings }
     }
 }
 
@@ -87,7 +91,9 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
 
     let mut findings = Vec::new();
     for (index, file) in args.files.iter().enumerate() {
-        let finding = Finding::of(worker::examine(index, catalogue));
+        let finding =
+            Finding::of(worker::examine(index, catalogue), worker::warnings(index, catalogue));
+        finding.warnings.iter().for_each(|warning| output::note(&format!("warning: {warning}")));
         match finding.verdict {
             Verdict::Sound if args.json => {}
             Verdict::Sound => output::print(&format!("{file}: ok. {}", finding.detail))?,
@@ -99,7 +105,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
         findings.push(finding);
     }
     if args.json {
-        let entry = |(file, Finding { verdict, detail }): (&String, &Finding)| json!({"file": file, "verdict": verdict, "detail": detail});
+        let entry = |(file, Finding { verdict, detail, warnings }): (&String, &Finding)| json!({"file": file, "verdict": verdict, "detail": detail, "warnings": warnings});
         output::print_json(
             &json!({"files": args.files.iter().zip(&findings).map(entry).collect::<Vec<_>>()}),
         )?;

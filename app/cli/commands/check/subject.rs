@@ -79,16 +79,23 @@ fn toml(file: &str, args: &Args, catalogue: &Catalogue) -> Result<String> {
     }
 }
 
-/// Goes by the words in the script where it can, since one that is broken cannot be asked.
-fn is_rules(script: &Script, catalogue: &Catalogue) -> bool {
-    let lines =
-        std::iter::once(&script.text).chain(script.modules.values()).flat_map(|text| text.lines());
-    let code = lines.map(|line| line.split_once("--").map_or(line, |(code, _comment)| code));
-    let words: HashSet<_> =
-        code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-    match (words.contains("choose"), words.contains("outcome")) {
-        (true, true) => noughts_lua::rules(script, catalogue.lua_library()).is_ok(),
-        (false, false) => words.contains("size") && !words.contains("game"),
-        (_, has_outcome) => has_outcome,
+/// Goes by the words in the script where it can, since one that is broken cannot be asked. Its
+/// modules count only if it has no telling word itself, because a library may have any word.
+pub(super) fn is_rules(script: &Script, catalogue: &Catalogue) -> bool {
+    let mut words = words_in(&script.text);
+    if !["choose", "outcome", "size"].iter().any(|word| words.contains(word)) {
+        words.extend(script.modules.values().flat_map(|text| words_in(text)));
     }
+    let has = |word| words.contains(word);
+    let loads = || noughts_lua::rules(script, catalogue.lua_library()).is_ok();
+    match (has("choose"), has("outcome") || has("size")) {
+        (_, false) => false,
+        (true, true) => loads(),
+        (false, true) => has("outcome") || !script.text.contains("game:") || loads(),
+    }
+}
+
+fn words_in(text: &str) -> HashSet<&str> {
+    let code = text.lines().map(|line| line.split_once("--").map_or(line, |(code, _comment)| code));
+    code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_')).collect()
 }

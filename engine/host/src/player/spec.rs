@@ -248,6 +248,10 @@ impl BotSpec {
         Ok(self)
     }
 
+    pub fn script(&self) -> Option<&Script> {
+        if let BotCode::Script { script, .. } = &self.code { Some(script) } else { None }
+    }
+
     /// The file of its script, if it has one that can be edited.
     pub fn script_path(&self) -> Option<&Path> {
         if let BotCode::Script { origin, .. } = &self.code { origin.path() } else { None }

@@ -1,35 +1,9 @@
--- The part of a bot's API that is written in Lua: more libraries, and the metatables of games and moves.
-local sandbox, native, methods = ...
+-- The part of a bot's API that is written in Lua: `print`, and the metatables of games and moves.
+local sandbox, native, methods, standard = ...
 
-local env, options = sandbox(native, methods)
+local env, options = sandbox(native, methods, standard)
 
-env.coroutine, env.pcall, env.rawset, env.xpcall = coroutine, pcall, rawset, xpcall
-env.os = { clock = native.clock }
 math.random, math.randomseed = native.random, native.randomseed
-
-local create, wrap = coroutine.create, coroutine.wrap
-
-function coroutine.create(body)
-  local thread = create(body)
-  native.watch_coroutine(thread)
-  return thread
-end
-
-function coroutine.wrap(body)
-  local resume = wrap(body)
-  local _, thread = debug.getupvalue(resume, 1)
-  native.watch_coroutine(thread)
-  return resume
-end
-
-function env.collectgarbage(what)
-  if what == "count" then
-    return native.kilobytes()
-  elseif what == nil or what == "collect" or what == "step" then
-    return collectgarbage(what or "collect")
-  end
-  error('`collectgarbage` takes "collect", "step" or "count"', 0)
-end
 
 -- A board's lines never change, and heuristics ask for them at every node.
 local find_lines, find_lines_through, cell_argument = methods.lines, methods.lines_through, native.lines_through

@@ -26,6 +26,8 @@ pub(super) struct BotHost {
     start: OnceCell<Position>,
     wrap: Cell<bool>,
     pub rng: RefCell<Rng>,
+    /// How far `os.time` has advanced.
+    milliseconds: Cell<u64>,
     pub turn: RefCell<Turn>,
     /// The built-in bots that the script has asked, by their PLAYER text.
     pub helpers: RefCell<BTreeMap<String, Helper>>,
@@ -53,6 +55,7 @@ impl BotHost {
             grace: Budget::GRACE.as_secs_f64() - REPORT_TIME,
             start: OnceCell::new(),
             wrap: Cell::new(false),
+            milliseconds: Cell::new(0),
             turn: RefCell::default(),
             helpers: RefCell::default(),
             rules_fault: RefCell::default(),
@@ -67,6 +70,15 @@ impl BotHost {
     pub fn begin_turn(&self, seed: u64) {
         self.rng.replace(Rng(seed));
         self.turn.take();
+        self.milliseconds.update(|passed| passed + 1000);
+    }
+
+    /// Seconds since 1970: a time in the 2020s, from the seed. Each reading advances it, so that a
+    /// loop that waits for it ends.
+    pub fn date(&self) -> i64 {
+        self.milliseconds.update(|passed| passed + 1);
+        let start = 1_577_836_800 + Rng(!self.env.seed).next_u64() % 315_000_000;
+        (start + self.milliseconds.get() / 1000) as i64
     }
 
     pub fn position(&self) -> Answer<&Position> {

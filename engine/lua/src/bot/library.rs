@@ -9,8 +9,9 @@ use crate::board::HasBoard;
 use crate::sandbox::{Api, Prelude, Sandbox, Sources, precompile};
 use crate::vm::{Answer, Native, Ordinal, Read, message};
 
-static API: Api<BotHost> = Api {
+pub(super) static API: Api<BotHost> = Api {
     memory_limit: 256 << 20,
+    is_pure: false,
     prelude: Prelude::new(|| precompile(include_str!("api.lua"))),
     private: &[
         Native("clock", |call| call.give(noughts_platform::thread::cpu_seconds())),
@@ -25,6 +26,7 @@ static API: Api<BotHost> = Api {
         Native("randomseed", randomseed),
         Native("show_game", game::show),
         Native("show_move", |call| moves::give_name(call, 1)),
+        Native("time", |call| call.give(call.host.date())),
         Native("watch_coroutine", |call| call.watch_coroutine()),
     ],
     methods: game::METHODS,

@@ -78,6 +78,14 @@ pub fn bot(script: &Script, env: BotEnv) -> Result<Plugin> {
     }))
 }
 
+/// What looks wrong in a bot, even if it runs. This runs its top level.
+pub fn bot_warnings(script: &Script, env: BotEnv) -> Vec<String> {
+    const FIELDS: [&str; 5] = ["choose", "options", "refuse", "start", "finish"];
+    let sources = sources(script.clone(), &env);
+    let sandbox = library::open(host::BotHost::new(env), &sources);
+    sandbox.map(|sandbox| sandbox.warnings(&library::API, &FIELDS)).unwrap_or_default()
+}
+
 fn sources(script: Script, env: &BotEnv) -> Sources {
     let library = env.helpers.as_ref().map(|helpers| helpers.library.clone());
     Sources { script: Arc::new(script), library }

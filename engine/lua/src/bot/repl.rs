@@ -58,6 +58,6 @@ impl Repl {
         let read = |results: &Call| Ok(Reply::Done(results.arg(1).text()));
         vm.host.begin_turn(search.seed);
         let result = vm.with_search(search, || vm.try_call(&self.evaluate, arguments, read));
-        vm.host.finish(result.map_err(|error| typed.fault(error)))
+        vm.host.finish(result.map_err(|error| typed.fault_in(&vm.lua, error)))
     }
 }

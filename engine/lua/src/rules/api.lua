@@ -1,7 +1,9 @@
 -- The part of the rules' API that is written in Lua: the `state`, and the check that nothing else changes.
 local sandbox, native, methods = ...
 
-local env, options, guard, modules = sandbox(native, methods)
+local env, options, modules = sandbox(native, methods)
+local guard = { __metatable = false }
+setmetatable(env, guard)
 
 local function refuse_random()
   error("rules cannot use `math.random`, because games of chance are not supported", 0)

@@ -43,6 +43,16 @@ pub fn rules(script: &Script, library: &BTreeMap<String, String>) -> Result<Plug
     Ok(Plugin::rules(manifest, move |setup| create(&sources, setup)))
 }
 
+/// What looks wrong in rules, even if they run. This runs their top level.
+pub fn rules_warnings(script: &Script, library: &BTreeMap<String, String>) -> Vec<String> {
+    let sources =
+        Sources { script: Arc::new(script.clone()), library: Some(Arc::new(library.clone())) };
+    let sandbox =
+        crate::sandbox::Sandbox::new(host::RulesHost::new(&script.name), &sources, &state::API);
+    // An unknown field of the rules is an error.
+    sandbox.map(|sandbox| sandbox.warnings(&state::API, &[])).unwrap_or_default()
+}
+
 /// All that a thread needs to load an interpreter of its own for a game.
 struct Definition {
     sources: Sources,

@@ -12,6 +12,7 @@ use crate::vm::{Answer, List, Native, Ordinal, Read, Slot};
 
 pub(super) static API: Api<RulesHost> = Api {
     memory_limit: 64 << 20,
+    is_pure: true,
     prelude: Prelude::new(|| precompile(include_str!("api.lua"))),
     private: &[
         Native("get_item", get_item),

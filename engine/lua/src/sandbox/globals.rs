@@ -1,155 +1,108 @@
-//! Decides whether a global is misspelt or is nil on purpose.
+//! Finds the global behind an error. Reading one that has no value gives nil, so the error comes later.
 
-use std::collections::BTreeMap;
-
+use mlua::{Table, Value};
 use noughts_core::text;
 
-use super::Sources;
+use super::names::{GlobalRead, Names};
+use super::{Sources, why_missing};
+use crate::vm::{Frame, names_in};
 
-/// Why a name from standard Lua is missing.
-pub fn why_missing(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "io" | "dofile" | "loadfile" | "package" => {
-            "scripts cannot use files; `print` shows text, and `require` loads a module"
-        }
-        "debug" | "load" | "loadstring" | "getfenv" | "setfenv" | "module" | "warn" | "arg"
-        | "jit" | "ffi" => "scripts cannot use this part of Lua",
-        "os" | "coroutine" | "pcall" | "xpcall" | "collectgarbage" | "rawset" => {
-            "rules cannot use this part of Lua"
-        }
-        "unpack" => "in Lua 5.4 it is `table.unpack`",
-        "bit" | "bit32" => "Lua 5.4 has the operators `&`, `|`, `~`, `<<` and `>>`",
-        _ => return None,
-    })
-}
-
-/// Reading a global that has no value is an error, unless the script gives it one somewhere, as in
-/// `count = (count or 0) + 1`, or only tests whether a part of Lua exists.
-pub(super) fn check_unset(sources: &Sources, name: &str, globals: &[String]) -> Result<(), String> {
-    let code = code_of(sources);
-    if why_missing(name).is_some() || places(&code, name).next().is_none() {
-        return Ok(());
-    }
-    let is_local = locals(&code).any(|local| local == name);
-    let has_fallback = places(&code, name).any(|at| code.get(at + 1) == Some(&"or"));
-    if (!is_local || has_fallback) && places(&code, name).any(|at| assigns(&code, at)) {
-        return Ok(());
-    }
-    let known =
-        locals(&code).chain(globals.iter().map(String::as_str)).chain(["true", "false", "nil"]);
-    let advice = match text::nearest(name, known).first() {
-        _ if is_local => {
-            ": a local of that name is visible only after its `local`, inside its own block"
-                .to_owned()
-        }
-        Some(near) => format!("; did you mean `{near}`?"),
-        None => "; check its spelling, or give it a value first".to_owned(),
+/// Advice on the nil global that is nearest to where an error was. `variable` is the one that Lua's
+/// message names, and `frames` start with the place of the error.
+pub fn nil_global(
+    sources: &Sources,
+    globals: &Table,
+    variable: Option<&str>,
+    frames: &[&Frame],
+) -> Option<String> {
+    let is_nil = |name: &str| matches!(globals.raw_get(name), Ok(Value::Nil));
+    let is_involved = |file: &String| {
+        *file == sources.script.name || frames.iter().any(|frame| frame.file == *file)
     };
-    Err(format!("{} is not defined{advice}", text::quoted(name)))
-}
-
-/// Finds a global that is set, is never read, and has nearly the name of a local. That is not an error,
-/// but may explain a nil.
-pub fn misspelt_assignment(sources: &Sources) -> Option<String> {
-    let code = code_of(sources);
-    let mut uses = BTreeMap::<_, Vec<_>>::new();
-    (0..code.len())
-        .filter(|&at| is_name(code[at]))
-        .for_each(|at| uses.entry(code[at]).or_default().push(at));
-    let sets_global = |at: usize| {
-        code.get(at + 1) == Some(&"=")
-            && !matches!(code[..at], [.., "." | "{" | "," | "local" | "for"])
-    };
-    let unread = uses.into_iter().filter(|(_, places)| places.iter().all(|&at| sets_global(at)));
-    unread.take(20).find_map(|(name, _)| {
-        let near = *text::nearest(name, locals(&code)).first()?;
-        Some(format!("the global `{name}` is set but never read; did you mean `{near}`?"))
-    })
-}
-
-fn code_of(sources: &Sources) -> Vec<&str> {
-    sources.files().flat_map(|(_, text)| tokens(text)).collect()
-}
-
-/// Where a name is a variable, and not a field.
-fn places(code: &[&str], name: &str) -> impl Iterator<Item = usize> {
-    (0..code.len()).filter(move |&at| code[at] == name && !matches!(code[..at], [.., "." | ":"]))
-}
-
-fn locals<'a>(code: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    (0..code.len())
-        .filter(|&at| is_name(code[at]) && declares_local(&code[..at]))
-        .map(|at| code[at])
-}
-
-/// Whether a name after these tokens is a new local: of `local`, of `for`, or a parameter.
-fn declares_local(mut before: &[&str]) -> bool {
-    while let [rest @ .., name, ","] = before
-        && is_name(name)
-    {
-        before = rest;
-    }
-    match before {
-        [.., "local" | "for"] | [.., "local", "function"] => true,
-        [head @ .., "("] => {
-            let mut head = head;
-            while let [rest @ .., _, "." | ":", _] = head {
-                head = &head[..=rest.len()];
-            }
-            matches!(head, [.., "function"] | [.., "function", _])
-        }
-        _ => false,
-    }
-}
-
-fn assigns(code: &[&str], at: usize) -> bool {
-    let mut after = &code[at + 1..];
-    while let [",", name, rest @ ..] = after
-        && is_name(name)
-    {
-        after = rest;
-    }
-    after.first() == Some(&"=") || code[..at].last() == Some(&"function")
-}
-
-fn is_name(token: &str) -> bool {
-    token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-}
-
-/// Names and symbols, without comments. A string is one token.
-fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
-    let long_bracket = |text: &str| {
-        let level = text.strip_prefix('[')?.bytes().take_while(|&byte| byte == b'=').count();
-        text[1 + level..].starts_with('[').then(|| {
-            let close = format!("]{}]", "=".repeat(level));
-            text.find(&close).map_or(text.len(), |at| at + close.len())
-        })
-    };
-    let token = std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let first = rest.chars().next()?;
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let length = if let Some(comment) = rest.strip_prefix("--") {
-            2 + long_bracket(comment).or(comment.find('\n')).unwrap_or(comment.len())
-        } else if first == '"' || first == '\'' {
-            let mut escaped = true;
-            let closes = |c| {
-                !std::mem::replace(&mut escaped, false) && {
-                    escaped = c == '\\';
-                    c == first
-                }
-            };
-            rest.find(closes).map_or(rest.len(), |at| at + 1)
-        } else if is_word(first) {
-            rest.find(|c| !is_word(c)).unwrap_or(rest.len())
-        } else if ["==", "~=", "<=", ">=", ".."].iter().any(|pair| rest.starts_with(pair)) {
-            2
-        } else {
-            long_bracket(rest).unwrap_or(first.len_utf8())
+    let files = sources.files().filter(|(file, _)| is_involved(file));
+    let files: Vec<_> = files.map(|(file, text)| (file, Names::of(text))).collect();
+    let distance = |file: &str, read: &GlobalRead| {
+        let frame_where = |is_near: &dyn Fn(usize) -> bool| {
+            frames.iter().position(|frame| frame.file == file && is_near(frame.line))
         };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
+        let on_line = frame_where(&|line| line == read.line);
+        let in_function = frame_where(&|line| read.function.contains(&line));
+        match on_line {
+            _ if variable == Some(&read.name) => Some((0, on_line.unwrap_or(usize::MAX))),
+            _ if read.is_test && read.field.is_none() => None,
+            Some(depth) => Some((1, depth)),
+            // Far from the error, this is more likely code for another version of Lua.
+            None if why_missing(&read.name).is_some() => None,
+            None => Some((2, in_function.unwrap_or(usize::MAX))),
+        }
+    };
+    let reads = files.iter().flat_map(|(file, names)| {
+        let reads = names.reads.iter().filter(|read| is_nil(&read.name));
+        reads.filter_map(move |read| Some((distance(file, read)?, file, names, read)))
     });
-    token.filter(|token| !token.starts_with("--"))
+    let (_, file, names, read) = reads.min_by_key(|(distance, ..)| *distance)?;
+    let is_here = frames.first().is_some_and(|at| at.file == *file && at.line == read.line);
+    let place = if is_here { String::new() } else { format!("at {file}:{} ", read.line) };
+    let name = text::quoted(&read.name);
+    Some(match files.iter().any(|(_, names)| names.writes.iter().any(|it| it.0 == read.name)) {
+        true if !names.locals.contains(&read.name) => {
+            format!("{place}the global {name} has no value yet")
+        }
+        _ => {
+            format!("{place}the global {name} is not defined{}", advice(&read.name, names, globals))
+        }
+    })
+}
+
+/// What to add to "is not defined".
+pub(super) fn advice(name: &str, names: &Names, globals: &Table) -> String {
+    if let Some(why) = why_missing(name) {
+        return format!("; {why}");
+    } else if names.locals.contains(name) {
+        return ": a local of that name is visible only after its `local`, inside its own block"
+            .into();
+    }
+    // `DEBUG` does not mean `debug`.
+    let mut globals = names_in(globals);
+    globals.retain(|known| known.to_uppercase() != name);
+    let assigned = names.writes.iter().map(|(name, _)| name);
+    let known = names.locals.iter().chain(&globals).chain(assigned).map(String::as_str);
+    match misspelling_of(name, known.chain(["true", "false", "nil"])) {
+        Some(near) => format!("; did you mean `{near}`?"),
+        None => "; check its spelling, or give it a value first".into(),
+    }
+}
+
+/// Stricter than [`text::nearest`], because a script has many short names that are parts of others.
+pub(super) fn misspelling_of<'a>(
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let is_alike = |other: &&str| {
+        other.eq_ignore_ascii_case(name) || other.len() > 2 && other.len().abs_diff(name.len()) <= 2
+    };
+    text::nearest(name, known.into_iter().filter(is_alike)).first().copied()
+}
+
+/// Each global that is set, is never read, and has nearly the name of a local, with its line.
+pub(super) fn misspelt_assignments<'a>(
+    names: &'a Names,
+    is_read: impl Fn(&str) -> bool + 'a,
+) -> impl Iterator<Item = (usize, String)> {
+    let unread = names.writes.iter().filter(move |(name, _)| !is_read(name));
+    unread.take(100).filter_map(|(name, line)| {
+        let near = misspelling_of(name, names.locals.iter().map(String::as_str))?;
+        let advice = match near == name {
+            true => "the local of that name is not visible here".to_owned(),
+            false => format!("did you mean `{near}`?"),
+        };
+        Some((*line, format!("the global `{name}` is set but never read; {advice}")))
+    })
+}
+
+/// That is not an error, but may explain a nil.
+pub fn misspelt_assignment(sources: &Sources) -> Option<String> {
+    let names = Names::of(&sources.script.text);
+    let is_read = |name: &str| names.reads.iter().any(|read| read.name == name);
+    misspelt_assignments(&names, is_read).next().map(|(_, message)| message)
 }

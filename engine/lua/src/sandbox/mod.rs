@@ -1,13 +1,17 @@
 //! What every script gets: the safe part of Lua's library, `print` and `require`.
 
 mod globals;
+mod missing;
+mod names;
 mod natives;
 mod sources;
+mod warnings;
 
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-pub use globals::{misspelt_assignment, why_missing};
+pub use globals::{misspelt_assignment, nil_global};
+pub use missing::{why_missing, why_refused};
 use mlua::chunk::ChunkMode;
 use mlua::{Lua, Table, Value};
 use noughts_sdk::{self as sdk, Options, Result};
@@ -20,6 +24,7 @@ use crate::vm::{self, Answer, Call, Callback, Native, Read, Record, Slot, Vm, me
 pub type Prelude = LazyLock<Answer<Vec<u8>>>;
 
 static SANDBOX: Prelude = Prelude::new(|| precompile(include_str!("sandbox.lua")));
+static STANDARD: Prelude = Prelude::new(|| precompile(include_str!("standard.lua")));
 
 /// Removes the debug information, so that the code never appears in a traceback.
 pub fn precompile(source: &str) -> Answer<Vec<u8>> {
@@ -29,7 +34,10 @@ pub fn precompile(source: &str) -> Answer<Vec<u8>> {
 /// What differs between the interpreters of bots and of rules.
 pub struct Api<H: HasBoard> {
     pub memory_limit: usize,
-    /// Its arguments are `sandbox.lua`, `private` and `methods`. It returns [`Sandbox::exports`].
+    /// A pure script does not get `standard.lua`.
+    pub is_pure: bool,
+    /// Its arguments are `sandbox.lua`, `private`, `methods` and `standard.lua`. It returns
+    /// [`Sandbox::exports`].
     pub prelude: Prelude,
     /// For our own Lua.
     pub private: &'static [Native<H>],
@@ -67,7 +75,7 @@ impl<H: HasBoard> Sandbox<H> {
                         natives.for_each(|native| fields.set(native.0, native))
                     }));
                 }
-                Ok(())
+                if api.is_pure { Ok(()) } else { call.give_lua(load(&STANDARD)?) }
             };
             let prelude = Callback::new(&vm.lua, "", load(&api.prelude)?)?;
             let exports =

@@ -1,37 +1,35 @@
-//! The Rust functions that `sandbox.lua` calls.
+//! The Rust functions that `sandbox.lua` and `standard.lua` call.
 
 use noughts_core::text;
 
-use super::globals;
+use super::missing::{tests_for, why_refused};
 use crate::vm::{Answer, Call, Host, Native, Read, names_in};
-
-/// The most bytes in one `print`.
-const LONGEST_LINE: usize = 4096;
 
 pub(super) fn all<H: Host>() -> &'static [Native<H>] {
     const {
         &[
-            Native("check_unset_global", check_unset_global),
             Native("compile_module", compile_module),
-            Native("first_key", |call| call.first_key()),
+            Native("has_module", |call| call.give(call.sources.find_module(&name(call)).is_some())),
             Native("identity", |call| call.identity()),
-            Native("is_plain_list", is_plain_list),
             Native("keys_after", |call| call.keys_after()),
-            Native("print", print),
+            Native("next_and_pairs", |call| call.next_and_pairs()),
+            Native("print", |call| output(call, Call::print)),
             Native("suggest", suggest),
+            Native("tests_for", |call| call.give(tests_for(&call.sources, &name(call)))),
+            Native("why_refused", |call| call.give(why_refused(&name(call)).as_deref())),
+            Native("write", |call| output(call, Call::write)),
         ]
     }
 }
 
-fn check_unset_global<H: Host>(call: &Call<H>) -> Answer {
-    let (name, env) = (call.arg(1).text().unwrap_or_default(), call.arg(2).table("", "")?);
-    globals::check_unset(&call.sources, &name, &names_in(&env))
+fn name<H: Host>(call: &Call<H>) -> String {
+    call.arg(1).text().unwrap_or_default()
 }
 
 /// Advice for a name that is not a key of the table.
 fn suggest<H: Host>(call: &Call<H>) -> Answer {
-    let (name, table) = (call.arg(1).text().unwrap_or_default(), call.arg(2).table("", "")?);
-    call.give_lua(text::suggestion(&name, names_in(&table).iter().map(String::as_str)))
+    let known = names_in(&call.arg(2).table("", "")?);
+    call.give_lua(text::suggestion(&name(call), known.iter().map(String::as_str)))
 }
 
 fn compile_module<H: Host>(call: &Call<H>) -> Answer {
@@ -40,19 +38,7 @@ fn compile_module<H: Host>(call: &Call<H>) -> Answer {
     call.give_lua(call.sources.compile_module(&call.lua, &name)?)
 }
 
-/// Whether Lua's own `next` already gives its keys in order.
-fn is_plain_list<H: Host>(call: &Call<H>) -> Answer {
-    let mut last = i64::MIN;
-    let rising = call.arg(1).each_pair(|key, _| match key.integer() {
-        Some(key) if std::mem::replace(&mut last, key) < key => Ok(()),
-        _ => Err(String::new()),
-    });
-    call.give(rising.is_ok())
-}
-
-fn print<H: Host>(call: &Call<H>) -> Answer {
-    let line = call.arg(1).bytes().unwrap_or_default();
-    let start = String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]);
-    H::print(call, &if line.len() > LONGEST_LINE { start + "..." } else { start });
+fn output<'a, H: Host>(call: &Call<'a, H>, send: fn(&Call<'a, H>, &[u8])) -> Answer {
+    send(call, call.arg(1).bytes().unwrap_or_default());
     Ok(())
 }

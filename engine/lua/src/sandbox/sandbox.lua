@@ -1,10 +1,11 @@
 -- Builds the globals that every script sees, from a list of what is allowed. Anything that would
 -- depend on an address or the clock is replaced, so that a seed always gives the same game.
-local native, methods = ...
+-- Only a bot has `standard`, which is `standard.lua`.
+local native, methods, standard = ...
 
-local raw_next, raw_tostring, raw_format, raw_sort = next, tostring, string.format, table.sort
-local keys_after, concat, pack, unpack, move = native.keys_after, table.concat, table.pack, table.unpack, table.move
-local find, gmatch = string.find, string.gmatch
+local raw_tostring, raw_format, raw_sort = tostring, string.format, table.sort
+local concat, pack, unpack, move = table.concat, table.pack, table.unpack, table.move
+local find, gmatch, sub = string.find, string.gmatch, string.sub
 
 local env = {
   _VERSION = _VERSION,
@@ -26,12 +27,7 @@ local env = {
 env._G = env
 string.dump = nil
 
-local function expect_table(name, value)
-  if type(value) ~= "table" then
-    local hint = type(value) == "function" and "; did you forget `()` after a function's name?" or ""
-    error("`" .. name .. "` needs a table, but got " .. type(value) .. hint, 0)
-  end
-end
+env.next, env.pairs = native.next_and_pairs(setmetatable({}, { __mode = "k" }), pairs)
 
 -- A finalizer could run at any time, and the time limit cannot stop it.
 function env.setmetatable(t, metatable)
@@ -41,62 +37,14 @@ function env.setmetatable(t, metatable)
   return setmetatable(t, metatable)
 end
 
-function env.pairs(t)
-  expect_table("pairs", t)
-  local step, over, first = pairs(t)
-  if step ~= raw_next or native.is_plain_list(t) then
-    return step, over, first
-  end
-  local keys, place = keys_after(t), 0
-  return function()
-    while true do
-      place = place + 1
-      local key = keys[place]
-      if key == nil then
-        return nil
-      end
-      local value = rawget(t, key)
-      if value ~= nil then
-        return key, value
-      end
-    end
-  end, t, nil
-end
-
--- The remaining keys of each table that `next` has begun and not finished.
-local iterations = setmetatable({}, { __mode = "k" })
-
-function env.next(t, key)
-  expect_table("next", t)
-  if key == nil then
-    iterations[t] = nil
-    key = native.first_key(t)
-  else
-    local iteration = iterations[t]
-    if not (iteration and rawequal(iteration.keys[iteration.place], key)) then
-      iteration = { keys = keys_after(t, key), place = 0 }
-      iterations[t] = iteration
-    end
-    repeat
-      iteration.place = iteration.place + 1
-      key = iteration.keys[iteration.place]
-    until key == nil or rawget(t, key) ~= nil
-  end
-  if key == nil then
-    iterations[t] = nil
-    return nil
-  end
-  return key, rawget(t, key)
-end
-
 local has_address = { table = true, ["function"] = true, thread = true }
 
 local function show(value)
   local text = raw_tostring(value)
   if has_address[type(value)] then
     local address = raw_format("%p", value)
-    if text:sub(-#address) == address then
-      return text:sub(1, -#address - 1) .. raw_format("0x%08x", native.identity(value))
+    if sub(text, -#address) == address then
+      return sub(text, 1, -#address - 1) .. raw_format("0x%08x", native.identity(value))
     end
   end
   return text
@@ -139,7 +87,10 @@ end
 
 -- With more than 100 items, Lua's own sort may use the clock to choose pivots. So this is a merge sort.
 function table.sort(list, before)
-  expect_table("table.sort", list)
+  if type(list) ~= "table" then
+    local hint = type(list) == "function" and "; did you forget `()` after a function's name?" or ""
+    error("`table.sort` needs a table, but got " .. type(list) .. hint, 0)
+  end
   local count = #list
   if count <= 100 then
     return raw_sort(list, before)
@@ -163,41 +114,52 @@ function table.sort(list, before)
   move(from, 1, count, 1, list)
 end
 
-local modules, loading = {}, {}
+local modules, preload, loading = {}, {}, {}
+local until_loaded = {
+  __close = function(module)
+    loading[module.name] = nil
+  end,
+}
 
 function env.require(name)
   if modules[name] == nil then
-    local chunk = native.compile_module(name)
+    local chunk = preload[name] or native.compile_module(name)
     if loading[name] then
-      error("the module `" .. name .. "` requires itself, or failed to load before", 0)
+      error("the module `" .. name .. "` requires itself", 0)
     end
     loading[name] = true
+    local _ <close> = setmetatable({ name = name }, until_loaded)
     local module = chunk(name)
-    modules[name] = module == nil or module
+    if module ~= nil or modules[name] == nil then
+      modules[name] = module == nil or module
+    end
   end
   return modules[name]
 end
 
-local may_be_nil = {}
-local guard = {
-  __metatable = false,
-  __index = function(_, name)
-    if type(name) == "string" and not may_be_nil[name] then
-      native.check_unset_global(name, env)
-      may_be_nil[name] = true
-    end
-  end,
-}
+if standard then
+  standard(native, env, modules, preload)
+end
+
+-- A script's own module comes before a library of the same name.
+for _, name in ipairs({ "_G", "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8" }) do
+  if not native.has_module(name) then
+    modules[name] = env[name]
+  end
+end
 
 -- Every option has a default, so a missing one is a mistake.
 local options = {
   __metatable = false,
   __index = function(options, name)
-    if rawget(methods, name) then
+    -- Libraries look for `[1]` or `_class` in any table.
+    if type(name) ~= "string" or find(name, "^_") then
+      return nil
+    elseif rawget(methods, name) then
       error("the options have no `" .. name .. "`; define your function with a dot, not a colon", 0)
     end
-    error("no option `" .. show(name) .. "` is declared under `options`; " .. native.suggest(name, options), 0)
+    error("no option `" .. name .. "` is declared under `options`; " .. native.suggest(name, options), 0)
   end,
 }
 
-return setmetatable(env, guard), options, guard, modules
+return env, options, modules

@@ -8,6 +8,7 @@ use mlua::{Function, Lua};
 use noughts_core::{Script, text};
 use noughts_sdk::Fault;
 
+use super::why_missing;
 use crate::explain::explain;
 use crate::vm::{Answer, ScriptError, message};
 
@@ -52,34 +53,57 @@ impl Sources {
             .chain(modules.map(|(module, text)| (self.module_file(module), text.as_str())))
     }
 
-    pub(super) fn compile_module(&self, lua: &Lua, name: &str) -> Answer<Function> {
+    /// The file and the text of the script's own module that `require(name)` means.
+    pub(super) fn find_module(&self, name: &str) -> Option<(String, &str)> {
         let (own, dotted) = (&self.script.modules, name.replace('/', "."));
         let within = dotted.strip_prefix(self.stem()).and_then(|rest| rest.strip_prefix('.'));
-        let found = own.get_key_value(&dotted).or_else(|| own.get_key_value(within?));
-        if let Some((module, text)) = found {
-            return compile_file(lua, &self.module_file(module), text);
+        let names = || [Some(dotted.as_str()), within].into_iter().flatten();
+        let package = || names().find_map(|name| own.get_key_value(&format!("{name}.init")));
+        let (module, text) = names().find_map(|name| own.get_key_value(name)).or_else(package)?;
+        Some((self.module_file(module), text))
+    }
+
+    pub(super) fn compile_module(&self, lua: &Lua, name: &str) -> Answer<Function> {
+        let dotted = name.replace('/', ".");
+        if let Some((file, text)) = self.find_module(name) {
+            compile_file(lua, &file, text)
+        } else if let Some(text) = self.library.as_ref().and_then(|library| library.get(&dotted)) {
+            compile(lua, &format!("={dotted}"), text)
+        } else {
+            Err(self.why_no_module(name, &dotted))
         }
-        let (name, folder) = (text::quoted(name), self.folder());
-        let Some(library) = &self.library else {
-            return Err(format!(
-                "there is no module {name} in the folder `{folder}/`, and `--no-helpers` turns off the stock library"
-            ));
+    }
+
+    fn why_no_module(&self, name: &str, dotted: &str) -> String {
+        let stock = self.library.iter().flat_map(|library| library.keys());
+        let known = self.script.modules.keys().chain(stock).map(String::as_str);
+        let plain = dotted.trim_start_matches('.').trim_end_matches(".lua");
+        let near = text::nearest(plain, known);
+        let guess = near.first().map(|near| format!("; did you mean `{near}`?"));
+        let advice = match why_missing(name) {
+            _ if near.first() == Some(&plain) => String::new(),
+            Some(why) => format!(": {why}"),
+            None if plain.matches('.').count() > 4 => ": modules are at most 4 folders deep".into(),
+            None => format!(
+                ": a Lua file elsewhere, even beside the script, may be someone else's, so move it to `{}`",
+                self.module_file(&text::printable(&plain.chars().take(100).collect::<String>()))
+            ),
         };
-        if let Some(text) = library.get(&dotted) {
-            return compile(lua, &format!("={dotted}"), text);
-        }
-        let near = text::nearest(&dotted, own.keys().chain(library.keys()).map(String::as_str));
-        let hint = near.first().map(|near| format!("; did you mean `{near}`?"));
-        let is_deep = dotted.matches('.').count() > 4;
-        let deep = || is_deep.then(|| "; modules are at most 4 folders deep".to_owned());
-        let hint = hint.or_else(deep).unwrap_or_default();
-        Err(format!(
-            "there is no module {name} in the folder `{folder}/` or the stock library{hint}"
-        ))
+        let library = match self.library {
+            Some(_) => "or the stock library",
+            None => "(and `--no-helpers` turns off the stock library)",
+        };
+        let (name, folder, guess) = (text::quoted(name), self.folder(), guess.unwrap_or_default());
+        format!("there is no module {name} in the folder `{folder}/` {library}{advice}{guess}")
     }
 
     pub fn fault(&self, error: impl Into<ScriptError>) -> Fault {
-        Fault::failed(explain(self, &error.into()))
+        Fault::failed(explain(self, &error.into(), None))
+    }
+
+    /// For an error while `lua` ran. Its globals may explain it.
+    pub fn fault_in(&self, lua: &Lua, error: ScriptError) -> Fault {
+        Fault::failed(explain(self, &error, Some(&lua.globals())))
     }
 }
 

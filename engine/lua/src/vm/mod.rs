@@ -1,6 +1,7 @@
 //! A Lua 5.4 interpreter with limits on time and memory. It uses mlua's safe API, except in [`raw`].
 
 mod error;
+mod output;
 #[allow(unsafe_code)]
 mod raw;
 mod read;
@@ -69,7 +70,7 @@ impl<H: Host> Vm<H> {
             if error.frames.is_empty() {
                 error.frames.extend(callback.origin.clone());
             }
-            self.sources.fault(error)
+            self.sources.fault_in(&self.lua, error)
         })
     }
 }

@@ -34,6 +34,11 @@ fn an_endless_loop_is_stopped_on_its_line() {
         "table.sort({ 1, 2 }, loop)",
         "while true do xpcall(table.sort, loop, { 1, 2 }, loop) end",
         "while true do game:moves() end",
+        "while true do load(loop) end",
+        "while true do pcall(load('while true do end', '=text')) end",
+        "debug.sethook() collectgarbage('stop') loop()",
+        "while true do io.write('x') end",
+        "pairs(setmetatable({}, { __pairs = loop }))",
     ] {
         let message = on_a_thread(body, move || {
             let (position, late) = (empty_3x3(), Watch { time_left: -1.0, ..Watch::default() });
@@ -56,6 +61,7 @@ fn a_bot_has_a_limit_on_memory_and_recursion() {
     for (body, expected) in [
         ("local s = 'x' while true do s = s .. s end", "bot.lua:2: it used more than its 256 MB"),
         ("string.rep('x', 1 << 30)", "256 MB"),
+        ("collectgarbage('stop') load('return (...):rep(1 << 30)')('x')", "256 MB"),
         ("coroutine.wrap(string.rep)('x', 1 << 30)", "256 MB"),
         ("assert(pcall(string.rep, 'x', 1 << 30))", "not enough memory"),
         ("local all = {} while true do all[#all + 1] = game:copy() end", "256 MB"),

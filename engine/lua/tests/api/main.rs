@@ -1,8 +1,10 @@
 //! The two Lua APIs, through the plugin interface.
 
 mod bot_api;
+mod iteration;
 mod limits;
 mod mistakes;
+mod ordinary_lua;
 mod rules_api;
 mod rules_cache;
 mod rules_defaults;
@@ -11,3 +13,4 @@ mod sandbox;
 mod stock;
 mod stubs;
 mod support;
+mod warnings;

@@ -19,7 +19,7 @@ fn a_beginners_mistakes_are_named() {
             "`bset` is set but never read; did you mean `best`?",
         ),
         ("return options.depth", "no option `depth` is declared"),
-        ("if Ture then end", "did you mean `true`?"),
+        ("game:play(Nil)", "the global `Nil` is not defined; did you mean `nil`?"),
         ("do local best = 1 end return best", "visible only after its `local`"),
         ("return '1,1'", "returned the text `1,1`, not a move; `game:parse(text)`"),
         ("return 5", "returned the number 5, not a move"),
@@ -35,7 +35,12 @@ fn a_beginners_mistakes_are_named() {
         ("game:mark(0, 0)", "0,0 is outside the 3x3 board; coordinates count from 1"),
         ("game:mark(game:moves()[1])", "`move.to`"),
         ("return game:moves()[1] + 1", "a move is not a number"),
-        ("math.randomseed(os.time())", "already seeded"),
+        ("math.pwo(2, 2)", "`math` has no function `pwo`"),
+        ("for _ in pairs(game.moves) do end", "did you forget `()`"),
+        ("io.write({})", "`print` takes anything"),
+        ("require('helper')", "move it to `bot/helper.lua`"),
+        ("require('./helper.lua')", "move it to `bot/helper.lua`"),
+        ("require('bit')", "has the operators"),
         ("if 1 != 2 then end", "bot.lua:2: 'then' expected near '!'; Lua writes `!=` as `~=`"),
         ("game:report({ scor = 1 })", "did you mean `score`?"),
         ("require('serch')", "did you mean `search`?"),
@@ -54,10 +59,27 @@ fn a_beginners_mistakes_are_named() {
 }
 
 #[test]
-fn a_global_that_the_script_sets_may_start_as_nil() {
-    let body =
-        "calls = (calls or 0) + 1 -- \"quoted\"\nprint(calls, unpack, io, _G['any' .. 'thing'])";
-    assert_eq!(printed(&empty_3x3(), body), "1\tnil\tnil\tnil");
+fn an_error_that_a_nil_global_causes_names_it() {
+    for (body, expected) in [
+        ("DEPTH()", "the global `DEPTH` is not defined"),
+        ("for _ = 1, DEPTH do end", "the global `DEPTH` is not defined"),
+        ("if DEBUG or 1 < DEPTH then end", "the global `DEPTH` is not defined"),
+        ("local moves = {} for _ in ipairs(mvoes) do end", "did you mean `moves`?"),
+        ("for _ in pairs(WEIGHTS) do end", "`WEIGHTS`"),
+        ("local depth = DEPTH\nreturn depth + 1", "at bot.lua:2 the global `DEPTH` is not defined"),
+        ("local t = { n = DEPTH }\nreturn t.n + 1", "at bot.lua:2 the global `DEPTH`"),
+        (
+            "local function f(n)\nreturn n + 1 end\nlocal _ = OTHER\nf(DEPTH)",
+            "at bot.lua:5 the global `DEPTH`",
+        ),
+        ("local _ = 1 < LIMIT\nLIMIT = 3", "the global `LIMIT` has no value yet"),
+        ("local unpack = unpack or nil\nunpack({})", "in Lua 5.4 it is `table.unpack`"),
+        ("return require('lists').pick(MOVES)", "`MOVES`"),
+    ] {
+        assert_has(&fault(&bot_with(body)), &[expected]);
+    }
+    let unrelated = "local unpack = table.unpack or unpack\nif DEBUG then end return ({}).x.y";
+    assert!(!fault(&bot_with(unrelated)).contains("global"));
 }
 
 #[test]

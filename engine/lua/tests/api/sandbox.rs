@@ -5,12 +5,90 @@ use crate::support::*;
 #[test]
 fn nothing_reaches_outside() {
     let body = r#"
-        print(io, debug, package, load, loadfile, dofile, os.execute, os.getenv, string.dump, ("").dump)
-        print(getmetatable(game), getmetatable(game:moves()[1]), getmetatable(_G))
-        print((pcall(require, "io")), (pcall(require, "../other")), (pcall(setmetatable, {}, { __gc = print })))"#;
-    let expected = format!("{}\nfalse\tfalse\tfalse\nfalse\tfalse\tfalse", ["nil"; 10].join("\t"));
+        print(getmetatable(game), debug.getmetatable(game), getmetatable(game:moves()[1]))
+        print((pcall(debug.setmetatable, game, {})), (pcall(debug.setmetatable, {}, { __gc = print })))
+        print((pcall(require, "../other")), (pcall(setmetatable, {}, { __gc = print })))
+        print(require("io") == io, package.loaded.os == os, load("return _G")() == _G, (load("\27LuaT", "", "b")))"#;
+    let expected = "false\tfalse\tfalse\nfalse\tfalse\nfalse\tfalse\ntrue\ttrue\ttrue\tnil";
     assert_eq!(printed(&empty_3x3(), body), expected);
     assert_has(thinker("\x1bLuaT", empty_3x3().game()).err().unwrap().message(), &["bytecode"]);
+}
+
+#[test]
+fn what_reaches_outside_says_so_and_says_what_to_use() {
+    for (call, advice) in [
+        ("io.open('saved', 'w')", "`game:memory()`"),
+        ("io.lines('saved')", "`game:memory()`"),
+        ("io.output('saved')", "`game:memory()`"),
+        ("os.remove('saved')", "`game:memory()`"),
+        ("dofile('other.lua')", "`require`"),
+        ("loadfile('other.lua')", "`require`"),
+        ("io.read()", "`game`"),
+        ("io.stdin:read()", "`game`"),
+        ("os.getenv('HOME')", "`options`"),
+        ("if os.getenv then end os.getenv('HOME')", "`options`"),
+        ("os.execute('true')", "`exec:command"),
+        ("io.popen('true')", "`exec:command"),
+        ("os.exit()", "return a move"),
+        ("package.loadlib('a.so', 'f')", "plugin"),
+        ("string.dump(function() end)", "`load` takes text"),
+        ("debug.sethook(print, 'l')", "`debug.traceback`"),
+        ("debug.getregistry()", "`debug.traceback`"),
+        ("debug.getlocal(1, 1)", "`debug.traceback`"),
+    ] {
+        let fault = choice(&bot_with(call), &empty_3x3(), 1, 1).unwrap_err();
+        assert_has(fault.message(), &["bot.lua:2: ", "outside the sandbox", advice]);
+    }
+}
+
+#[test]
+fn a_script_that_asks_whether_a_function_exists_goes_on_without_it() {
+    let body = "print(os.getenv and os.getenv('DEBUG'), io and select(2, io.open('book')))";
+    assert_has(&printed(&empty_3x3(), body), &["nil\t`io.open` reaches outside the sandbox"]);
+}
+
+#[test]
+fn debug_opens_only_the_scripts_own_functions() {
+    let body = r#"
+        local function mine() return game end
+        for _, library in ipairs({ _G, string, table, io, os, debug, coroutine, math, package }) do
+          for name, f in pairs(library) do
+            if type(f) == "function" then
+              assert(debug.getupvalue(f, 1) == nil and debug.setupvalue(f, 1, 0) == nil, name)
+              assert(not pcall(debug.upvaluejoin, mine, 1, f, 1) and not pcall(debug.upvaluejoin, f, 1, mine, 1))
+            end
+          end
+        end
+        local function callers()
+          for level = 0, 9 do
+            local info = debug.getinfo(level)
+            assert(not info or (info.func ~= nil) == (info.source == "@bot.lua"))
+          end
+          return ""
+        end
+        string.format("%s", setmetatable({}, { __tostring = callers }))
+        load(callers)
+        print(debug.getupvalue(mine, 1) == "game")"#;
+    assert_eq!(printed(&empty_3x3(), body), "true");
+}
+
+#[test]
+fn rules_have_no_clock_no_output_and_no_control_of_the_collector() {
+    let fault = |top: &str| rules(top, &Options::default()).err().unwrap().to_string();
+    for top in [
+        "os.time()",
+        "io.write('')",
+        "collectgarbage()",
+        "load('')",
+        "debug.traceback()",
+        "require('os')",
+    ] {
+        assert_has(&fault(top), &["rules.lua:1: ", "rules cannot use"]);
+    }
+    assert_has(&fault("require('math').random()"), &["games of chance"]);
+    let harmless = "assert(require('string') == string and not DEBUG) return ";
+    let text = file("benches/lua/plain_rules.lua");
+    rules(&format!("{harmless}(function() {text} end)()"), &Options::default()).unwrap();
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl<H: Host> Push for &'static Native<H> {
 }
 
 /// Runs a [`Native`]. Its error is raised from here, when no value is left to drop.
-unsafe extern "C-unwind" fn enter<H: Host>(state: *mut ffi::lua_State) -> c_int {
+pub(super) unsafe extern "C-unwind" fn enter<H: Host>(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: only a `Vm<H>` is given a `Native<H>`, which is this closure's upvalue.
     unsafe {
         let vm = Vm::<H>::of(state);

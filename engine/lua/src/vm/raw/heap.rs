@@ -7,8 +7,23 @@ use std::rc::Rc;
 
 use mlua::ffi;
 
-/// Before each block is room for a serial number, padded to keep the block's alignment.
-const HEADER: usize = 16;
+/// Before each block is room for this, which keeps the block's alignment. Only objects use it.
+#[repr(align(16))]
+struct Header {
+    serial: u64,
+    progress: Progress,
+}
+
+const HEADER: usize = size_of::<Header>();
+
+/// Where `next` is in a table.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// The last index that it gave, or 0.
+    pub place: Cell<u32>,
+    /// The list's length when the loop began, or one of the states in [`super::next`].
+    pub length: Cell<u32>,
+}
 
 #[derive(Default)]
 pub(super) struct Heap {
@@ -64,7 +79,16 @@ impl Heap {
     /// `address` is what `lua_topointer` gives for a live object of this heap, of the type `kind`.
     pub unsafe fn serial(&self, kind: c_int, address: *const c_void) -> u64 {
         // SAFETY: as the caller promises.
-        unsafe { *address.byte_sub(self.offsets[kind as usize].get()).cast() }
+        unsafe { (*address.byte_sub(self.offsets[kind as usize].get()).cast::<Header>()).serial }
+    }
+
+    /// # Safety
+    /// The index holds a table of this heap, which stays alive for as long as the result.
+    #[inline]
+    pub unsafe fn progress(&self, state: *mut ffi::lua_State, index: c_int) -> &Progress {
+        let offset = self.offsets[ffi::LUA_TTABLE as usize].get();
+        // SAFETY: as the caller promises.
+        unsafe { &(*ffi::lua_topointer(state, index).byte_sub(offset).cast::<Header>()).progress }
     }
 }
 
@@ -124,7 +148,8 @@ unsafe extern "C" fn allocate(
         if old == 0 && (ffi::LUA_TTABLE..=ffi::LUA_TTHREAD).contains(&(old_size as c_int)) {
             heap.last_serial.update(|last| last + 1);
             heap.last_header.set(header.addr());
-            header.cast::<u64>().write(heap.last_serial.get());
+            let serial = heap.last_serial.get();
+            header.cast::<Header>().write(Header { serial, progress: Progress::default() });
         }
         header.byte_add(HEADER)
     }

@@ -90,7 +90,7 @@ impl<H: Host> Call<'_, H> {
     }
 
     /// Gives a table's first key, or nil.
-    pub fn first_key(&self) -> Answer {
+    pub(super) fn first_key(&self) -> Answer {
         let mut least = None;
         self.push(None::<bool>);
         // SAFETY: the result's slot is under the key's, and keeps the least key's text alive.

@@ -1,6 +1,6 @@
 //! The parts that use Lua's C API directly. All of the crate's `unsafe` is in this module.
 //!
-//! - `call`, `slot`, `push` and `keys` pass values between Lua and Rust, millions of times in a
+//! - `call`, `slot`, `push`, `keys` and `next` pass values between Lua and Rust, millions of times in a
 //!   search. mlua's safe calls are too slow for that: see "Lua" in `docs/performance.md`.
 //! - `watchdog` sets a hook from a signal handler, because a permanent hook is too slow as well.
 //! - `heap` is the allocator. mlua has no way to tell the age of an object, and `pairs` needs it.
@@ -12,6 +12,7 @@
 mod call;
 mod heap;
 mod keys;
+mod next;
 mod push;
 mod slot;
 mod watchdog;
@@ -33,7 +34,7 @@ pub use watchdog::{on_stalled_rules, start_watchdog};
 use super::{Answer, Callback, Host, ScriptError, error, message};
 use crate::sandbox::Sources;
 
-const LIBRARIES: [(&CStr, ffi::lua_CFunction); 7] = [
+const LIBRARIES: [(&CStr, ffi::lua_CFunction); 8] = [
     (c"_G", ffi::luaopen_base),
     (c"coroutine", ffi::luaopen_coroutine),
     (c"math", ffi::luaopen_math),
@@ -41,6 +42,7 @@ const LIBRARIES: [(&CStr, ffi::lua_CFunction); 7] = [
     (c"table", ffi::luaopen_table),
     (c"utf8", ffi::luaopen_utf8),
     (c"debug", ffi::luaopen_debug),
+    (c"os", ffi::luaopen_os),
 ];
 
 pub struct Vm<H: Host> {
@@ -52,6 +54,8 @@ pub struct Vm<H: Host> {
     get_info: Function,
     /// Calls run in this coroutine, because its frames can still be read after any error.
     runner: RefCell<Thread>,
+    /// What the script has written since its last line ended.
+    pub(super) unfinished_line: RefCell<Vec<u8>>,
     in_call: Cell<bool>,
     search: Cell<Option<NonNull<Search<'static>>>>,
     /// The thread's CPU time when the watchdog first checked this call.
@@ -71,10 +75,10 @@ unsafe fn reserve(state: *mut ffi::lua_State, slots: c_int) {
 }
 
 impl<H: Host> Vm<H> {
-    /// The globals include `debug`, so replace them before a script is compiled.
+    /// The globals include `debug` and `os`, so replace them before a script is compiled.
     pub fn new(host: H, sources: Sources, memory_limit: usize) -> mlua::Result<Rc<Self>> {
         let state = State::new(memory_limit);
-        // SAFETY: no allocation fails yet. Only our own Lua uses `debug`, and only to read.
+        // SAFETY: no allocation fails yet. Only our own Lua has `debug`, and it changes nothing of a C function.
         let lua = unsafe {
             for (name, open) in LIBRARIES {
                 ffi::luaL_requiref(state.main, name.as_ptr(), open, 1);
@@ -89,6 +93,7 @@ impl<H: Host> Vm<H> {
             lua,
             host,
             sources,
+            unfinished_line: RefCell::default(),
             in_call: Cell::new(false),
             search: Cell::new(None),
             first_check: Cell::new(None),
@@ -149,6 +154,7 @@ impl<H: Host> Vm<H> {
                     self.heap.enforced.set(false);
                     status
                 });
+                frame(0).finish_line();
                 if status != ffi::LUA_OK || self.stopped.borrow().is_some() {
                     return Err(self.take_error(status, &frame(ffi::lua_gettop(state))));
                 }
