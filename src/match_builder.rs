@@ -163,6 +163,8 @@ impl<'a> MatchBuilder<'a> {
             let decorate = |plain, decorate: &Decorator| decorate(plain, bot);
             factories.insert(player.id, internal.decorate.iter().fold(factory(bot)?, decorate));
         }
+        let conditions = Conditions { learning: false, ..conditions };
+        let factory = |bot: &BotSpec| catalogue.bot_factory(bot, &variant, &conditions);
         let adviser = internal.adviser.as_ref().map(factory).transpose()?;
         let substitute = internal.substitute.as_ref().map(factory).transpose()?;
         setup.substitute = internal.substitute.map(|bot| bot.name);
@@ -176,7 +178,9 @@ impl<'a> MatchBuilder<'a> {
         let seated = order.iter().map(|&id| players[id].0.clone()).collect();
         let game = Match::new(Arc::clone(&variant), seated, setup)?;
 
-        bus.plug_background("bots", Some(BotAdapter::AHEAD), || {
+        let learns = factories.values().any(|factory| factory.learns());
+        let ahead = if learns { BotAdapter::AHEAD_TO_LEARN } else { BotAdapter::AHEAD };
+        bus.plug_background("bots", Some(ahead), || {
             let mut bots = BotAdapter::new(variant, factories);
             (bots.adviser, bots.substitute) = (adviser, substitute);
             bots

@@ -68,7 +68,9 @@ fn arguments() -> Vec<OsString> {
 fn builder() -> Option<EngineBuilder> {
     let mut builder = Engine::builder();
     builder.stock_mut().protocols.extend_from_slice(noughts_formats::PROTOCOLS);
-    builder.isolate(commands::check::task)
+    builder.isolate(|input| {
+        commands::train::task(input).unwrap_or_else(|| commands::check::task(input))
+    })
 }
 
 impl Cli {

@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
+use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
+use indicatif::{ProgressBar, ProgressStyle};
 use noughts_core::text::{printable, printable_lines};
 use noughts_core::{BotObserver, Error, Result};
 
@@ -51,6 +53,15 @@ pub fn note(text: &str) {
 
 pub fn warn(text: impl Display) {
     note(&format!("warning: {text}"));
+}
+
+/// Only on a terminal, and not among the lines of a log.
+pub fn progress_bar(seed: u64, games: u64) -> Option<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left, {msg}");
+    let bar = ProgressBar::new(games).with_style(style.ok()?).with_message(format!("seed {seed}"));
+    Some(bar)
+        .filter(|bar| !bar.is_hidden() && !tracing::dispatcher::has_been_set())
+        .inspect(|bar| bar.enable_steady_tick(Duration::from_millis(100)))
 }
 
 /// Rows of cells, each column as wide as its widest.

@@ -8,7 +8,7 @@ use noughts_core::{
     Variant, judge,
 };
 use noughts_host::{BotSpec, Catalogue};
-use noughts_sdk::{Move, Position};
+use noughts_sdk::{Move, Position, Seats};
 
 use crate::flags::{BotFlags, GameFlags};
 
@@ -98,6 +98,10 @@ impl BotFactory for Reproducible {
     fn reload(&self) -> Reload {
         self.inner.reload()
     }
+
+    fn learns(&self) -> bool {
+        self.inner.learns()
+    }
 }
 
 struct ReproducibleBot {
@@ -120,5 +124,9 @@ impl Bot for ReproducibleBot {
 
     fn end(&mut self, position: &Position, conclusion: &Conclusion) {
         self.inner.end(position, conclusion);
+    }
+
+    fn finish(&mut self, end: &Position, winners: Seats, observer: &dyn BotObserver) -> Result<()> {
+        self.inner.finish(end, winners, observer)
     }
 }

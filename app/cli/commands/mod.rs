@@ -34,6 +34,7 @@ commands! {
     audit,
     arena,
     report,
+    train,
     replay,
     profiles,
     new,

@@ -22,7 +22,7 @@ const WELCOME: &str = "\
 /// A Lua prompt with a `game` in it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  noughts repl 3x3\n  noughts repl connect4 --moves \"4 4 3\"\n  echo '#game:lines()' | noughts repl 4d"
+    after_help = "Examples:\n  noughts repl 3x3\n  noughts repl connect4 --moves \"4 4 3\"\n  echo '#game:lines()' | noughts repl 4d\n  noughts repl 3x3 --memory mybot.lua"
 )]
 pub struct Args {
     /// A name from `noughts list`, or a TOML file
@@ -36,6 +36,10 @@ pub struct Args {
 
     #[command(flatten)]
     bots: BotFlags,
+
+    /// Give `game:memory()` what this Lua bot has learnt. Changes to it are not kept
+    #[arg(long, value_name = "BOT")]
+    memory: Option<String>,
 }
 
 pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
@@ -45,11 +49,16 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     // Each line gets what a bot with no limits of its own would get for a move.
     let budget = catalogue.bot("random")?.budget(&args.bots.conditions());
     let mut seeds = Rng(args.bots.seed_or_random());
+    let memory = args.memory.map(|bot| catalogue.read_memory(&catalogue.bot(&bot)?, &variant));
     let env = BotEnv {
         notation: variant.notation.clone(),
         seed: seeds.next_u64(),
         helpers: (!args.bots.no_helpers).then(|| catalogue.lua_helpers()),
         print: Arc::new(output::note),
+        seat: position.turn().unwrap_or_default(),
+        memory: memory.transpose()?.unwrap_or_default(),
+        learning: false,
+        stall_message: None,
     };
     let (mut repl, mut input, mut typed) =
         (Repl::new(position, env)?, Input::open()?, String::new());

@@ -6,5 +6,6 @@ pub mod audit;
 mod deprecated;
 mod perft;
 pub mod stats;
+pub mod train;
 
 pub use perft::perft;

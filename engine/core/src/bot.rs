@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use noughts_sdk::{Move, Position, Report, Seat};
+use noughts_sdk::{Move, Position, Report, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
 use crate::fields::ReportFields;
@@ -24,6 +24,18 @@ pub trait BotFactory: Send + Sync {
     /// Takes up a change to the bot's file. It is quick when there is none.
     fn reload(&self) -> Reload {
         Reload::Unchanged
+    }
+
+    /// Whether its bots keep what they learn, and so need [`Bot::finish`].
+    #[doc(hidden)]
+    fn learns(&self) -> bool {
+        false
+    }
+
+    /// Stands for the memory that its bots start with, if they have one.
+    #[doc(hidden)]
+    fn memory_digest(&self) -> Option<&str> {
+        None
     }
 }
 
@@ -61,6 +73,12 @@ pub trait Bot {
 
     /// Tells it the result.
     fn end(&mut self, _position: &Position, _conclusion: &Conclusion) {}
+
+    /// Lets it learn from a game that is over. Only a bot of a factory that learns is asked.
+    #[doc(hidden)]
+    fn finish(&mut self, _end: &Position, _winners: Seats, _: &dyn BotObserver) -> Result<()> {
+        Ok(())
+    }
 
     /// Becomes a fresh bot for any seat of the game with this seed, if that is quicker than making
     /// one. If not, it must be dropped.
@@ -155,6 +173,13 @@ impl Budget {
     pub const GRACE: Duration = Duration::from_millis(250);
     /// Loading has this time of its own.
     pub const LOADING: Duration = Duration::from_secs(2);
+
+    /// For [`Bot::finish`], which has at least as long as loading does, and no limit on nodes.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_finish(self) -> Self {
+        Self { seconds: self.seconds.max(Self::LOADING.as_secs_f64()), nodes: None, ..self }
+    }
 
     /// The forfeit of a bot that had this many seconds for a move, and took longer.
     pub fn exceeded(seconds: f64) -> Error {

@@ -7,6 +7,7 @@ mod files;
 mod home;
 #[allow(unsafe_code)]
 mod library;
+mod memory;
 mod options;
 pub mod outside;
 mod player;
@@ -19,8 +20,9 @@ mod worker;
 pub use catalogue::{Catalogue, Listing, Origin, Stock};
 pub use files::{check_output, note_input, read_text, read_text_from, unwritable};
 pub use home::Home;
+pub use memory::Learning;
 pub use options::describe_kind;
 pub use player::{BotSpec, Conditions, Limits, PlayerSpec, Timer, Timing, is_bot_file, tell_apart};
 pub use settings::Settings;
 pub use variant::VariantSpec;
-pub use worker::{Task, Workers, is_worker, serve, with_hang_check};
+pub use worker::{Task, TaskObserver, Workers, is_worker, serve, with_hang_check};

@@ -45,7 +45,7 @@ pub(crate) struct Process {
     input: Option<ChildStdin>,
     output: Pipe<ChildStdout>,
     errors: Pipe<ChildStderr>,
-    unsent: Vec<u8>,
+    unsent: VecDeque<u8>,
     received: VecDeque<Line>,
     /// The last read stopped at its limit, so there may be more that a wait would not notice.
     is_busy: bool,
@@ -77,6 +77,10 @@ impl Process {
         })
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Starts the clock for one request, and a fresh allowance of output.
     pub(crate) fn timer(&mut self, seconds: f64, timing: Timing) -> Timer {
         self.printed = 0;
@@ -85,8 +89,8 @@ impl Process {
 
     /// Never blocks: what the pipe has no room for goes out during [`Process::receive`].
     pub(crate) fn send(&mut self, line: &str) {
-        self.unsent.extend_from_slice(line.as_bytes());
-        self.unsent.push(b'\n');
+        self.unsent.extend(line.as_bytes());
+        self.unsent.push_back(b'\n');
         self.flush();
     }
 
@@ -215,11 +219,11 @@ impl Process {
 
     fn flush(&mut self) {
         while !self.unsent.is_empty() {
-            match self.input.as_mut().map(|input| input.write(&self.unsent)) {
+            match self.input.as_mut().map(|input| input.write(self.unsent.as_slices().0)) {
                 Some(Ok(written)) => drop(self.unsent.drain(..written)),
                 Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => return,
                 // It has stopped reading. Whether it still answers shows on its output.
-                _ => (self.input, self.unsent) = (None, Vec::new()),
+                _ => (self.input, self.unsent) = (None, VecDeque::new()),
             }
         }
     }

@@ -174,7 +174,7 @@ impl Catalogue {
         })
     }
 
-    fn rules_plugin(&self, source: &RulesSource) -> Result<Plugin> {
+    pub(crate) fn rules_plugin(&self, source: &RulesSource) -> Result<Plugin> {
         match source {
             RulesSource::Script(script) => {
                 noughts_lua::rules(script, self.lua_library()).map_err(Error::of_rules)

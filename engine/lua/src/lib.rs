@@ -11,6 +11,7 @@ mod sandbox;
 mod vm;
 
 pub use bot::{BotEnv, Helper, HelperFactory, Helpers, Repl, Reply, bot, bot_warnings};
+pub use bot::{Learner, Memory, SharedMemory, learner};
 pub use rules::{on_rules_warning, rules, rules_warnings};
 pub use sandbox::check_syntax;
 pub use vm::{on_stalled_rules, start_watchdog};

@@ -60,6 +60,11 @@ pub fn kill_group(child: &Child) {
     let _ = rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL);
 }
 
+/// Asks a child that has not been waited for to end, as Ctrl-C would.
+pub fn interrupt(child: u32) {
+    Pid::from_raw(child as i32).map(|child| rustix::process::kill_process(child, Signal::INT));
+}
+
 /// The CPU time of a running process, where the platform tells it.
 #[cfg(target_os = "linux")]
 pub fn cpu_time(process: u32) -> Option<Duration> {

@@ -18,6 +18,7 @@ const LONGEST_NAME: usize = 64;
 const EXAMPLES: &str = "\
 Examples:
   noughts new bot mybot
+  noughts new bot student --learn
   noughts new variant five
   noughts new rules mygame
   noughts new plugin mine --rules --c";
@@ -32,6 +33,10 @@ pub struct Args {
 
     /// Letters, digits, `-` and `_`
     name: String,
+
+    /// For a bot: one that learns, for `noughts train`
+    #[arg(long)]
+    learn: bool,
 
     /// For a plugin: rules, not a strategy
     #[arg(long)]
@@ -61,6 +66,8 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let catalogue = engine.catalogue();
     if (args.rules || args.c) && args.kind != Kind::Plugin {
         return Err(Error::bad_input("`--rules` and `--c` are for `noughts new plugin`"));
+    } else if args.learn && args.kind != Kind::Bot {
+        return Err(Error::bad_input("`--learn` is for `noughts new bot`"));
     }
     let name = checked_name(&args)?;
     if args.kind == Kind::Plugin
@@ -71,6 +78,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
         ));
     }
     let starter = match args.kind {
+        Kind::Bot if args.learn => Starter::learner(name),
         Kind::Bot => Starter::bot(name),
         Kind::Rules => Starter::rules(name),
         Kind::Variant => Starter::variant(name),

@@ -32,6 +32,16 @@ impl Starter {
         Self { files: vec![(file, template!("bot.lua", name))], next }
     }
 
+    pub(super) fn learner(name: &str) -> Self {
+        let file = format!("{name}.lua");
+        let next = vec![
+            (format!("noughts train 3x3 {file} --against random"), "watch it learn"),
+            (format!("noughts play 3x3 -p human -p {file} --learn"), "teach it yourself"),
+            (format!("noughts repl 3x3 --memory {file}"), "look into `game:memory()`"),
+        ];
+        Self { files: vec![(file, template!("learner.lua", name))], next }
+    }
+
     pub(super) fn variant(name: &str) -> Self {
         let file = format!("{name}.toml");
         let next = vec![

@@ -72,6 +72,10 @@ pub struct Args {
     #[arg(long)]
     no_save: bool,
 
+    /// Lua bots learn from these games, and keep it in their memory
+    #[arg(long)]
+    learn: bool,
+
     /// Continue the last unfinished game; a -p for every seat changes its players
     #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves"])]
     resume: bool,

@@ -45,7 +45,7 @@ pub(super) fn play(engine: &Engine, context: &Context, plan: &Plan) -> Result<()
     let own = &mut game.internal;
     (own.players, own.run_for) = (players, run_for);
     (own.setup.seats_fixed, own.setup.opening) = (setup.seats_fixed, plan.opening.clone());
-    own.conditions = Conditions { reloads: true, ..setup.bots.conditions() };
+    own.conditions = Conditions { reloads: true, learning: args.learn, ..setup.bots.conditions() };
     own.decorate = Some(Box::new(|factory, bot| {
         Arc::new(Reproducible::new(factory, bot, variant, &setup.variant, &flags))
     }));

@@ -7,8 +7,9 @@ use std::time::Instant;
 use noughts_sdk::{Position, Report};
 
 use crate::{
-    Ahead, Answer, Bot, BotFactory, BotObserver, Command, Event, Listener, Notice, PlayerId,
-    Publisher, Reload, Result, Seating, Sender, Table, Throttle, Tracker, Turn, TurnId, Variant,
+    Ahead, Answer, Bot, BotFactory, BotObserver, Command, Conclusion, Event, Listener, Notice,
+    Player, PlayerId, Publisher, Reason, Reload, Result, Seating, Sender, Table, Throttle, Tracker,
+    Turn, TurnId, Variant,
 };
 
 /// A background listener that answers the bots' turns, and [`Notice::HintWanted`].
@@ -30,6 +31,12 @@ impl BotAdapter {
     /// No game is announced until its bots are known to start.
     pub const AHEAD: Ahead =
         Ahead { of: |event| matches!(event, Event::Started(_)), doing: "Starting the bots..." };
+
+    /// Nor is a result, until the bots have learnt from it.
+    pub const AHEAD_TO_LEARN: Ahead = Ahead {
+        of: |event| matches!(event, Event::Started(_) | Event::Ended { .. }),
+        doing: "Waiting for the bots...",
+    };
 
     /// With the factory of each player that is a bot.
     pub fn new(variant: Arc<Variant>, factories: BTreeMap<PlayerId, Arc<dyn BotFactory>>) -> Self {
@@ -106,6 +113,38 @@ impl BotAdapter {
         Ok((bot, answer))
     }
 
+    /// Tells the bots the result, and lets them learn from it. One that has forfeited learns nothing.
+    fn end(&mut self, table: &Table, conclusion: &Conclusion, bus: &Publisher) {
+        let forfeited =
+            if let Reason::Forfeit { seat, .. } = conclusion.reason { Some(seat) } else { None };
+        let (mut bots, mut learners) = (std::mem::take(&mut self.bots), Vec::new());
+        let warn = |name: &str, error| {
+            bus.notice(Notice::Failed(format!("{name} has not learnt from this game: {error}")));
+        };
+        for (seat, Player { id, name, .. }) in table.players.iter().enumerate() {
+            let learns =
+                |factory: &&Arc<dyn BotFactory>| factory.learns() && forfeited != Some(seat);
+            let Some(factory) = self.factories.get(id).filter(learns) else { continue };
+            // It may not have moved since the start, an undo or a reload.
+            let observer = Relay { is_needed: true, ..Relay::new(name, 0, bus) };
+            let seating =
+                Seating { seat, names: &table.names(), seed: table.seed, observer: &observer };
+            match bots.remove(id).map_or_else(|| factory.begin(&seating), Ok) {
+                Ok(bot) => learners.push((bot, observer)),
+                Err(error) => warn(name, error),
+            }
+        }
+        if bots.is_empty() && learners.is_empty() {
+            return;
+        }
+        let Ok(end) = self.catch_up() else { return };
+        bots.values_mut().for_each(|bot| bot.end(end, conclusion));
+        for (bot, observer) in &mut learners {
+            let finished = bot.finish(end, conclusion.winners, observer);
+            finished.unwrap_or_else(|error| warn(observer.name, error));
+        }
+    }
+
     fn catch_up(&mut self) -> Result<&Position> {
         let known = self.position.take();
         let mut position = known.map_or_else(|| Position::start(&self.variant.game), Ok)?;
@@ -130,12 +169,7 @@ impl Listener for BotAdapter {
                 _ => {}
             },
             Event::Turn(turn) if !bus.is_outdated() => self.answer(&table, turn, bus),
-            Event::Ended { conclusion, .. } if !self.bots.is_empty() => {
-                let mut bots = std::mem::take(&mut self.bots);
-                if let Ok(position) = self.catch_up() {
-                    bots.values_mut().for_each(|bot| bot.end(position, conclusion));
-                }
-            }
+            Event::Ended { conclusion, .. } => self.end(&table, conclusion, bus),
             _ => {}
         }
     }
@@ -164,17 +198,19 @@ struct Relay<'a> {
     turn: TurnId,
     bus: &'a Publisher,
     reports: Throttle,
+    /// Its work matters even if the game has moved on.
+    is_needed: bool,
 }
 
 impl<'a> Relay<'a> {
     fn new(name: &'a str, turn: TurnId, bus: &'a Publisher) -> Self {
-        Self { name, turn, bus, reports: Throttle::default() }
+        Self { name, turn, bus, reports: Throttle::default(), is_needed: false }
     }
 }
 
 impl BotObserver for Relay<'_> {
     fn cancelled(&self) -> bool {
-        self.bus.is_outdated()
+        !self.is_needed && self.bus.is_outdated()
     }
 
     fn report(&self, report: Report) {

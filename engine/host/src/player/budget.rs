@@ -50,6 +50,8 @@ pub struct Conditions {
     pub no_helpers: bool,
     /// A script is read again when its file changes.
     pub reloads: bool,
+    /// Scripts keep what they learn, and it is saved after each game.
+    pub learning: bool,
     /// In bytes, in place of the default.
     pub memory: Option<usize>,
     /// A limit from outside, which not even the PLAYER text beats.

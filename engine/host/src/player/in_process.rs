@@ -1,12 +1,9 @@
-//! A strategy or a script that runs in this process.
+//! A strategy that runs in this process.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Budget, Result, Script, Seating, Variant, seeds,
-};
-use noughts_lua::{BotEnv, Helpers};
+use noughts_core::{Answer, Bot, BotFactory, BotObserver, Budget, Result, Seating, Variant, seeds};
 use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
 
 use super::{BotSpec, Timer, Timing};
@@ -47,41 +44,10 @@ impl BotFactory for StrategyFactory {
     }
 }
 
-/// For an engine with no workers.
-pub(super) struct ScriptFactory {
-    pub(super) script: Script,
-    pub(super) options: Vec<Field>,
-    pub(super) helpers: Option<Helpers>,
-    pub(super) variant: Arc<Variant>,
-    pub(super) budget: Budget,
-}
-
-impl BotFactory for ScriptFactory {
-    fn begin(&self, &Seating { seed, observer, .. }: &Seating) -> Result<Box<dyn Bot>> {
-        noughts_lua::start_watchdog().map_err(|cause| noughts_core::Error::no_thread(&cause))?;
-        let (sender, printed) = std::sync::mpsc::sync_channel(1000);
-        let print = Arc::new(move |text: &str| drop(sender.try_send(text.to_owned())));
-        let (notation, helpers) = (self.variant.notation.clone(), self.helpers.clone());
-        let plugin = noughts_lua::bot(&self.script, BotEnv { notation, seed, helpers, print });
-        let bot = plugin.map_err(Into::into).and_then(|plugin| {
-            SupervisedBot::held(
-                &plugin,
-                &self.options,
-                &self.variant,
-                self.budget,
-                seed,
-                Timing::Wall,
-            )
-        });
-        printed.try_iter().for_each(|text| observer.print(&text));
-        Ok(Box::new(bot?))
-    }
-}
-
 /// Gives a thinker its budget.
 pub(crate) struct SupervisedBot {
     thinker: Thinker,
-    budget: Budget,
+    pub(super) budget: Budget,
     /// The game's own.
     seed: u64,
     /// The clock by which it can be late, unless it is trusted.
@@ -109,40 +75,52 @@ impl SupervisedBot {
         let thinker = plugin.create_thinker(&variant.game, &options)?;
         Ok(Self::new(thinker, budget, seed, Some(timing)))
     }
-}
 
-impl Bot for SupervisedBot {
-    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
-        let Budget { seconds, nodes, threads, memory } = self.budget;
-        let number = position.history().len() + 1;
-        let is_timed = self.untimed_moves == 0 || tracing::level_enabled!(tracing::Level::INFO);
-        let _span = is_timed.then(|| tracing::info_span!("search", number).entered());
+    /// Gives the result of one call, its last report and its time.
+    #[inline]
+    pub(super) fn supervise<T>(
+        &mut self,
+        Budget { seconds, nodes, threads, memory }: Budget,
+        position: &Position,
+        observer: &dyn BotObserver,
+        call: impl FnOnce(&mut Thinker, &Search) -> noughts_sdk::Result<T>,
+    ) -> Result<(T, Report, Duration)> {
         let (timer, last_report) = Default::default();
         let mut supervisor =
             Supervision { seconds, held_to: self.held_to, timer, observer, last_report };
-        if is_timed {
+        if self.untimed_moves == 0 {
             supervisor.timer();
         }
         let seed = seeds::for_move(self.seed, position.history().len());
         let search = Search { seed, nodes, threads, memory, supervisor: &supervisor };
-        let mv = self.thinker.choose(position, &search)?;
-        let mut report = Report::default();
-        if let Some(timer) = supervisor.timer.get() {
-            self.last_time = timer.used();
-            let is_instant = self.held_to.is_none() && self.last_time < INSTANT;
-            self.untimed_moves = if is_instant { UNTIMED_MOVES } else { 0 };
-            report = *supervisor.last_report.get_mut().unwrap_or_else(PoisonError::into_inner);
-            tracing::debug!(
-                nodes = report.nodes,
-                depth = report.depth,
-                score = report.score,
-                "searched"
-            );
-        } else {
+        let result = call(&mut self.thinker, &search)?;
+        let Some(timer) = supervisor.timer.get() else {
             self.untimed_moves -= 1;
-        }
-        let mut answer = Answer::new(mv, report, self.last_time);
-        answer.limit = self.held_to.map(|_| Duration::from_secs_f64(seconds));
+            return Ok((result, Report::default(), self.last_time));
+        };
+        self.last_time = timer.used();
+        let is_instant = self.held_to.is_none() && self.last_time < INSTANT;
+        self.untimed_moves = if is_instant { UNTIMED_MOVES } else { 0 };
+        let report = *supervisor.last_report.get_mut().unwrap_or_else(PoisonError::into_inner);
+        Ok((result, report, self.last_time))
+    }
+}
+
+impl Bot for SupervisedBot {
+    fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
+        let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
+        let (mv, report, time) =
+            self.supervise(self.budget, position, observer, |thinker, search| {
+                thinker.choose(position, search)
+            })?;
+        tracing::debug!(
+            nodes = report.nodes,
+            depth = report.depth,
+            score = report.score,
+            "searched"
+        );
+        let mut answer = Answer::new(mv, report, time);
+        answer.limit = self.held_to.map(|_| Duration::from_secs_f64(self.budget.seconds));
         Ok(answer)
     }
 

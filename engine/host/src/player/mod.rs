@@ -5,6 +5,7 @@ mod file;
 mod helpers;
 mod in_process;
 mod names;
+mod script;
 mod signals;
 mod spec;
 mod text;
@@ -13,15 +14,18 @@ mod timer;
 use std::sync::Arc;
 
 pub use budget::{Conditions, Limits};
+use in_process::StrategyFactory;
 pub(crate) use in_process::SupervisedBot;
-use in_process::{ScriptFactory, StrategyFactory};
 pub use names::tell_apart;
-use noughts_core::{BotFactory, Result, Variant};
+use noughts_core::{BotFactory, Error, Result, Variant};
+pub(crate) use script::ScriptBot;
+use script::ScriptFactory;
 use signals::SignalCheck;
 pub(crate) use spec::BotCode;
 pub use spec::{BotSpec, PlayerSpec, is_bot_file};
 pub use timer::{Timer, Timing};
 
+use crate::memory::{BotMemory, Learning, LearningFactory, Saving};
 use crate::worker::{Code, WorkerFactory};
 use crate::{Catalogue, Origin};
 
@@ -35,9 +39,12 @@ impl Catalogue {
     ) -> Result<Arc<dyn BotFactory>> {
         let budget = bot.budget(conditions);
         let checked = |inner| Arc::new(SignalCheck { inner, variant: Arc::clone(variant) });
-        let in_worker =
-            |workers, code| WorkerFactory::new(self, workers, code, bot, variant, conditions);
-        Ok(match (&bot.code, &self.workers) {
+        let saving = conditions.learning.then_some(Saving::AfterEachGame);
+        let memory = self.bot_memory(bot, variant, saving)?;
+        let in_worker = |workers, code| {
+            WorkerFactory::new(self, workers, code, bot, variant, conditions, memory.clone())
+        };
+        let inner: Arc<dyn BotFactory> = match (&bot.code, &self.workers) {
             (BotCode::Strategy { plugin, origin: Origin::File(path) }, Some(workers)) => {
                 bot.checked_options(plugin.manifest())?;
                 checked(Arc::new(in_worker(workers, Code::Library(path.clone()))?))
@@ -48,16 +55,40 @@ impl Catalogue {
             (BotCode::Strategy { plugin, .. }, _) => {
                 Arc::new(StrategyFactory::new(bot, plugin, variant, budget)?)
             }
-            (BotCode::Script { script, .. }, None) => Arc::new(ScriptFactory {
-                script: script.clone(),
-                options: bot.options.clone(),
-                helpers: (!conditions.no_helpers).then(|| self.lua_helpers()),
-                variant: Arc::clone(variant),
-                budget,
-            }),
+            (BotCode::Script { script, .. }, None) => {
+                Arc::new(ScriptFactory::new(self, script, bot, variant, conditions, &memory)?)
+            }
             (BotCode::Outside(outside), _) => {
                 checked(outside.bot_factory(bot, variant, conditions)?)
             }
-        })
+        };
+        let BotMemory::Learning(learning) = memory else { return Ok(inner) };
+        Ok(Arc::new(LearningFactory { inner, learning }))
+    }
+
+    /// Sets a script up for training. It runs in this process, since a message for each move would
+    /// take most of the time. So call this in a worker, and [`Learning::save`] at the end.
+    pub fn learner(
+        &self,
+        bot: &BotSpec,
+        variant: &Arc<Variant>,
+        conditions: &Conditions,
+    ) -> Result<(impl BotFactory + use<>, Arc<Learning>)> {
+        let memory = self.bot_memory(bot, variant, Some(Saving::AtIntervals))?;
+        let (BotCode::Script { script, .. }, BotMemory::Learning(learning)) = (&bot.code, &memory)
+        else {
+            let advice = "`noughts new bot NAME --learn` writes one";
+            let why = format!("{} is not a Lua bot, and only those learn; {advice}", bot.name);
+            return Err(Error::bad_input(why));
+        };
+        let mut inner = ScriptFactory::new(self, script, bot, variant, conditions, &memory)?;
+        let stalled = format!(
+            "{}: it is stuck in one call to Lua's library, such as a slow `string.match`\n{} is as it was when last saved.",
+            script.name,
+            learning.path().display()
+        );
+        (inner.timing, inner.stall_message) = (conditions.timing, Some(stalled.into()));
+        let (inner, learning) = (Arc::new(inner), Arc::clone(learning));
+        Ok((LearningFactory { inner, learning: Arc::clone(&learning) }, learning))
     }
 }

@@ -1,6 +1,8 @@
 //! Starts workers, asks them, and keeps idle ones so that a new game need not start a process.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -22,16 +24,23 @@ pub(super) struct Worker {
     process: Process,
     /// The one that it has loaded.
     pub(super) variant: Option<Arc<Variant>>,
+    /// The size of each memory that it has for that variant, by digest.
+    pub(super) memories: BTreeMap<String, usize>,
+    /// What its bot has changed in its memory, since this was last taken.
+    pub(super) changes: String,
     /// Native code may leave anything behind, so a worker that has run some serves no other bot.
     library: Option<PathBuf>,
 }
 
 impl Workers {
     /// An idle worker that does not fit is ended, so there are never more than were once in use.
-    pub(super) fn take(&self, library: Option<&Path>) -> Result<Worker> {
+    pub(super) fn take(&self, library: Option<&Path>, memory: Option<&str>) -> Result<Worker> {
         let found = {
             let mut idle = self.idle();
-            let fitting = idle.iter().rposition(|worker| worker.library.as_deref() == library);
+            let has_memory =
+                |worker: &Worker| memory.is_some_and(|it| worker.memories.contains_key(it));
+            let fits = |worker: &Worker| worker.library.as_deref() == library;
+            let fitting = idle.iter().rposition(has_memory).or_else(|| idle.iter().rposition(fits));
             fitting.or(idle.first().map(|_| 0)).map(|index| idle.remove(index))
         };
         if let Some(mut worker) = found
@@ -71,10 +80,12 @@ impl Workers {
 
 impl Catalogue {
     /// Runs the program's [`super::Task`] in a fresh worker. A crash or a hang is the rules' fault,
-    /// since they are all the foreign code that runs there.
+    /// since they are all the native code from elsewhere that runs there.
     pub fn run_task(&self, input: String, observer: &dyn BotObserver) -> Result<String> {
         self.workers.as_ref().ok_or_else(|| Error::system("this engine has no workers"))?;
-        match Worker::start()?.ask(&Request::Task(input), f64::INFINITY, Timing::Wall, observer) {
+        let mut worker = Worker::start()?;
+        let observer = &Interrupter { observer, worker: worker.process.id(), told: false.into() };
+        match worker.ask(&Request::Task(input), f64::INFINITY, Timing::Wall, observer) {
             Ok(Reply::Done(output)) => Ok(output),
             Ok(Reply::Failed(error)) | Err(NoReply::Signalled(error)) => Err(error),
             Err(NoReply::Gone(exit)) => {
@@ -87,6 +98,30 @@ impl Catalogue {
     }
 }
 
+/// A task that is cancelled gets the signal of Ctrl-C, so that it can save its work and reply.
+struct Interrupter<'a> {
+    observer: &'a dyn BotObserver,
+    worker: u32,
+    told: AtomicBool,
+}
+
+impl BotObserver for Interrupter<'_> {
+    fn cancelled(&self) -> bool {
+        if self.observer.cancelled() && !self.told.swap(true, Relaxed) {
+            noughts_platform::process::interrupt(self.worker);
+        }
+        false
+    }
+
+    fn report(&self, report: noughts_sdk::Report) {
+        self.observer.report(report);
+    }
+
+    fn print(&self, text: &str) {
+        self.observer.print(text);
+    }
+}
+
 impl Worker {
     pub(super) fn start() -> Result<Self> {
         let process = noughts_platform::process::this_program().and_then(|mut command| {
@@ -95,7 +130,8 @@ impl Worker {
         });
         let failed = |error| Error::io(&error, "a worker process could not be started");
         let process = process.map_err(|error| Error::system(failed(error).message))?;
-        Ok(Self { process, variant: None, library: None })
+        let (variant, memories, changes, library) = Default::default();
+        Ok(Self { process, variant, memories, changes, library })
     }
 
     /// After anything but `Done` or `Chosen`, nobody knows what state the worker is in.
@@ -118,6 +154,7 @@ impl Worker {
             let garbled = |_| NoReply::Gone("sent a reply that cannot be read".to_owned());
             match serde_json::from_str(&line).map_err(garbled)? {
                 Reply::Print(text) => self.process.print(&text, observer),
+                Reply::Changes(part) => self.changes += &part,
                 Reply::Progress(answer) => observer.report(answer.report),
                 Reply::Deadline(seconds) => {
                     timer = self.process.timer(seconds.unwrap_or(f64::INFINITY), timing)

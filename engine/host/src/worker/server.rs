@@ -1,21 +1,25 @@
 //! The worker's side.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use noughts_core::{Answer, Bot, BotObserver, Error, Result, Throttle, Variant};
-use noughts_lua::{BotEnv, Helpers};
-use noughts_sdk::{Move, Position, Report, Rng};
+use noughts_lua::{BotEnv, Helpers, SharedMemory};
+use noughts_sdk::{Position, Report, Rng, Seat, Seats};
 
-use super::protocol::{ARGUMENT, BotOrder, Code, Reply, Request, VARIABLE};
-use crate::player::SupervisedBot;
+use super::protocol::{ARGUMENT, BotOrder, Code, Reply, Request, Update, VARIABLE};
+use crate::player::{ScriptBot, SupervisedBot};
 use crate::{Catalogue, Stock, Timer, Timing};
 
 /// Longer than a rules script may hang, since Lua's own report has the line.
 const HANG_SECONDS: f64 = 8.0;
 /// The CPU time for each half of [`Request::Exercise`].
 const EXERCISE_SECONDS: f64 = 0.2;
+
+/// Escaped as JSON, this much still fits in a line.
+const CHANGES_PER_REPLY: usize = 256 << 10;
 
 static PARENT: OnceLock<Mutex<File>> = OnceLock::new();
 
@@ -57,6 +61,24 @@ pub fn with_hang_check<T>(work: impl FnOnce(&dyn Fn()) -> T) -> T {
     result
 }
 
+/// In a [`Task`]: passes reports and output on to the observer of [`Catalogue::run_task`].
+#[derive(Default)]
+pub struct TaskObserver(Throttle);
+
+impl BotObserver for TaskObserver {
+    fn report(&self, report: Report) {
+        if self.0.is_due() {
+            send(&Reply::Progress(Answer::new(0, report, Default::default())));
+            // This renews the allowance of output.
+            send(&Reply::Deadline(None));
+        }
+    }
+
+    fn print(&self, text: &str) {
+        send(&Reply::Print(text.to_owned()));
+    }
+}
+
 fn send(reply: &Reply) {
     if let (Some(parent), Ok(line)) = (PARENT.get(), serde_json::to_string(reply)) {
         let mut parent = parent.lock().unwrap_or_else(PoisonError::into_inner);
@@ -79,10 +101,29 @@ fn answer(
             let catalogue = Catalogue::new(stock.clone(), None, library.as_slice())?;
             let (variant, helpers) = (catalogue.rebuild(&recipe)?, catalogue.lua_helpers());
             let position = Position::start(&variant.game)?;
-            *session = Some(Session { catalogue, helpers, variant, position, bot: None });
+            let (bot, memories, learning) = Default::default();
+            *session =
+                Some(Session { catalogue, helpers, variant, position, bot, memories, learning });
         }
-        (Request::Begin { bot, seed }, Some(session)) => session.begin(bot, seed)?,
-        (Request::Choose { keep, moves }, Some(session)) => return session.choose(keep, moves),
+        (Request::Memory { snapshot, alone }, Some(session)) => {
+            (session.bot, session.learning) = (None, None);
+            session.memories.retain(|_, _| !alone);
+            session.memories.insert(snapshot.digest.clone(), snapshot.open()?);
+        }
+        (Request::Begin { bot, seed, seat, memory, learning, changes }, Some(session)) => {
+            let memory = memory.and_then(|digest| session.memories.get(&digest).cloned());
+            let memory = memory.unwrap_or_default();
+            memory.lock().roll_back();
+            session.learning = learning.then(|| memory.clone());
+            session.exchange(&changes, |session| session.begin(bot, seed, seat, memory))?
+        }
+        (Request::Choose(update), Some(session)) => {
+            let answer = session.call(update, |bot, position, parent| bot.choose(position, parent));
+            return answer.map(Reply::Chosen);
+        }
+        (Request::Finish(update, winners), Some(session)) => {
+            session.call(update, |bot, end, parent| bot.finish(end, Seats(winners), parent))?
+        }
         (Request::Exercise(moves), Some(session)) => exercise(session.variant.committed(&moves)?)?,
         (_, None) => return Err(Error::system("the worker was given no variant")),
     }
@@ -94,38 +135,78 @@ struct Session {
     helpers: Helpers,
     variant: Variant,
     position: Position,
-    bot: Option<SupervisedBot>,
+    bot: Option<Box<dyn Bot>>,
+    /// By digest.
+    memories: BTreeMap<String, SharedMemory>,
+    /// The one that the bot learns into.
+    learning: Option<SharedMemory>,
 }
 
 impl Session {
-    fn begin(&mut self, order: BotOrder, seed: u64) -> Result<()> {
+    fn begin(
+        &mut self,
+        order: BotOrder,
+        seed: u64,
+        seat: Seat,
+        memory: SharedMemory,
+    ) -> Result<()> {
         self.bot = None;
-        let plugin = match &order.code {
-            // It has loaded in the main process, so its file has changed since.
+        let (BotOrder { code, options, budget, timing, helpers }, variant) = (order, &self.variant);
+        self.bot = Some(match code {
             Code::Library(path) => {
-                self.catalogue.load_library(path).map_err(|error| Error::system(error.message))?
+                // It has loaded in the main process, so its file has changed since.
+                let plugin = self.catalogue.load_library(&path);
+                let plugin = plugin.map_err(|error| Error::system(error.message))?;
+                Box::new(SupervisedBot::held(&plugin, &options, variant, budget, seed, timing)?)
             }
             Code::Script(script) => {
-                let helpers = order.helpers.then(|| self.helpers.clone());
-                let print = Arc::new(|text: &str| send(&Reply::Print(text.to_owned())));
-                let notation = self.variant.notation.clone();
-                noughts_lua::bot(script, BotEnv { notation, seed, helpers, print })?
+                let env = BotEnv {
+                    notation: variant.notation.clone(),
+                    seed,
+                    helpers: helpers.then(|| self.helpers.clone()),
+                    print: Arc::new(|text: &str| send(&Reply::Print(text.to_owned()))),
+                    seat,
+                    memory,
+                    learning: self.learning.is_some(),
+                    stall_message: None,
+                };
+                Box::new(ScriptBot::load(&script, env, &options, variant, budget, timing)?)
             }
-        };
-        let BotOrder { options, budget, timing, .. } = order;
-        self.bot =
-            Some(SupervisedBot::held(&plugin, &options, &self.variant, budget, seed, timing)?);
+        });
         Ok(())
     }
 
-    fn choose(&mut self, keep: usize, moves: Vec<Move>) -> Result<Reply> {
+    fn call<T>(
+        &mut self,
+        Update { keep, moves, changes }: Update,
+        call: impl FnOnce(&mut dyn Bot, &Position, &Parent) -> Result<T>,
+    ) -> Result<T> {
         let position = &mut self.position;
         if keep < position.history().len() {
             *position = self.variant.committed(&position.history()[..keep])?;
         }
         moves.into_iter().try_for_each(|mv| position.play(mv).map(|()| position.commit()))?;
-        let bot = self.bot.as_mut().ok_or_else(|| Error::system("the worker was given no bot"))?;
-        bot.choose(position, &Parent(Throttle::default())).map(Reply::Chosen)
+        self.exchange(&changes, |Self { bot, position, .. }| {
+            let bot = bot.as_mut().ok_or_else(|| Error::system("the worker was given no bot"))?;
+            call(bot.as_mut(), position, &Parent(Throttle::default()))
+        })
+    }
+
+    /// For a bot that is learning: takes others' changes before `run`, and sends its own after.
+    fn exchange<T>(
+        &mut self,
+        changes: &str,
+        run: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Some(memory) = self.learning.clone() else { return run(self) };
+        memory.lock().apply(changes);
+        let known = memory.lock().change_count();
+        let result = run(self)?;
+        // The text is ASCII, so it can be cut anywhere.
+        for part in memory.lock().changes(known).as_bytes().chunks(CHANGES_PER_REPLY) {
+            send(&Reply::Changes(String::from_utf8_lossy(part).into_owned()));
+        }
+        Ok(result)
     }
 }
 

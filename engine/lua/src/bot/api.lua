@@ -73,7 +73,7 @@ local move = {
 local function inspect(value, depth)
   if type(value) == "string" then
     return string.format("%q", value)
-  elseif type(value) ~= "table" or getmetatable(value) ~= nil then
+  elseif type(value) ~= "table" or env.getmetatable(value) ~= nil then
     return env.tostring(value)
   elseif depth == 3 then
     return "{...}"
@@ -111,4 +111,4 @@ local function evaluate(chunk, first_game)
   return inspect_all(chunk())
 end
 
-return { env = env, options = options, game = game, move = move, evaluate = evaluate }
+return { env = env, options = options, game = game, move = move, evaluate = evaluate, builtins = _ENV }

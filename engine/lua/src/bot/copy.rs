@@ -2,7 +2,7 @@
 
 use std::cell::RefMut;
 
-use noughts_sdk::{Move, Position, Result, View};
+use noughts_sdk::{Move, Position, Result, Seat, Seats, View};
 
 use super::host::Call;
 use crate::board;
@@ -17,6 +17,8 @@ pub(super) struct GameCopy {
     start: usize,
     earlier_starts: Vec<usize>,
     view: Option<View>,
+    /// The winners of a game that ended here by resignation or forfeit.
+    early_winners: Option<Seats>,
     /// Bytes that the copy had when it was made, and that each move adds.
     fixed_size: usize,
     step_size: usize,
@@ -38,10 +40,30 @@ impl GameCopy {
             start: 0,
             earlier_starts,
             view: None,
+            early_winners: None,
             fixed_size,
             step_size,
             reservation,
         }
+    }
+
+    /// A whole game, whose moves can all be undone.
+    pub fn finished(call: &Call, history: &[Move], winners: Seats) -> Answer<Self> {
+        let mut game = Self::new(call, call.host.position()?);
+        history.iter().try_for_each(|&mv| call.host.check_rules(game.play(mv)).map(drop))?;
+        game.early_winners = game.position.turn().map(|_| winners);
+        Ok(game)
+    }
+
+    #[inline]
+    pub fn turn(&self) -> Option<Seat> {
+        self.position.turn().filter(|_| self.early_winners.is_none())
+    }
+
+    /// `None` until the end.
+    #[inline]
+    pub fn winners(&self) -> Option<Seats> {
+        self.early_winners.or_else(|| Some(self.position.outcome()?.winners))
     }
 
     /// The game that a method was called on.
@@ -55,14 +77,14 @@ impl GameCopy {
         let mut copy = Self::new(call, &self.position);
         copy.legal.clone_from(&self.legal);
         copy.earlier_starts.clone_from(&self.earlier_starts);
-        copy.start = self.start;
+        (copy.start, copy.early_winners) = (self.start, self.early_winners);
         copy.reserve_memory();
         copy
     }
 
     #[inline]
     pub fn legal(&mut self) -> Result<&[Move]> {
-        if self.legal.len() == self.start {
+        if self.legal.len() == self.start && self.early_winners.is_none() {
             self.position.append_moves(&mut self.legal)?;
         }
         Ok(&self.legal[self.start..])
@@ -92,7 +114,7 @@ impl GameCopy {
     pub fn undo(&mut self) -> Option<Move> {
         let earlier = self.earlier_starts.pop()?;
         self.legal.truncate(std::mem::replace(&mut self.start, earlier));
-        self.view = None;
+        (self.view, self.early_winners) = (None, None);
         self.position.undo()
     }
 

@@ -6,7 +6,7 @@ use noughts_sdk::{CellView, Fault, FaultKind, Move};
 
 use super::copy::GameCopy;
 use super::host::{BotHost, Call};
-use super::{budget, helpers, moves};
+use super::{budget, helpers, memory, moves};
 use crate::board::HasBoard;
 use crate::vm::{Answer, List, LuaMove, Native, Ordinal, Read};
 
@@ -16,19 +16,22 @@ pub(super) const METHODS: &[Native<BotHost>] = &[
     Native("helpers_allowed", helpers::allowed),
     Native("history", |call| call.give(move_list(GameCopy::of(call)?.position.history()))),
     Native("key", |call| call.give(GameCopy::of(call)?.position.key())),
+    Native("learning", |call| GameCopy::of(call).and_then(|_| call.give(call.host.env.learning))),
+    Native("memory", memory::give_memory),
     Native("move_at", move_at),
     Native("moves", legal_moves),
     Native("name", |call| GameCopy::of(call).and_then(|_| moves::give_name(call, 2))),
     Native("nodes_left", budget::nodes_left),
     Native("out_of_budget", budget::out_of_budget),
-    Native("over", |call| call.give(GameCopy::of(call)?.position.turn().is_none())),
+    Native("over", |call| call.give(GameCopy::of(call)?.turn().is_none())),
     Native("parse", parse),
     Native("play", play),
     Native("playouts", helpers::playouts),
     Native("report", budget::report),
     Native("score", score),
+    Native("seat", |call| GameCopy::of(call).and_then(|_| call.give(Ordinal(call.host.env.seat)))),
     Native("time_left", budget::time_left),
-    Native("turn", |call| call.give(GameCopy::of(call)?.position.turn().map(Ordinal))),
+    Native("turn", |call| call.give(GameCopy::of(call)?.turn().map(Ordinal))),
     Native("undo", undo),
     Native("variable", super::variable::get),
     Native("winning_moves", winning_moves),
@@ -60,14 +63,14 @@ fn undo(call: &Call) -> Answer {
 }
 
 fn score(call: &Call) -> Answer {
-    let outcome = GameCopy::of(call)?.position.outcome();
+    let winners = GameCopy::of(call)?.winners();
     let seat = call.arg(2);
     if seat.is_nil() {
         return Err("`game:score(seat)` needs a seat; `game:turn()` is nil at the end, so save its value before the move".into());
     }
     let seat = BotHost::board(call)?.seat(seat)?;
-    let outcome = outcome.ok_or("there is no score before the end; check `game:over()` first")?;
-    call.give(i64::from(outcome.winners.score(seat)))
+    let winners = winners.ok_or("there is no score before the end; check `game:over()` first")?;
+    call.give(i64::from(winners.score(seat)))
 }
 
 fn parse(call: &Call) -> Answer {
@@ -104,10 +107,10 @@ fn move_at(call: &Call) -> Answer {
 fn winning_moves(call: &Call) -> Answer {
     let (board, seat) = (BotHost::board(call)?, call.arg(2));
     let asked = (!seat.is_nil()).then(|| board.seat(seat)).transpose()?;
-    let position = &mut GameCopy::of(call)?.position;
-    let Some(mover) = position.turn() else { return call.give(move_list(&[])) };
+    let mut game = GameCopy::of(call)?;
+    let Some(mover) = game.turn() else { return call.give(move_list(&[])) };
     let go_on = || !call.host.time_is_up(call.search());
-    let wins = threats::winning_moves(position, asked.unwrap_or(mover), &go_on);
+    let wins = threats::winning_moves(&mut game.position, asked.unwrap_or(mover), &go_on);
     call.give(move_list(&call.host.check_rules(wins)?))
 }
 

@@ -70,7 +70,7 @@ pub(super) fn ask(call: &Call) -> Answer {
     let player =
         given.text().ok_or_else(|| given.wrong("`game:ask` takes a bot, such as \"mcts\""))?;
     let search = call.search().ok_or("`game:ask` works only inside `choose`")?;
-    game.position.turn().ok_or("`game:ask` has no move to give: the game is over")?;
+    game.turn().ok_or("`game:ask` has no move to give: the game is over")?;
     let failed = |fault: noughts_sdk::Fault| match fault.kind() {
         FaultKind::Rules => host.rules_failed(fault),
         _ => format!("asking {} failed: {fault}", text::quoted(&player)),

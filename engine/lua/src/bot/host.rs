@@ -2,12 +2,14 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use noughts_core::Budget;
 use noughts_sdk::{CellView, Fault, Lines, Position, Report, Result, Rng, Search};
 
 use super::copy::GameCopy;
+use super::memory::Link;
 use super::{BotEnv, Helper};
 use crate::board::{self, Board, HasBoard};
 use crate::vm::{Answer, Host};
@@ -31,6 +33,7 @@ pub(super) struct BotHost {
     pub turn: RefCell<Turn>,
     /// The built-in bots that the script has asked, by their PLAYER text.
     pub helpers: RefCell<BTreeMap<String, Helper>>,
+    pub memory: Link,
     /// Kept here, and not in Lua's error, so that a script can neither catch it nor fake it.
     rules_fault: RefCell<Option<Fault>>,
 }
@@ -58,6 +61,7 @@ impl BotHost {
             milliseconds: Cell::new(0),
             turn: RefCell::default(),
             helpers: RefCell::default(),
+            memory: Link::default(),
             rules_fault: RefCell::default(),
         }
     }
@@ -125,6 +129,8 @@ impl Host for BotHost {
     fn reason_to_stop(&self, spent: f64, _: bool, search: Option<&Search>) -> Option<String> {
         if self.rules_fault.borrow().is_some() {
             return Some("the rules failed".to_owned());
+        } else if self.memory.is_copying.get() {
+            return None;
         }
         let Some(search) = search else {
             let allowed = Budget::LOADING.as_secs_f64();
@@ -140,6 +146,10 @@ impl Host for BotHost {
         ((spent - since).max(-left) > self.grace).then(|| {
             "it ran out of time on this line; stop searching when `game:out_of_budget()` is true".to_owned()
         })
+    }
+
+    fn stall_message(&self) -> Option<Arc<str>> {
+        self.env.stall_message.clone()
     }
 
     fn print(call: &Call, line: &str) {

@@ -4,6 +4,7 @@ use mlua::LightUserData;
 use noughts_sdk::{Result, Rng};
 
 use super::host::{BotHost, Call};
+use super::memory::Link;
 use super::{game, moves};
 use crate::board::HasBoard;
 use crate::sandbox::{Api, Prelude, Sandbox, Sources, precompile};
@@ -40,7 +41,8 @@ pub(super) fn open(host: BotHost, sources: &Sources) -> Result<Sandbox<BotHost>>
         vm.set_object_metatable(exports.get("game")?)
     };
     set_metatables().map_err(|error| sources.fault(message(error)))?;
-    Ok(Sandbox { vm, exports })
+    let sandbox = Sandbox { vm, exports };
+    Link::open(&sandbox).map(|()| sandbox)
 }
 
 fn random(call: &Call) -> Answer {

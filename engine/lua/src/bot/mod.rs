@@ -5,7 +5,9 @@ mod copy;
 mod game;
 mod helpers;
 mod host;
+mod learner;
 mod library;
+mod memory;
 mod moves;
 mod player;
 mod repl;
@@ -13,10 +15,13 @@ mod variable;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
+pub use learner::Learner;
+pub use memory::{Memory, SharedMemory};
 use noughts_core::{Notation, Script};
-use noughts_sdk::{Game, Manifest, Plugin, Result, Thinker};
+use noughts_sdk::{Game, Manifest, Plugin, Result, Seat, Thinker};
 use player::Player;
 pub use repl::{Repl, Reply};
 
@@ -33,6 +38,14 @@ pub struct BotEnv {
     pub helpers: Option<Helpers>,
     /// For output while the script loads.
     pub print: Arc<dyn Fn(&str) + Send + Sync>,
+    /// The bot's own.
+    pub seat: Seat,
+    /// What `game:memory()` holds at first. Only a [`Learner`] changes it.
+    pub memory: SharedMemory,
+    /// Whether a [`Learner`] is to keep the script's changes.
+    pub learning: bool,
+    /// For the handler of [`crate::on_stalled_rules`], where no other process times the script.
+    pub stall_message: Option<Arc<str>>,
 }
 
 /// Ready-made code that a script may use.
@@ -60,22 +73,28 @@ pub struct Helper {
 thread_local! {
     /// A plugin can move between threads, and an interpreter cannot. So the interpreter that ran
     /// the script to read its manifest is kept here for the plugin's first thinker.
-    static FIRST_LOADED: RefCell<Option<Player>> = const { RefCell::new(None) };
+    static FIRST_LOADED: RefCell<Option<Rc<Player>>> = const { RefCell::new(None) };
 }
 
 /// Runs a bot's top level. The first thinker that this thread creates uses that interpreter, and any
 /// other loads the script again.
 pub fn bot(script: &Script, env: BotEnv) -> Result<Plugin> {
+    learner(script, env).map(|(plugin, _)| plugin)
+}
+
+/// As [`bot`], with the further calls of its first thinker.
+pub fn learner(script: &Script, env: BotEnv) -> Result<(Plugin, Learner)> {
     let sources = sources(script.clone(), &env);
     let loaded = Player::load(&sources, &env)?;
     let options = loaded.declared_options.clone();
     let manifest = Manifest { options, ..Manifest::new(sources.stem(), sources.about()) };
-    FIRST_LOADED.set(Some(loaded));
-    Ok(Plugin::strategy(manifest, move |setup| {
+    FIRST_LOADED.set(Some(Rc::clone(&loaded)));
+    let plugin = Plugin::strategy(manifest, move |setup| {
         let first =
             FIRST_LOADED.with_borrow_mut(|slot| slot.take_if(|loaded| loaded.is_from(&sources)));
         first.map_or_else(|| Player::load(&sources, &env), Ok)?.start(setup)
-    }))
+    });
+    Ok((plugin, Learner(loaded)))
 }
 
 /// What looks wrong in a bot, even if it runs. This runs its top level.

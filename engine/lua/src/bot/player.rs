@@ -1,11 +1,13 @@
 //! A bot's script, from its top level to each of its moves.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Table, Value};
 use noughts_core::text;
 use noughts_sdk::{
-    Fault, Move, OptionSpec, Position, Report, Result, Search, Strategy, StrategySetup,
+    Fault, Move, OptionSpec, Position, Report, Result, Search, Seats, Strategy, StrategySetup,
 };
 
 use super::copy::GameCopy;
@@ -21,20 +23,24 @@ const RESERVED_OPTIONS: [&str; 4] = ["name", "time", "nodes", "threads"];
 
 /// A script whose top level has run.
 pub(super) struct Player {
-    sandbox: Sandbox<BotHost>,
+    pub sandbox: Sandbox<BotHost>,
     choose: Callback,
     refuse: Option<Callback>,
     start: Option<Callback>,
+    finish: Option<Callback>,
     pub declared_options: Vec<OptionSpec>,
     /// Their values, once the game is known.
-    options: Option<Table>,
+    options: OnceCell<Table>,
 }
 
+/// A player that is ready to move.
+pub(super) struct Started(Rc<Player>);
+
 impl Player {
-    pub fn load(sources: &Sources, env: &BotEnv) -> Result<Self> {
+    pub fn load(sources: &Sources, env: &BotEnv) -> Result<Rc<Self>> {
         let sandbox = library::open(BotHost::new(env.clone()), sources)?;
         let table = sandbox.run_script(EXAMPLE, |returned| returned.table("", ""))?;
-        Self::read(sandbox, &table).map_err(|why| sources.fault(why))
+        Self::read(sandbox, &table).map(Rc::new).map_err(|why| sources.fault(why))
     }
 
     /// Other fields are allowed, because a bot may keep functions and data of its own in its table.
@@ -42,8 +48,8 @@ impl Player {
         let field = |name| table.raw_get::<Option<Value>>(name).map_err(message);
         let callback =
             |name| field(name)?.map(|f| Callback::new(&sandbox.vm.lua, name, f)).transpose();
-        let (choose, refuse, start) =
-            (callback("choose")?, callback("refuse")?, callback("start")?);
+        let (choose, refuse) = (callback("choose")?, callback("refuse")?);
+        let (start, finish) = (callback("start")?, callback("finish")?);
         let declared_options = field("options")?.as_ref().map_or(Ok(Vec::new()), options::read)?;
         let mut names = declared_options.iter().map(|option| option.name.as_str());
         if let Some(name) = names.find(|name| RESERVED_OPTIONS.contains(name)) {
@@ -52,7 +58,7 @@ impl Player {
             ));
         }
         let choose = choose.ok_or_else(|| why_no_choose(table))?;
-        Ok(Self { sandbox, choose, refuse, start, declared_options, options: None })
+        Ok(Self { sandbox, choose, refuse, start, finish, declared_options, options: OnceCell::new() })
     }
 
     pub fn is_from(&self, sources: &Sources) -> bool {
@@ -60,8 +66,9 @@ impl Player {
     }
 
     /// Lets the script refuse the game, or prepare for it.
-    pub fn start(mut self, setup: &StrategySetup) -> Result<Self> {
-        self.options = Some(self.sandbox.options(&setup.options).map_err(Fault::failed)?);
+    pub fn start(self: Rc<Self>, setup: &StrategySetup) -> Result<Started> {
+        let options = self.sandbox.options(&setup.options).map_err(Fault::failed)?;
+        self.options.get_or_init(|| options);
         let start = self.sandbox.vm.host.set_start(Position::start(&setup.game)?);
         let read_reason = |results: &Call| {
             let reason = Some(results.arg(1)).filter(|reason| reason.is_true());
@@ -75,7 +82,17 @@ impl Player {
         if let Some(prepare) = &self.start {
             self.call(prepare, start, |_| Ok(()))?;
         }
-        Ok(self)
+        Ok(Started(self))
+    }
+
+    pub fn finish(&self, history: &[Move], winners: Seats, search: &Search) -> Result<()> {
+        let (vm, Some(finish)) = (&self.sandbox.vm, &self.finish) else { return Ok(()) };
+        vm.host.begin_turn(search.seed);
+        let arguments = |call: &Call| {
+            call.give_object(GameCopy::finished(call, history, winners)?.into())?;
+            call.give_lua(self.options.get())
+        };
+        vm.host.finish(vm.with_search(search, || vm.call(finish, arguments, |_| Ok(()))))
     }
 
     /// Calls one of the script's functions with a new copy of the game, and the options.
@@ -87,7 +104,7 @@ impl Player {
     ) -> Result<T> {
         let arguments = |call: &Call| {
             call.give_object(GameCopy::new(call, position).into())?;
-            call.give_lua(self.options.as_ref())
+            call.give_lua(self.options.get())
         };
         self.sandbox.vm.host.finish(self.sandbox.vm.call(function, arguments, read))
     }
@@ -107,9 +124,10 @@ fn why_no_choose(table: &Table) -> String {
     }
 }
 
-impl Strategy for Player {
+impl Strategy for Started {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        let (vm, host) = (&self.sandbox.vm, &self.sandbox.vm.host);
+        let Self(player) = self;
+        let (vm, host) = (&player.sandbox.vm, &player.sandbox.vm.host);
         host.begin_turn(search.seed);
         let read = |results: &Call| {
             let returned = match results.arg(1).as_move() {
@@ -120,7 +138,7 @@ impl Strategy for Player {
             };
             Err(format!("`choose` returned {returned}"))
         };
-        let mv = vm.with_search(search, || self.call(&self.choose, position, read))?;
+        let mv = vm.with_search(search, || player.call(&player.choose, position, read))?;
         search.report(Report { best: Some(mv), ..host.turn.borrow().report });
         Ok(mv)
     }

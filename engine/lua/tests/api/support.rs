@@ -56,7 +56,9 @@ pub fn env(game: &Game) -> BotEnv {
         Ok(Helper { thinker, nodes: None, seconds: None })
     });
     let helpers = Some(Helpers { library: Arc::new(library()), bot });
-    BotEnv { notation: notation(game), seed: 1, helpers, print: Arc::new(|_| {}) }
+    let (notation, print) = (notation(game), Arc::new(|_: &str| {}));
+    let (seat, memory, learning, stall_message) = Default::default();
+    BotEnv { notation, seed: 1, helpers, print, seat, memory, learning, stall_message }
 }
 
 pub fn thinker(text: &str, game: &Game) -> Result<Thinker> {
