@@ -30,7 +30,7 @@ impl Combined {
     }
 
     fn decide(&mut self, position: &mut Position, budget: &mut Budget) -> Result<(Move, Report)> {
-        let forcing = self.mcts.find_forcing_win(position, &budget.rest().search());
+        let forcing = self.mcts.find_forcing_win(position, &budget.rest().search())?;
         budget.spent += forcing.nodes;
         if let Some(win) = forcing.best {
             return Ok((win, forcing));

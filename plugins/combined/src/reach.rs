@@ -7,6 +7,9 @@ const MANY_MOVES: usize = 64;
 /// Without them, it rarely finishes a tree with more leaves than this.
 const MANY_LEAVES: f64 = 1e20;
 
+/// The same, for the cells of a game whose positions can repeat.
+const MANY_REPEATING_CELLS: usize = 25;
+
 /// The size of the tree is taken to be the product of the choices along one random game.
 pub(crate) fn proof_is_likely(position: &mut Position, search: &Search) -> Result<bool> {
     let mut moves = position.moves()?;
@@ -15,7 +18,7 @@ pub(crate) fn proof_is_likely(position: &mut Position, search: &Search) -> Resul
     }
     // A game that can repeat positions has far fewer positions than leaves.
     if position.game().repeats() {
-        return Ok(true);
+        return Ok(position.game().shape().cells() <= MANY_REPEATING_CELLS);
     }
     let (mut rng, mut meter) = (Rng::derived(search.seed, 0), search.meter());
     let (start, mut leaves) = (position.history().len(), 1.0);

@@ -29,6 +29,11 @@ impl<'a> Portion<'a> {
         Self { whole: *whole, nodes, reserve: 0.0, spent: Some(spent) }
     }
 
+    /// Stops this many seconds early.
+    pub fn leaving(self, seconds: f64) -> Self {
+        Self { reserve: self.reserve + seconds.max(0.0), ..self }
+    }
+
     pub fn search(&self) -> Search<'_> {
         Search { nodes: self.nodes, supervisor: self, ..self.whole }
     }

@@ -69,7 +69,9 @@ impl<'a> BestFirst<'a> {
     fn expand(&mut self, leaf: usize) -> Result<bool> {
         self.moves.clear();
         self.rules.append_moves(&self.state, &mut self.moves)?;
-        let Some(children) = self.tree.add_children(leaf, &self.moves) else { return Ok(false) };
+        let Some(children) = self.tree.add_children(leaf, &self.moves, self.moves.len()) else {
+            return Ok(false);
+        };
         let mover = Seat::from(self.tree.nodes[leaf].turn);
         let draw_value = draw_value(self.tree, leaf);
         let is_last = self.path.len() == self.position.moves_left();

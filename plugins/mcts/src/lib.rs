@@ -2,6 +2,7 @@
 
 mod best_first;
 mod forcing;
+mod general;
 mod strategy;
 mod tally;
 mod tree;
@@ -19,7 +20,7 @@ pub fn plugin() -> Plugin {
         .option(OptionSpec::new("exploration", Kind::Number, exploration).range(0, 100))
         .option(flag(
             "guided",
-            "Judge positions by their open lines, or else by the rules' own estimates.",
+            "Use the lines and the estimates of the rules, and never overlook a win or a loss in one.",
         ))
         .option(flag("threats", "As `guided`, and with two seats look for wins by forcing moves."));
     Plugin::strategy(manifest, create)

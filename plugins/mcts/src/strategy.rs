@@ -1,6 +1,7 @@
 //! Shares a search among threads. Each grows a tree of its own, and their roots are added up.
 
 use std::thread;
+use std::time::Instant;
 
 use noughts_kernels::stacks::bits_needed;
 use noughts_kernels::{Board, Portion, ThreatSearch};
@@ -8,6 +9,7 @@ use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Rng, Search, Stra
 
 use crate::best_first::BestFirst;
 use crate::forcing;
+use crate::general::{self, Puct, Wins};
 use crate::tally::Tally;
 use crate::tree::Tree;
 use crate::uct::Uct;
@@ -16,6 +18,11 @@ use crate::world::{Direct, Falling, Guided, Tracked};
 const PLAIN_EXPLORATION: f32 = 0.6;
 const GUIDED_EXPLORATION: f32 = 0.35;
 const ESTIMATED_EXPLORATION: f32 = 0.1;
+const GENERAL_EXPLORATION: f32 = 1.0;
+/// The check of the chosen move is left this many times as long as one look for a win took, up to
+/// this share of the time.
+const CHECK_LOOKS: f64 = 15.0;
+const MAX_CHECK_SHARE: f64 = 0.4;
 
 /// The plugin's options.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +36,8 @@ pub struct Mcts {
     exploration: f32,
     /// One for each thread, and at least one. They are kept between moves only for their memory.
     workers: Vec<Worker>,
+    /// The seconds that checking the chosen move may take.
+    check_seconds: f64,
 }
 
 /// What one thread works with. Aligned, so that no two share a cache line.
@@ -37,35 +46,61 @@ struct Worker {
     tree: Tree,
     board: Option<Board>,
     threats: Option<ThreatSearch>,
-    /// With no board, it judges positions by the rules' `estimate/1`.
-    estimates: bool,
+    /// Only in a guided search.
+    wins: Option<Wins>,
+    method: Method,
+}
+
+#[derive(Clone, Copy)]
+enum Method {
+    Uct,
+    BestFirst,
+    Puct { has_estimates: bool },
 }
 
 impl Mcts {
     pub fn new(game: &Game, settings: Settings) -> Result<Self> {
         let guided = settings.guided || settings.threats;
         let board = if guided { Board::new(game)? } else { None };
-        let estimates = guided && board.is_none() && game.offers_estimates()? && !game.repeats();
-        let threats = (settings.threats && game.seats() == 2).then(ThreatSearch::default);
-        let usual = match board {
-            Some(ref board) if board.has_gravity() => PLAIN_EXPLORATION,
-            Some(_) => GUIDED_EXPLORATION,
-            None if estimates => ESTIMATED_EXPLORATION,
-            None => PLAIN_EXPLORATION,
+        let is_general = guided && game.positional().is_none();
+        let guide = if is_general { general::guide_for(game)? } else { None };
+        let has_estimates = guided && board.is_none() && game.offers_estimates()?;
+        let judges_lines = guide.as_ref().is_some_and(|guide| guide.is_decisive);
+        let (method, usual) = match &board {
+            Some(board) if !board.has_gravity() => (Method::Uct, GUIDED_EXPLORATION),
+            None if has_estimates && !judges_lines && !game.repeats() => {
+                (Method::BestFirst, ESTIMATED_EXPLORATION)
+            }
+            None if is_general => (Method::Puct { has_estimates }, GENERAL_EXPLORATION),
+            _ => (Method::Uct, PLAIN_EXPLORATION),
         };
+        let threats = (settings.threats && game.seats() == 2).then(ThreatSearch::default);
+        let wins = guided.then(|| Wins::new(guide));
         Ok(Self {
             exploration: settings.exploration.unwrap_or(usual),
-            workers: vec![Worker { tree: Tree::default(), board, threats, estimates }],
+            workers: vec![Worker { tree: Tree::default(), board, threats, wins, method }],
+            check_seconds: 0.0,
         })
     }
 
     /// Names a move only if it wins at once or by forcing moves.
-    pub fn find_forcing_win(&mut self, position: &Position, search: &Search) -> Report {
-        let Worker { board: Some(board), threats, .. } = &mut self.workers[0] else {
-            return Report::default();
+    pub fn find_forcing_win(&mut self, position: &mut Position, search: &Search) -> Result<Report> {
+        let Worker { board, threats, wins: Some(wins), .. } = &mut self.workers[0] else {
+            return Ok(Report::default());
         };
-        board.follow(position);
-        forcing::find_win(board, threats.as_mut(), search)
+        wins.forget();
+        if let Some(board) = board {
+            board.follow(position);
+            return Ok(forcing::find_win(board, threats.as_mut(), search));
+        }
+        let (started, mut meter) = (Instant::now(), search.meter());
+        if let Some((mv, ending)) = wins.any(position, &mut meter)? {
+            return Ok(forcing::won(mv, ending.moves.into()));
+        }
+        self.check_seconds = CHECK_LOOKS * started.elapsed().as_secs_f64();
+        // This teaches the tree the replies that threaten to win.
+        general::first_safe(wins, position, position.moves()?.first().copied(), &mut meter)?;
+        Ok(Report::default())
     }
 
     /// The tree search, for a position in which [`Mcts::find_forcing_win`] found nothing. It
@@ -75,16 +110,32 @@ impl Mcts {
         position: &mut Position,
         search: &Search,
     ) -> Result<(Move, Report)> {
+        let reserve = self.check_seconds.min(MAX_CHECK_SHARE * search.time_left());
+        let first_tried =
+            self.grow_on_threads(position, &Portion::rest(search, 0).leaving(reserve).search())?;
+        let tally = Tally::of(self.workers.iter().map(|worker| &worker.tree));
+        let mut best = tally.best(search.seed).unwrap_or(first_tried);
+        if let Some(wins) = &mut self.workers[0].wins {
+            let mut moves = position.moves()?;
+            tally.sort(&mut moves, search.seed);
+            let moves = std::iter::once(best).chain(moves.into_iter().filter(|&mv| mv != best));
+            best = general::first_safe(wins, position, moves, &mut search.meter())?.unwrap_or(best);
+        }
+        Ok((best, tally.report(Some(best))))
+    }
+
+    fn grow_on_threads(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
         let threads = search.threads.min(search.nodes.unwrap_or(u64::MAX) as usize).max(1);
         self.workers.truncate(threads);
         while self.workers.len() < threads {
             self.workers.push(self.workers[0].another());
         }
         let (exploration, (own, others)) = (self.exploration, self.workers.split_at_mut(1));
+        others.iter_mut().filter_map(|worker| worker.wins.as_mut()).for_each(Wins::forget);
         // Only one thread reports its progress.
         let silent = Portion::of(search, 1.0);
         let silent = Search { supervisor: &silent, ..*search };
-        let first_tried = thread::scope(|scope| {
+        thread::scope(|scope| {
             let spawn = |(worker, thread): (_, usize)| {
                 let (snapshot, share) = (position.snapshot(), share_of(&silent, thread, threads));
                 scope
@@ -96,16 +147,13 @@ impl Mcts {
                 helper.join().map_err(|_| Fault::failed("a search thread panicked"))??;
             }
             first_tried
-        })?;
-        let report = Tally::of(self.workers.iter().map(|worker| &worker.tree)).report(search.seed);
-        let best = report.best.unwrap_or(first_tried);
-        Ok((best, Report { best: Some(best), ..report }))
+        })
     }
 }
 
 impl Strategy for Mcts {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        let forcing = self.find_forcing_win(position, search);
+        let forcing = self.find_forcing_win(position, search)?;
         if let Some(win) = forcing.best {
             search.report(forcing);
             return Ok(win);
@@ -120,12 +168,20 @@ impl Strategy for Mcts {
 impl Worker {
     fn another(&self) -> Self {
         let threats = self.threats.as_ref().map(|_| ThreatSearch::default());
-        Self { tree: Tree::default(), board: self.board.clone(), threats, ..*self }
+        let (board, wins) = (self.board.clone(), self.wins.clone());
+        Self { tree: Tree::default(), board, threats, wins, method: self.method }
     }
 
     fn grow(&mut self, position: &mut Position, search: &Search, exploration: f32) -> Result<Move> {
-        if self.estimates {
-            return BestFirst::new(&mut self.tree, position).grow(search, exploration);
+        match (self.method, &mut self.wins) {
+            (Method::BestFirst, _) => {
+                return BestFirst::new(&mut self.tree, position).grow(search, exploration);
+            }
+            (Method::Puct { has_estimates }, Some(wins)) => {
+                return Puct::new(&mut self.tree, position, wins, search, has_estimates)
+                    .grow(exploration);
+            }
+            _ => {}
         }
         let uct = Uct::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
         if let Some(board) = &mut self.board {

@@ -1,5 +1,7 @@
 //! The roots of all the threads' trees, added up.
 
+use std::cmp::Reverse;
+
 use noughts_sdk::{Move, Report, Rng, Search};
 
 use crate::tree::{ROOT, Tree};
@@ -14,11 +16,19 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// From -1 to 1.
+    /// The quickest proved win is highest, then the most visited move that is not lost, and then the
+    /// slowest loss. `seed` settles ties.
+    fn rank(&self, seed: u64) -> (i32, u64, u64, u64) {
+        let tiebreak = Rng::derived(seed, self.mv.into()).next_u64();
+        (self.proof.unwrap_or(0), self.visits, self.reward.to_bits(), tiebreak)
+    }
+
+    /// From -1 to 1, which only a proof reaches.
     fn score(&self) -> f64 {
         match self.proof {
             Some(rank) => rank.signum().into(),
-            None => 2.0 * self.reward / self.visits.max(1) as f64 - 1.0,
+            None if self.visits == 0 => 0.0,
+            None => (2.0 * self.reward / self.visits as f64 - 1.0).clamp(-0.99, 0.99),
         }
     }
 }
@@ -38,7 +48,8 @@ impl Progress {
     pub(crate) fn update(&mut self, nodes: u64, tree: &Tree, search: &Search) {
         if nodes == self.next_report {
             self.next_report += nodes / 2;
-            search.report(Tally::of([tree]).report(0));
+            let tally = Tally::of([tree]);
+            search.report(tally.report(tally.best(0)));
         }
     }
 }
@@ -75,18 +86,25 @@ impl Tally {
         Self { candidates, simulations, depth }
     }
 
-    /// The quickest proved win, or else the most visited move that is not lost, or else the
-    /// slowest loss. `seed` settles ties.
-    pub(crate) fn report(&self, seed: u64) -> Report {
-        let best = self.candidates.iter().max_by_key(|candidate| {
-            let tiebreak = Rng::derived(seed, candidate.mv.into()).next_u64();
-            (candidate.proof.unwrap_or(0), candidate.visits, candidate.reward.to_bits(), tiebreak)
+    pub(crate) fn best(&self, seed: u64) -> Option<Move> {
+        self.candidates.iter().max_by_key(|candidate| candidate.rank(seed)).map(|best| best.mv)
+    }
+
+    /// Sorts moves, the best first. Those that no tree has come after all that are not lost.
+    pub(crate) fn sort(&self, moves: &mut [Move], seed: u64) {
+        let untried = |mv| Candidate { mv, visits: 0, reward: 0.0, proof: None };
+        moves.sort_by_cached_key(|&mv| {
+            Reverse(self.candidate(mv).unwrap_or(untried(mv)).rank(seed))
         });
-        Report {
-            best: best.map(|best| best.mv),
-            nodes: self.simulations,
-            depth: Some(self.depth as u32),
-            score: best.map(Candidate::score),
-        }
+    }
+
+    fn candidate(&self, mv: Move) -> Option<Candidate> {
+        let index = self.candidates.binary_search_by_key(&mv, |candidate| candidate.mv);
+        index.ok().map(|index| self.candidates[index])
+    }
+
+    pub(crate) fn report(&self, best: Option<Move>) -> Report {
+        let score = best.and_then(|mv| self.candidate(mv)).map(|candidate| candidate.score());
+        Report { best, nodes: self.simulations, depth: Some(self.depth as u32), score }
     }
 }

@@ -122,14 +122,34 @@ impl Tree {
         }
     }
 
-    /// Gives a leaf all its children at once, unless the memory is used up.
+    /// Gives a node more children, unless the memory is used up. Those that it had may move. It has
+    /// `width` legal moves in all.
     #[inline]
-    pub(crate) fn add_children(&mut self, leaf: usize, moves: &[Move]) -> Option<Range<usize>> {
-        let (first, count) = (self.allocate(moves.len())?, moves.len() as u32);
-        self.nodes[first..].iter_mut().zip(moves).for_each(|(child, &mv)| child.mv = mv);
-        let node = &mut self.nodes[leaf];
-        (node.first_child, node.child_count, node.width) = (first as u32, count, count);
-        Some(node.children())
+    pub(crate) fn add_children(
+        &mut self,
+        parent: usize,
+        moves: &[Move],
+        width: usize,
+    ) -> Option<Range<usize>> {
+        let had = self.nodes[parent].children().len();
+        let added = self.move_children(parent, had + moves.len())? + had..self.nodes.len();
+        self.nodes[added.clone()].iter_mut().zip(moves).for_each(|(child, &mv)| child.mv = mv);
+        let node = &mut self.nodes[parent];
+        (node.child_count, node.width) = ((had + moves.len()) as u32, width as u32);
+        Some(added)
+    }
+
+    /// Moves a node's children to a new block of this size, and gives its start.
+    #[inline]
+    fn move_children(&mut self, parent: usize, block: usize) -> Option<usize> {
+        let (old, first) = (self.nodes[parent].children(), self.allocate(block)?);
+        if !old.is_empty() {
+            self.nodes.copy_within(old.clone(), first);
+            self.means.copy_within(old.clone(), first);
+            self.uncertainties.copy_within(old, first);
+        }
+        self.nodes[parent].first_child = first as u32;
+        Some(first)
     }
 
     /// Whether the move to a visited node is proved to lose.
@@ -143,13 +163,7 @@ impl Tree {
     pub(crate) fn add_child(&mut self, parent: usize, mv: Move) -> Option<usize> {
         let block = self.nodes[parent].next_block();
         if block > 0 {
-            let (old, first) = (self.nodes[parent].children(), self.allocate(block)?);
-            if !old.is_empty() {
-                self.nodes.copy_within(old.clone(), first);
-                self.means.copy_within(old.clone(), first);
-                self.uncertainties.copy_within(old, first);
-            }
-            self.nodes[parent].first_child = first as u32;
+            self.move_children(parent, block)?;
         }
         let child = self.nodes[parent].children().end;
         self.nodes[parent].child_count += 1;

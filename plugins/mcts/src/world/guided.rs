@@ -56,8 +56,7 @@ impl<'a> Guided<'a> {
                 return Seats::only(mover).into();
             }
             let Some(block) = self.board.wins(1 - mover).next() else {
-                let chances = self.board.chances();
-                return Rewards { winners: Seats::only(mover), amounts: [1.0 - chances, chances] };
+                return Rewards::against_one(Seats::only(mover), self.board.chances());
             };
             self.board.play(block);
         }

@@ -35,6 +35,12 @@ pub(crate) struct Rewards {
 }
 
 impl Rewards {
+    /// `chances` are those of `seats`, from 0 to 1, and any other seat has the rest.
+    #[inline]
+    pub(crate) fn against_one(seats: Seats, chances: f32) -> Self {
+        Self { winners: seats, amounts: [1.0 - chances, chances] }
+    }
+
     #[inline]
     pub(crate) fn of(self, seat: Seat) -> f32 {
         self.amounts[usize::from(self.winners.contains(seat))]
