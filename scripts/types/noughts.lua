@@ -111,6 +111,10 @@ function Game:undo() end
 ---@return integer?
 function Game:turn() end
 
+---The bot's own seat.
+---@return integer
+function Game:seat() end
+
 ---@return boolean
 function Game:over() end
 
@@ -153,6 +157,14 @@ function Game:key() end
 ---@return any
 function Game:variable(name) end
 
+---A table that lasts from game to game. It may hold booleans, numbers, text, moves, keys and tables of these.
+---@return table
+function Game:memory() end
+
+---Whether changes to the memory will be kept: true in `noughts train` and `noughts play --learn`.
+---@return boolean
+function Game:learning() end
+
 ---@return Game
 function Game:copy() end
 
@@ -194,6 +206,7 @@ function Game:ask(bot) end
 ---@field options? Options
 ---@field refuse? fun(game: Game, options: table<string, any>): string|false|nil a reason not to play this game
 ---@field start? fun(game: Game, options: table<string, any>) runs once, before the first move
+---@field finish? fun(game: Game, options: table<string, any>) runs after each game while the bot is learning
 
 ---A position, as the rules see it. Its declared `variables` are its fields.
 ---@class State: Board
@@ -252,7 +265,7 @@ function State:remove(cell, ...) end
 ---@field draw? boolean
 ---@field line? Cell[] the cells to highlight
 
----What a rules script returns. `size`, `moves`, `play` and `outcome` must be here or come from `setup`.
+---What a rules script returns. `size`, and one of `line`, `lines` and `outcome`, must be here or come from `setup`.
 ---@class Rules
 ---@field players? integer|{ min: integer?, max: integer? } 2 by default
 ---@field options? Options

@@ -27,7 +27,9 @@ fn assert_refused(sandbox: &Sandbox, bytes: &[u8], message: &str) {
 fn a_damaged_or_newer_file_is_refused_and_left_as_it_is() {
     let (sandbox, text) = trained();
     let last_line = text.trim_end().rfind('\n').unwrap();
-    for damaged in [&text.replace(" 42", " 43"), &text[..=last_line], "", "return { games = 1 }", "\0"] {
+    for damaged in
+        [&text.replace(" 42", " 43"), &text[..=last_line], "", "return { games = 1 }", "\0"]
+    {
         assert_refused(&sandbox, damaged.as_bytes(), "damaged");
     }
     assert_refused(&sandbox, text.replace("\"version\":1", "\"version\":2").as_bytes(), "newer");
@@ -102,7 +104,9 @@ fn each_set_of_rules_and_options_has_its_own_table() {
     }
     let different = ["3x3", "misere", "3x3 --set line=2", "3x3 --set players=3", "wild", "a.toml"];
     for (games, variant) in (1..).zip(different) {
-        sandbox.run(&format!("train {variant} bot.lua --against random --games {games}")).succeeds();
+        sandbox
+            .run(&format!("train {variant} bot.lua --against random --games {games}"))
+            .succeeds();
     }
     let same = ["3x3 --set notation=letters --set wrap=false", "b.toml", "c.toml"];
     let recall = |variant| recall_in(&sandbox, variant, "memory.games");

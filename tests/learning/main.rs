@@ -50,7 +50,8 @@ fn recall(sandbox: &Sandbox, expression: &str) -> String {
 /// The names in the folder, with the hidden ones.
 fn names(sandbox: &Sandbox) -> Vec<String> {
     let entries = std::fs::read_dir(sandbox.path()).unwrap();
-    let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> =
+        entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
     names.retain(|name| name != "home");
     names.sort();
     names

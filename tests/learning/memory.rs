@@ -81,14 +81,20 @@ fn finish_can_undo_the_whole_game() {
         memory[game:key()] = game:moves()[5]";
     let sandbox = with_bot("assert(not pcall(game.undo, game))", finish);
     sandbox.run("train 3x3 bot.lua --games 1").succeeds();
-    assert_eq!(recall(&sandbox, "memory[game:key()] == game:parse('1,1'), game:learning()"), "true\tfalse");
+    assert_eq!(
+        recall(&sandbox, "memory[game:key()] == game:parse('1,1'), game:learning()"),
+        "true\tfalse"
+    );
 }
 
 #[test]
 fn what_cannot_be_stored_is_named() {
     for (finish, message) in [
         ("memory.me = game", "`game:memory().me` is a game; a memory holds"),
-        ("memory[2] = { next = coroutine.create(print) }", "`game:memory()[2].next` is a coroutine"),
+        (
+            "memory[2] = { next = coroutine.create(print) }",
+            "`game:memory()[2].next` is a coroutine",
+        ),
         ("memory.t = { [{}] = 1 }", "`game:memory().t[{...}]` has a table as its key"),
     ] {
         with_bot("", finish).run("train 3x3 bot.lua").exits(1).complains(&[message]);

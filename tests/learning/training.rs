@@ -66,7 +66,11 @@ fn a_failing_script_keeps_every_earlier_game_and_nothing_of_the_last() {
         (fail("error('oops')"), COUNT.into(), "bot.lua:3: oops"),
         (fail("while true do end"), COUNT.into(), "ran out of time"),
         (String::new(), format!("{COUNT} {}", fail("error('oops')")), "bot.lua:6: oops"),
-        (String::new(), format!("{COUNT} {}", fail("memory.a = { { print } }")), ".a[1][1]` is a function"),
+        (
+            String::new(),
+            format!("{COUNT} {}", fail("memory.a = { { print } }")),
+            ".a[1][1]` is a function",
+        ),
     ] {
         let sandbox = with_bot(&choose, &finish);
         let run = sandbox.run("train 3x3 bot.lua --against random --time 0.2");

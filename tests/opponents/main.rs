@@ -1,5 +1,6 @@
 //! The stock bots and `bench`, through the binary. `plugins/combined/tests` has the searches' own.
 
+mod own_games;
 #[path = "../support/mod.rs"]
 mod support;
 

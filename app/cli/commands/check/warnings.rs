@@ -1,7 +1,6 @@
 //! What looks wrong in a Lua script, whether or not its games pass.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use noughts_core::{RulesSource, Script};
 use noughts_host::{Catalogue, with_hang_check};
@@ -29,12 +28,8 @@ pub(super) fn find(file: &str, args: &Args, catalogue: &Catalogue) -> Option<Vec
         }
         // The top level sees no game, so any notation will do.
         let any_variant = catalogue.variant("3x3", &[]).ok()?.build(None).ok()?;
-        let env = BotEnv {
-            notation: any_variant.notation.clone(),
-            seed: args.seed(),
-            helpers: (!args.bots.no_helpers).then(|| catalogue.lua_helpers()),
-            print: Arc::new(|_| {}),
-        };
+        let helpers = (!args.bots.no_helpers).then(|| catalogue.lua_helpers());
+        let env = BotEnv { helpers, ..BotEnv::new(any_variant.notation.clone(), args.seed()) };
         Some(bot_warnings(script, env))
     })
 }

@@ -30,7 +30,7 @@ pub fn ratings(ranked: &[&Standing]) -> String {
         vec![player.name.clone(), elo, error, picture.to_owned()]
     };
     format!(
-"Elo against the opponents that each met, with its 95% interval\n{}",
+        "Elo against the opponents that each met, with its 95% interval\n{}",
         table(ranked.iter().map(row), 1..3)
     )
 }

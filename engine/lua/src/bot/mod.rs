@@ -48,6 +48,23 @@ pub struct BotEnv {
     pub stall_message: Option<Arc<str>>,
 }
 
+impl BotEnv {
+    /// For seat 1, with no helpers, no memory and no output.
+    pub fn new(notation: Notation, seed: u64) -> Self {
+        let (helpers, seat, memory, learning, stall_message) = Default::default();
+        Self {
+            notation,
+            seed,
+            helpers,
+            print: Arc::new(|_| {}),
+            seat,
+            memory,
+            learning,
+            stall_message,
+        }
+    }
+}
+
 /// Ready-made code that a script may use.
 #[derive(Clone)]
 pub struct Helpers {

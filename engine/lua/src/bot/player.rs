@@ -58,7 +58,15 @@ impl Player {
             ));
         }
         let choose = choose.ok_or_else(|| why_no_choose(table))?;
-        Ok(Self { sandbox, choose, refuse, start, finish, declared_options, options: OnceCell::new() })
+        Ok(Self {
+            sandbox,
+            choose,
+            refuse,
+            start,
+            finish,
+            declared_options,
+            options: OnceCell::new(),
+        })
     }
 
     pub fn is_from(&self, sources: &Sources) -> bool {

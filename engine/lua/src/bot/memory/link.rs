@@ -70,7 +70,8 @@ impl Link {
 
     /// Shows the script what other seats have changed.
     pub fn refresh(vm: &Vm<BotHost>) -> Result<()> {
-        let is_current = vm.host.memory.known_changes.get() == vm.host.env.memory.lock().change_count();
+        let is_current =
+            vm.host.memory.known_changes.get() == vm.host.env.memory.lock().change_count();
         if is_current { Ok(()) } else { Self::copy(vm, |functions| &functions.refresh) }
     }
 
