@@ -43,10 +43,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    noughts_platform::signals::survive_file_size_limit();
     let Some(builder) = builder() else { return ExitCode::SUCCESS };
     let cli = Cli::parse_from(arguments());
 
-    noughts_platform::signals::survive_file_size_limit();
     noughts_lua::on_stalled_rules(|message| {
         noughts_ui::tui::restore();
         std::process::exit(report(&commands::play::with_game_so_far(Error::rules(message))).into())

@@ -34,10 +34,11 @@ pub fn load(
     let load = |source: &String| {
         let bot = catalogue.bot(source)?;
         let mut factory = catalogue.bot_factory(&bot, variant, &conditions)?;
+        let code = bot.fingerprint(&conditions)? + factory.memory_digest().unwrap_or_default();
         if bot.origin.path().is_some() {
             factory = Arc::new(Reproducible::new(factory, &bot, variant, &args.variant, &flags));
         }
-        let key = fingerprint(&(&bot.name, bot.fingerprint(&conditions)?));
+        let key = fingerprint(&(&bot.name, code));
         Ok((Competitor { name: bot.name, source: source.clone(), key }, factory))
     };
     let entrants = args.entrants.iter().map(|it| load(it).or_else(|error| broken(it, error)));

@@ -4,9 +4,9 @@ mod resume;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use noughts::Engine;
 use noughts_core::record::{Competitor, GameRecord, Settings, Shard, Tournament};
 use noughts_core::text::counted;
@@ -97,7 +97,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
 
     let jobs = args.jobs.map_or_else(noughts_platform::thread::cores, usize::from);
     let interrupted = watch_for_interrupt();
-    let bar = progress_bar(tournament.seed, schedule.missing(&tally));
+    let bar = output::progress_bar(tournament.seed, schedule.missing(&tally));
     let progress = bar.as_ref().map(|bar| {
         |tally: &Tally| {
             bar.inc(1);
@@ -146,15 +146,6 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
             counted(faults.count, "game")
         )))
     })
-}
-
-/// Only on a terminal, and not among the lines of a log.
-fn progress_bar(seed: u64, games: u64) -> Option<ProgressBar> {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left, {msg}");
-    let bar = ProgressBar::new(games).with_style(style.ok()?).with_message(format!("seed {seed}"));
-    Some(bar)
-        .filter(|bar| !bar.is_hidden() && !tracing::dispatcher::has_been_set())
-        .inspect(|bar| bar.enable_steady_tick(Duration::from_millis(100)))
 }
 
 impl Args {

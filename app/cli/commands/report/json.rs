@@ -11,11 +11,11 @@ use crate::output;
 pub fn print(summary: &Summary) -> Result<()> {
     let (standings, totals) = (&summary.standings, &summary.standings.totals);
     let decided = summary.sprt.is_some_and(|state| state.verdict.is_some());
-    let object = json!({ "games": totals.games,
+    let object = json!({
+        "games": totals.games,
         "distinct": standings.distinct,
         "wins_by_seat": totals.wins_by_seat,
         "draws": totals.draws,
-        
         "variant": summary.variant,
         "seed": if let [only] = summary.runs[..] { Some(only.seed) } else { None },
         "first_seat_score": standings.first_seat_score(),
@@ -23,7 +23,8 @@ pub fn print(summary: &Summary) -> Result<()> {
         "sprt": summary.sprt.map(sprt),
         "outdated_games": totals.outdated,
         "missing_games": if decided { 0 } else { summary.missing_games },
-        "missing_shards": summary.missing_shards.iter().map(ToString::to_string).collect::<Value>(), });
+        "missing_shards": summary.missing_shards.iter().map(ToString::to_string).collect::<Value>(),
+    });
     let players = (0..standings.players.len()).map(|place| Ok(player(place, standings)));
     output::print_json_with_list(&object, "players", players)
 }
