@@ -163,7 +163,7 @@ impl<'a> MatchBuilder<'a> {
             let decorate = |plain, decorate: &Decorator| decorate(plain, bot);
             factories.insert(player.id, internal.decorate.iter().fold(factory(bot)?, decorate));
         }
-        let conditions = Conditions { learning: false, ..conditions };
+        let conditions = Conditions { learning: false, on_standby: true, ..conditions };
         let factory = |bot: &BotSpec| catalogue.bot_factory(bot, &variant, &conditions);
         let adviser = internal.adviser.as_ref().map(factory).transpose()?;
         let substitute = internal.substitute.as_ref().map(factory).transpose()?;

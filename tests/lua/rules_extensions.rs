@@ -25,7 +25,8 @@ fn players_and_bots_see_why_a_move_is_refused() {
     let reasons = [hot, "seat 1 must move. For example", "3,3 cannot be played now", "`past`"];
     let plain = sandbox.run_with_input(&format!("{play} plain"), input).prints(&reasons);
     assert!(!plain.stdout.contains('\x1b'));
-    let json = sandbox.run_with_input(&format!("{play} json"), "{\"move\": \"2,2\"}\n");
+    let json =
+        sandbox.run_with_input(&format!("{play} json"), r#"{"command": "move", "move": "2,2"}"#);
     assert!(json.events("rejected")[0]["reason"].as_str().unwrap().starts_with(hot));
     sandbox.run("show game.toml --moves 2,2").exits(2).complains(&[hot]);
     sandbox.write("bot.lua", bot_with(&format!("print(game:parse('2,2')) {FIRST_MOVE}")));

@@ -67,6 +67,7 @@ static bool moves(void *game, const void *bytes, uint32_t *list, uint32_t *count
 
 static bool play(void *game, void *bytes, uint32_t move, noughts_fault *fault) {
     State *state = bytes;
+    if (PLANTED("changing-name")) calls++;
     if (PLANTED("endless")) {
         if (!++state->spare[0]) state->spare[1]++;
         return true;
@@ -113,7 +114,7 @@ static bool view(void *game, const void *bytes, noughts_view *out, noughts_fault
 
 static bool describe(void *game, uint32_t move, noughts_move_parts *parts, noughts_fault *fault) {
     parts->to = PLANTED("same-name") && move == 8 ? 7 : PLANTED("stray-cell") ? move + 1 : move;
-    if (PLANTED("changing-name") && calls++ > 200) strcpy(parts->word, "late");
+    if (PLANTED("changing-name") && calls > 2) strcpy(parts->word, "late");
     return true;
 }
 

@@ -91,7 +91,7 @@ pub(super) fn is_rules(script: &Script, catalogue: &Catalogue) -> bool {
     match (has("choose"), has("outcome") || has("size")) {
         (_, false) => false,
         (true, true) => loads(),
-        (false, true) => has("outcome") || !script.text.contains("game:") || loads(),
+        (false, true) => has("outcome") || has("state") || !has("game") || loads(),
     }
 }
 

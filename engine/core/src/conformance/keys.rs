@@ -67,7 +67,7 @@ impl Keys {
             }
             if let [(a, a_seen, a_moves), (b, b_seen, b_moves)] = &reached[..]
                 && !self.told_apart
-                && a_seen == b_seen
+                && a_seen.looks_like(b_seen)
                 && !a_seen.moves.is_empty()
                 && checker.key(a) != checker.key(b)
             {
@@ -134,5 +134,5 @@ fn play_alike(checker: &mut Checker, mut a: StateBuf, mut b: StateBuf) -> Result
         checker.history.push(mv);
         (a, b) = (checker.after(&a, mv)?, checker.after(&b, mv)?);
     }
-    Ok(checker.look(&a)? == checker.look(&b)?)
+    Ok(checker.look(&a)?.looks_like(&checker.look(&b)?))
 }

@@ -73,6 +73,14 @@ struct Observed {
     variables: Vec<Vec<i64>>,
 }
 
+impl Observed {
+    /// Whether a player could not tell them apart. Variables are only a copy of the state.
+    fn looks_like(&self, other: &Self) -> bool {
+        (self.standing, &self.moves, &self.view, self.estimate)
+            == (other.standing, &other.moves, &other.view, other.estimate)
+    }
+}
+
 impl Checker<'_> {
     fn run(&mut self, games: usize) -> Result<Passed> {
         let (lines, maps) = (self.checked_lines()?, self.game.symmetries()?);

@@ -52,6 +52,8 @@ pub struct Conditions {
     pub reloads: bool,
     /// Scripts keep what they learn, and it is saved after each game.
     pub learning: bool,
+    /// The bot may never be asked, so it is not tried in advance, which can take time.
+    pub on_standby: bool,
     /// In bytes, in place of the default.
     pub memory: Option<usize>,
     /// A limit from outside, which not even the PLAYER text beats.

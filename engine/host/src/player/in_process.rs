@@ -6,7 +6,7 @@ use std::time::Duration;
 use noughts_core::{Answer, Bot, BotFactory, BotObserver, Budget, Result, Seating, Variant, seeds};
 use noughts_sdk::{Options, Plugin, Position, Report, Search, Supervisor, Thinker};
 
-use super::{BotSpec, Timer, Timing};
+use super::{BotSpec, Conditions, Timer, Timing};
 use crate::document::Field;
 
 /// Reading the clock would be a third of the cost of a move this quick.
@@ -28,11 +28,13 @@ impl StrategyFactory {
         bot: &BotSpec,
         plugin: &Plugin,
         variant: &Arc<Variant>,
-        budget: Budget,
+        conditions: &Conditions,
     ) -> Result<Self> {
-        let options = bot.checked_options(plugin.manifest())?;
-        let refusal = |fault| noughts_core::Error::from(fault).naming_bot(&bot.name);
-        plugin.create_thinker(&variant.game, &options).map_err(refusal)?;
+        let (options, budget) = (bot.checked_options(plugin.manifest())?, bot.budget(conditions));
+        if !conditions.on_standby {
+            let refusal = |fault| noughts_core::Error::from(fault).naming_bot(&bot.name);
+            plugin.create_thinker(&variant.game, &options).map_err(refusal)?;
+        }
         Ok(Self { plugin: plugin.clone(), options, variant: Arc::clone(variant), budget })
     }
 }

@@ -37,7 +37,6 @@ impl Catalogue {
         variant: &Arc<Variant>,
         conditions: &Conditions,
     ) -> Result<Arc<dyn BotFactory>> {
-        let budget = bot.budget(conditions);
         let checked = |inner| Arc::new(SignalCheck { inner, variant: Arc::clone(variant) });
         let saving = conditions.learning.then_some(Saving::AfterEachGame);
         let memory = self.bot_memory(bot, variant, saving)?;
@@ -53,7 +52,7 @@ impl Catalogue {
                 Arc::new(in_worker(workers, Code::Script(script.clone()))?)
             }
             (BotCode::Strategy { plugin, .. }, _) => {
-                Arc::new(StrategyFactory::new(bot, plugin, variant, budget)?)
+                Arc::new(StrategyFactory::new(bot, plugin, variant, conditions)?)
             }
             (BotCode::Script { script, .. }, None) => {
                 Arc::new(ScriptFactory::new(self, script, bot, variant, conditions, &memory)?)

@@ -68,7 +68,7 @@ fn the_stubs_and_the_docs_have_exactly_the_real_names() {
 
 #[test]
 fn a_bot_has_each_field_of_its_stub() {
-    assert_eq!(stubbed("Bot").len(), 4);
+    assert_eq!(stubbed("Bot").len(), 5);
     for field in stubbed("Bot") {
         let text = format!("return {{ choose = print, {field} = 5 }}");
         assert_has(
