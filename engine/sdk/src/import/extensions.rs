@@ -74,10 +74,8 @@ impl Game {
             let length =
                 ffi::present(length).map(|length| self.checked_size(length as usize, "a variable"));
             // SAFETY: each name is text that lives as long as the game.
-            Ok(Variable {
-                name: unsafe { ffi::text(name) }.into_owned(),
-                length: length.transpose()?,
-            })
+            let name = unsafe { ffi::text(name) }.into_owned();
+            Ok(Variable { name, length: length.transpose()? })
         };
         names.iter().zip(lengths).map(read).collect()
     }
