@@ -1,7 +1,11 @@
 -- Learns what positions are worth, from what the next ones are worth. Teach it with `noughts train`.
 --
 -- The memory has a table for each seat, from a position's key to its value for that seat: from -1
--- for a loss to 1 for a win. A position that is not in the table counts as 0.
+-- for a loss to 1 for a win.
+
+-- A position that is not in the table counts as a little worse than a draw, so that the bot
+-- prefers one that it knows to be safe.
+local UNKNOWN <const> = -0.1
 
 ---The value for the bot of the position after a move.
 ---@param game Game
@@ -10,7 +14,7 @@
 ---@return number
 local function value_after(game, move, values)
   game:play(move)
-  local value = game:over() and game:score(game:seat()) or values[game:key()] or 0
+  local value = game:over() and game:score(game:seat()) or values[game:key()] or UNKNOWN
   game:undo()
   return value
 end
@@ -22,7 +26,7 @@ end
 local function best_move(game, values)
   local sign = game:turn() == game:seat() and 1 or -1
   local best, highest, ties = nil, -math.huge, 0
-  for _, move in ipairs(game:moves()) do
+  for tried, move in ipairs(game:moves()) do
     local value = sign * value_after(game, move, values)
     if value > highest then
       best, highest, ties = move, value, 1
@@ -30,7 +34,7 @@ local function best_move(game, values)
       ties = ties + 1
       best = math.random(ties) == 1 and move or best -- Each of them is equally likely.
     end
-    if game:time_left() == 0 then
+    if tried % 16 == 0 and game:time_left() == 0 then
       break
     end
   end
@@ -42,8 +46,8 @@ local values ---@type table<string, number>
 ---@type Bot
 return {
   options = {
-    explore = { default = 0.2, min = 0, max = 1, help = "The chance of a random move while it is learning." },
-    rate = { default = 0.5, min = 0, max = 1, help = "How far a value moves towards its new estimate." },
+    explore = { default = 0.6, min = 0, max = 1, help = "The chance of a random move while it is learning." },
+    rate = { default = 0.9, min = 0, max = 1, help = "How far a value moves towards its new estimate." },
     discount = { default = 0.9, min = 0, max = 1, help = "What a result is worth one move earlier." },
   },
 
@@ -70,9 +74,8 @@ return {
       if game:out_of_budget() then
         return
       end
-      local value = values[key] or 0
-      value = value + options.rate * (estimate - value)
-      values[key] = value ~= 0 and value or nil
+      local value = values[key] or UNKNOWN
+      values[key] = value + options.rate * (estimate - value)
     end
   end,
 }

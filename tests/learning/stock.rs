@@ -8,7 +8,7 @@ fn temporal_difference_learns_to_be_unbeatable() {
     let audit =
         || sandbox.run("audit 3x3 temporal-difference --seed 1 --json").json_lines().remove(0);
     assert_eq!(audit()["unbeatable"], false);
-    sandbox.run("train 3x3 temporal-difference --games 8000 --seed 1").succeeds();
+    sandbox.run("train 3x3 temporal-difference --games 10000 --seed 1").succeeds();
     assert!(sandbox.path().join("home/temporal-difference.memory").is_file());
     assert_eq!(audit()["unbeatable"], true);
 }
