@@ -15,6 +15,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPTS = [
@@ -51,10 +52,11 @@ JOBS: dict[str, Callable[[str, int], str]] = {
 }
 
 
-def run(binary: Path, arguments: str) -> tuple[float, dict]:
+def run(binary: Path, arguments: str) -> tuple[float, dict[str, Any]]:
     """Gives the CPU seconds and the answer."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([binary, *arguments.split(), "--json"], capture_output=True, text=True)
+    command = [str(binary), *arguments.split(), "--json"]
+    done = subprocess.run(command, check=False, capture_output=True, text=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if not done.stdout:
         sys.exit(f"{binary} {arguments}: {done.stderr}")

@@ -269,7 +269,7 @@ function State:remove(cell, ...) end
 ---@class Rules
 ---@field players? integer|{ min: integer?, max: integer? } 2 by default
 ---@field options? Options
----@field setup? fun(options: table<string, any>, seats: integer): Rules?, string? more fields, or nil and a reason to refuse
+---@field setup? fun(options: table<string, any>, seats: integer): Rules?, string? more fields, or nil and why not
 ---@field summary? string the rules in words; by default the script's first comment
 ---@field size? integer[] the length of each axis
 ---@field marks? (string|integer)[] marks that belong to no seat; by default each seat has its own
@@ -283,11 +283,11 @@ function State:remove(cell, ...) end
 ---@field variables? table<string, integer|integer[]> the rest of the state, with its initial values
 ---@field repeats? boolean false promises that every move adds a mark, which speeds up searches
 ---@field most_legal_moves? integer needed only by games with thousands of moves in one position
----@field symmetries? "all"|(fun(...: integer): ...: integer)[] maps of the coordinates that change no game; the solver uses them
+---@field symmetries? "all"|(fun(...: integer): ...: integer)[] maps of the coordinates that change no game
 ---@field start? fun(state: State) sets up the first position
 ---@field moves? fun(state: State): RulesMove[] the legal moves of an unfinished game; by default the free cells
----@field play? fun(state: State, move: PlayedMove): integer? makes a move, and may return the next seat; by default it places a mark
----@field outcome? fun(state: State, move: PlayedMove): Outcome? nil while the game goes on; by default a line wins and a full board is a draw
+---@field play? fun(state: State, move: PlayedMove): integer? may return the next seat; by default it places a mark
+---@field outcome? fun(state: State, move: PlayedMove): Outcome? nil until the end; by default a line wins
 ---@field status? fun(state: State): string? a line for the players
 ---@field closed? fun(state: State): Cell[]? cells to show as closed
 ---@field why_not? fun(state: State, move: PlayedMove): string? why a move is not legal, for the player

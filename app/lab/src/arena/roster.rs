@@ -68,8 +68,8 @@ impl Roster {
 
 /// One source or one name, except that `alice/bot.lua` and `bob/bot.lua` are two bots.
 fn is_version_of(new: &Competitor, old: &Competitor) -> bool {
-    let [new_path, old_path] = [new, old]
+    let [mut new_path, mut old_path] = [new, old]
         .map(|bot| Path::new(&bot.source).components().filter(|&part| part != Component::CurDir));
     new_path.clone().eq(old_path.clone())
-        || new.name == old.name && new_path.last() != old_path.last()
+        || new.name == old.name && new_path.next_back() != old_path.next_back()
 }

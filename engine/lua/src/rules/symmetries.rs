@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mlua::{Lua, Value};
+use mlua::{Lua, Table, Value};
 use noughts_sdk::{Cell, Result, Shape, SymmetryGroup};
 
 use super::host::{Call, RulesHost};
@@ -25,10 +25,8 @@ impl Symmetries<Callback> {
             return Ok(Self::All);
         }
         let rule = "`symmetries` is \"all\", or a list of functions such as `{ function(x, y) return y, x end }`";
-        if !value
-            .as_table()
-            .is_some_and(|list| list.raw_len() == list.pairs::<Value, Value>().count())
-        {
+        let is_list = |table: &Table| table.raw_len() == table.pairs::<Value, Value>().count();
+        if !value.as_table().is_some_and(is_list) {
             return Err(value.wrong(rule));
         }
         let function = |item: Value| {

@@ -168,7 +168,9 @@ end
 ---@param depth integer how many tables to name at most
 ---@return string
 local function path(record, key, depth)
-  local start = not record.parent and "game:memory()" or depth == 0 and "..." or path(record.parent, record.key, depth - 1)
+  local start = not record.parent and "game:memory()"
+    or depth == 0 and "..."
+    or path(record.parent, record.key, depth - 1)
   if type(key) == "string" then
     return start .. (#key < 40 and find(key, "^[%a_][%w_]*$") and "." .. key or '["..."]')
   end
