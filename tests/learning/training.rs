@@ -88,6 +88,13 @@ fn a_script_that_is_stuck_in_the_library_is_stopped() {
 }
 
 #[test]
+fn the_curve_has_ten_points_when_the_games_are_no_multiple_of_ten() {
+    let trained = with_bot("", COUNT).json("train 3x3 bot.lua --games 52");
+    let ends: Vec<_> = trained["curve"].as_array().unwrap().iter().map(|at| &at["games"]).collect();
+    assert_eq!(ends, [5, 10, 15, 20, 26, 31, 36, 41, 46, 52]);
+}
+
+#[test]
 fn ctrl_c_keeps_the_finished_games() {
     let sandbox = with_bot("", &format!("{COUNT} if memory.games == 100 then print('far') end"));
     let training = Live::start(&sandbox, &format!("{ENDLESS} --json"));

@@ -66,8 +66,8 @@ impl Curve {
             self.forfeits.get_or_insert((0, detail)).0 += 1;
         }
         let spacing = 1 << (self.games() / MARKS_PER_DOUBLING).max(1).ilog2();
-        let steps = [spacing, self.planned.div_ceil(STRETCHES)];
-        if steps.iter().any(|&step| self.games().is_multiple_of(step)) {
+        let games = self.games();
+        if games.is_multiple_of(spacing) || stretch_ends(self.planned).any(|end| end == games) {
             self.marks.push(self.total);
         }
     }
@@ -78,8 +78,7 @@ impl Curve {
     }
 
     pub fn stretches(&self) -> Vec<Stretch> {
-        let length = self.games().div_ceil(STRETCHES);
-        let totals: Vec<_> = (0..=STRETCHES).map(|index| self.total_by(index * length)).collect();
+        let totals: Vec<_> = stretch_ends(self.games()).map(|end| self.total_by(end)).collect();
         let stretches = totals.windows(2).map(|pair| pair[1].since(pair[0]));
         stretches.filter(|stretch| stretch.length() > 0).collect()
     }
@@ -89,4 +88,10 @@ impl Curve {
         let noted = &self.marks[..self.marks.partition_point(|mark| mark.games <= games)];
         if games >= self.games() { self.total } else { noted.last().copied().unwrap_or_default() }
     }
+}
+
+/// 0, and the number of the last game of each stretch.
+fn stretch_ends(games: u64) -> impl Iterator<Item = u64> {
+    let (length, rest) = (games / STRETCHES, games % STRETCHES);
+    (0..=STRETCHES).map(move |index| length * index + rest * index / STRETCHES)
 }
