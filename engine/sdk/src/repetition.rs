@@ -1,5 +1,6 @@
 //! Finds earlier positions of a game by their keys, in constant time for each move.
 
+/// At first. The number is always a power of two.
 const BUCKETS: usize = 1024;
 const NO_PLY: u32 = u32::MAX;
 
@@ -40,9 +41,10 @@ impl PlyIndex {
     /// Adds the next ply, and gives the earlier ones whose keys may be equal to its own.
     pub(crate) fn push(&mut self, key: &[u8]) -> impl Iterator<Item = usize> {
         let hash = hash(key);
-        let earlier =
-            std::mem::replace(&mut self.newest[hash as usize % BUCKETS], self.plies.len() as u32);
-        self.plies.push(Entry { hash, earlier });
+        if self.plies.len() == 2 * self.newest.len() {
+            self.grow();
+        }
+        let earlier = self.append(hash);
         let plies = &self.plies;
         let ply = |index: u32| (index != NO_PLY).then_some(index as usize);
         std::iter::successors(ply(earlier), move |&later| ply(plies[later].earlier))
@@ -51,7 +53,44 @@ impl PlyIndex {
 
     pub(crate) fn pop(&mut self) {
         if let Some(entry) = self.plies.pop() {
-            self.newest[entry.hash as usize % BUCKETS] = entry.earlier;
+            *self.bucket(entry.hash) = entry.earlier;
         }
+    }
+
+    /// Returns the ply that was the newest in its bucket.
+    fn append(&mut self, hash: u64) -> u32 {
+        let ply = self.plies.len() as u32;
+        let earlier = std::mem::replace(self.bucket(hash), ply);
+        self.plies.push(Entry { hash, earlier });
+        earlier
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.newest = vec![NO_PLY; 4 * self.newest.len()];
+        for entry in std::mem::take(&mut self.plies) {
+            self.append(entry.hash);
+        }
+    }
+
+    fn bucket(&mut self, hash: u64) -> &mut u32 {
+        let mask = self.newest.len() - 1;
+        &mut self.newest[hash as usize & mask]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plies_are_found_and_removed_after_the_table_has_grown() {
+        let mut index = PlyIndex::new();
+        for ply in 0..10_000_usize {
+            assert_eq!(index.push(&(ply % 9_000).to_le_bytes()).next(), ply.checked_sub(9_000));
+        }
+        (0..9_500).for_each(|_| index.pop());
+        assert_eq!(index.push(&7_usize.to_le_bytes()).collect::<Vec<_>>(), [7]);
+        assert_eq!(index.push(&700_usize.to_le_bytes()).count(), 0);
     }
 }
