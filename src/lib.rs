@@ -31,7 +31,7 @@
 //!     .play_once()?;
 //!
 //! assert_eq!(moves[0], "0,0");
-//! assert!(result.is_some_and(|result| result.winners.contains(1)));
+//! assert!(result.is_some_and(|result| result.winners.contains(1))); // Seats count from 0.
 //! # Ok::<(), noughts::Error>(())
 //! ```
 //!

@@ -57,6 +57,20 @@ fn in_a_tournament_a_damaged_memory_costs_only_its_own_bot() {
 }
 
 #[test]
+fn check_blames_a_damaged_memory_and_not_the_variant() {
+    let (sandbox, text) = trained();
+    sandbox.write("bot.memory", &text[..text.len() / 2]);
+    let run = sandbox.run("check bot.lua");
+    run.exits(1).complains(&["damaged"]);
+    assert!(!run.stderr.contains("--variant"), "{}", run.stderr);
+}
+
+#[test]
+fn a_memory_that_is_named_in_place_of_its_bot_is_explained() {
+    trained().0.run("repl 3x3 --memory bot.memory").exits(2).complains(&["name the bot itself"]);
+}
+
+#[test]
 fn a_link_a_folder_and_a_file_past_the_limit_are_refused() {
     let (sandbox, text) = trained();
     for (setup, message) in [

@@ -110,7 +110,9 @@ impl Catalogue {
         if let Some(file) = known.remove(&name.trim().to_lowercase()) {
             Ok(file)
         } else if files::has_extension(path, "lua") || files::is_library(path) {
-            Err(Error::bad_input("a variant is a TOML file that names its rules: write one with a line `rules = \"...\"`").at(name))
+            let how = format!("write one with the line `rules = {name:?}`");
+            Err(Error::bad_input(format!("a variant is a TOML file that names its rules: {how}"))
+                .at(name))
         } else if files::has_extension(path, "toml")
             || path.is_file()
             || path.components().count() > 1

@@ -167,7 +167,11 @@ impl Account<'_> {
     fn play_command(&self, loss: &Loss, played: &[Played]) -> String {
         let player = |seat| ["-p", if seat == loss.seat { &self.bot.source } else { "human" }];
         let mut start = vec!["noughts", "play", &self.args.variant];
-        start.extend((0..self.variant.game.seats()).flat_map(player).chain(["--ui", "plain"]));
+        start.extend((0..self.variant.game.seats()).flat_map(player).chain([
+            "--ui",
+            "plain",
+            "--no-save",
+        ]));
         let theirs = played[self.opening..]
             .iter()
             .filter(|played| played.seat != loss.seat)
@@ -209,14 +213,14 @@ impl Account<'_> {
             (Method::Fresh, _) if self.args.fresh => "A fresh bot played each line from the start.".to_owned(),
             (Method::Fresh, _) => "It keeps state between moves, so a fresh bot played each line from the start.".to_owned(),
             (_, Verdict::Beaten(_)) if coverage.merged => {
-                "A fresh bot lost this game from the start. That none is shorter assumes that it answers from the position alone, since transpositions were merged.".to_owned()
+                "A new copy of the bot played this game again, and lost it too. That none is shorter assumes that it answers from the position alone, since transpositions were merged.".to_owned()
             }
-            (_, Verdict::Beaten(_)) => "A fresh bot lost this game from the start.".to_owned(),
+            (_, Verdict::Beaten(_)) => "A new copy of the bot played this game again, and lost it too.".to_owned(),
             (Method::Shared, _) => format!(
-                "This assumes that it answers from the position alone: {merged}one copy of it answered in many lines. Fresh copies played {replayed} of them again. --fresh assumes nothing."
+                "This assumes that it answers from the position alone: {merged}one copy of it answered in many lines. Fresh copies played {replayed} of them again. With --fresh each line has a new copy, and nothing is assumed."
             ),
             (Method::SharedDespiteMemory, _) => format!(
-                "This assumes that what it remembers between moves never makes it lose: {merged}one copy of it answered in many lines. In a sample of them, fresh copies chose some other moves, each proved safe. --fresh assumes nothing."
+                "This assumes that what it remembers between moves never makes it lose: {merged}one copy of it answered in many lines. In a sample of them, fresh copies chose some other moves, each proved safe. With --fresh each line has a new copy, and nothing is assumed."
             ),
         };
         let never_moved = matches!(verdict, Verdict::Beaten(loss) if loss.moves.is_empty());

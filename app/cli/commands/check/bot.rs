@@ -91,18 +91,16 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
         Some(name) => name.clone(),
         None => Settings::load(catalogue)?.section::<Play>("play")?.variant,
     };
+    let is_about_its_files = |refusal: &Error| {
+        let files = bot.origin.path().map(|path| [path.to_owned(), path.with_extension("memory")]);
+        files.iter().flatten().any(|file| refusal.message.contains(&format!("{}:", file.display())))
+    };
     enter(&first, &args.game)?.or_else(|refusal| {
         let names = catalogue.variant_names();
         match names.iter().find_map(|name| enter(name, &GameFlags::default()).ok()?.ok()) {
             Some(entry) if args.variant.is_none() => Ok(entry),
             Some(_) => Err(refusal),
-            None if bot
-                .origin
-                .path()
-                .is_some_and(|path| refusal.message.contains(&format!("{}:", path.display()))) =>
-            {
-                Err(at_fault(refusal))
-            }
+            None if is_about_its_files(&refusal) => Err(at_fault(refusal)),
             None => Err(Error::bot(format!(
                 "{refusal}\nIt takes no installed variant; name one that it plays with `--variant`."
             ))),

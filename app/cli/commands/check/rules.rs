@@ -160,7 +160,9 @@ impl Trial<'_> {
             format!("No fault in {} ({})", counted(games, "random game"), counted(moves, "move"));
         match passes.first().map(|pass| &pass.extensions[..]) {
             None | Some([]) => text += ".",
-            Some(extensions) => text += &format!(", or in {}.", listed(extensions, "or")),
+            Some(extensions) => {
+                text += &format!(", or in the optional parts {}.", listed(extensions, "or"))
+            }
         }
         text.extend(
             passes

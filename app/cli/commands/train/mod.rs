@@ -75,7 +75,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     }
     ended?;
     if summary.games < args.games {
-        output::note("Stopped. The same command goes on from here.");
+        output::note(&format!("Stopped. `--games {}` plays the rest.", args.games - summary.games));
         return Ok(INTERRUPTED.into());
     }
     Ok(ExitCode::SUCCESS)

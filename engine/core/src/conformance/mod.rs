@@ -116,7 +116,7 @@ impl Checker<'_> {
         self.history.clear();
         require(
             any_ended || played == 0 || self.variant.recipe.max_moves.is_some(),
-            || "no game ended before the move limit; if that is meant, set `max_moves` in the variant",
+            || "no game ended before the move limit; see that a move changes the position, or else set `max_moves` in the variant",
         )?;
         let doubt = keys.needless_difference(self);
         // A script's variables are its position by definition, whether or not they matter.

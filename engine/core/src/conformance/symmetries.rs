@@ -24,7 +24,7 @@ impl Checker<'_> {
                 };
                 let steps = listed(moved.map(step), "and");
                 format!(
-                    "map {index} of `symmetries/1` is no symmetry: the image of this game {what}. The map takes {steps}"
+                    "a declared map of the board is no symmetry: with its cells moved, this game {what}. The map takes {steps}"
                 )
             };
             let (mut image, mut played) = (self.start()?, 0);

@@ -163,6 +163,9 @@ impl Catalogue {
                     head.trim_end_matches('/')
                 )
             }
+            None if files::has_extension(Path::new(head), "memory") => {
+                format!("{head} is what a bot has learnt; name the bot itself")
+            }
             None if Path::new(head).exists() => {
                 format!(
                     "{head}: a bot's file is a .lua script, a .toml file or a shared library; any other program plays as \"exec:command=...\""

@@ -84,7 +84,7 @@ local function inspect(value, depth)
       parts[101] = "..."
       break
     end
-    local label = type(key) == "string" and key or "[" .. inspect(key, 3) .. "]"
+    local label = type(key) == "string" and key:match("^[%a_][%w_]*$") or "[" .. inspect(key, 3) .. "]"
     parts[#parts + 1] = (key == #parts + 1 and "" or label .. " = ") .. inspect(item, depth + 1)
   end
   -- The names of moves have commas of their own.

@@ -57,9 +57,9 @@ fn tabulate(vm: &Vm<RulesHost>, function: &Callback, shape: &Shape) -> Result<Ve
             for (axis, (&size, stride)) in sizes.iter().zip(shape.strides()).enumerate() {
                 let coord = results.arg(axis + 1).ordinal("it", size).map_err(|why| {
                     format!(
-                        "a symmetry gave a wrong coordinate {} for {}: {why}",
-                        axis + 1,
-                        name(cell)
+                        "a symmetry maps {} to no cell. On axis {}, {why}",
+                        name(cell),
+                        axis + 1
                     )
                 });
                 image += coord? * stride;

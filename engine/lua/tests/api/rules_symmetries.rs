@@ -42,10 +42,7 @@ fn a_wrong_declaration_is_explained() {
         ("true", "is \"all\", or a list of functions"),
         ("{ mirror = true }", "is \"all\", or a list of functions"),
         ("{ 'mirror' }", "not the text `mirror`"),
-        (
-            "{ function(x) return x end }",
-            "rules.lua:2: a symmetry gave a wrong coordinate 2 for 1,1",
-        ),
+        ("{ function(x) return x end }", "rules.lua:2: a symmetry maps 1,1 to no cell. On axis 2"),
         ("{ function(x, y) return 3 - x, y end }", "from 1 to 3, not 0"),
         ("{ function(x) return x, 1 end }", "takes both 1,1 and 1,2 to 1,1"),
     ] {

@@ -182,6 +182,7 @@ fn require(holds: bool) -> Result<()> {
 
 #[cold]
 fn false_symmetry() -> Fault {
-    let why = "the rules declare a symmetry that they do not have; `noughts check` shows which";
+    let why =
+        "the rules declare a symmetry that they do not have; `noughts check VARIANT` shows which";
     Fault::new(noughts_sdk::FaultKind::Rules, why)
 }
