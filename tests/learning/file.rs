@@ -60,8 +60,7 @@ fn in_a_tournament_a_damaged_memory_costs_only_its_own_bot() {
 fn check_blames_a_damaged_memory_and_not_the_variant() {
     let (sandbox, text) = trained();
     sandbox.write("bot.memory", &text[..text.len() / 2]);
-    let run = sandbox.run("check bot.lua");
-    run.exits(1).complains(&["damaged"]);
+    let run = sandbox.run("check bot.lua").exits(1).complains(&["damaged"]);
     assert!(!run.stderr.contains("--variant"), "{}", run.stderr);
 }
 

@@ -79,3 +79,9 @@ fn bots_that_share_workers_keep_their_own_memories() {
     let run = sandbox.run("arena 3x3 a.lua b.lua c.lua d.lua --games 4 --jobs 1").succeeds();
     assert!(!(run.stdout + &run.stderr).contains("assert"));
 }
+
+#[test]
+fn learn_warns_if_no_player_can_learn() {
+    let run = Sandbox::new().run("play 3x3 -p random -p easy --learn --ui plain");
+    run.succeeds().complains(&["only a bot in Lua can learn"]);
+}
