@@ -21,7 +21,7 @@ fn every_stock_variant_conforms() {
     assert!(!run.stdout.contains("Note"), "{}", run.stdout);
     run.prints(&[
         "lines/1, positional/1, symmetries/1 or playouts/1",
-        "in lines/1, symmetries/1, playouts/1, estimate/1 or why-not/1",
+        "parts lines/1, symmetries/1, playouts/1, estimate/1 or why-not/1",
     ]);
 }
 
