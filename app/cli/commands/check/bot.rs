@@ -92,7 +92,7 @@ fn find_game(bot: &BotSpec, args: &Args, catalogue: &Catalogue) -> Result<Entry>
         None => Settings::load(catalogue)?.section::<Play>("play")?.variant,
     };
     let is_about_its_files = |refusal: &Error| {
-        let files = bot.origin.path().map(|path| [path.to_owned(), path.with_extension("memory")]);
+        let files = [bot.origin.path().map(ToOwned::to_owned), catalogue.memory_path(bot)];
         files.iter().flatten().any(|file| refusal.message.contains(&format!("{}:", file.display())))
     };
     enter(&first, &args.game)?.or_else(|refusal| {

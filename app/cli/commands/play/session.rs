@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use noughts::{Engine, Error, Notice, Result};
+use noughts_host::Conditions;
 use noughts_host::record::RecordListener;
-use noughts_host::{BotSpec, Conditions};
 use noughts_lab::analysis::AnalysisAdapter;
 use noughts_profiles::{SaveListener, SaveSetup};
 use noughts_ui::Options;
@@ -22,7 +22,7 @@ pub(super) fn play(engine: &Engine, context: &Context, plan: &Plan) -> Result<()
     let (players, profiles): (Vec<_>, _) = context.load(&setup.players)?.into_iter().unzip();
     let has_human = players.iter().any(|(player, _)| player.is_human);
     let mut bots = players.iter().flat_map(|(_, bot)| bot);
-    if args.learn && !bots.any(BotSpec::is_script) {
+    if args.learn && bots.all(|bot| bot.script().is_none()) {
         output::warn("`--learn` does nothing here, because only a bot in Lua can learn");
     }
     let run_for = args.run_for.map(Duration::from_secs_f64);

@@ -65,8 +65,8 @@ impl Curve {
         if let Reason::Forfeit { detail, .. } = conclusion.reason {
             self.forfeits.get_or_insert((0, detail)).0 += 1;
         }
-        let spacing = 1 << (self.games() / MARKS_PER_DOUBLING).max(1).ilog2();
         let games = self.games();
+        let spacing = 1 << (games / MARKS_PER_DOUBLING).max(1).ilog2();
         if games.is_multiple_of(spacing) || stretch_ends(self.planned).any(|end| end == games) {
             self.marks.push(self.total);
         }

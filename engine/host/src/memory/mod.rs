@@ -91,7 +91,7 @@ impl Catalogue {
         }
     }
 
-    fn memory_path(&self, bot: &BotSpec) -> Option<PathBuf> {
+    pub fn memory_path(&self, bot: &BotSpec) -> Option<PathBuf> {
         let script = match &bot.code {
             BotCode::Script { origin: Origin::File(path), .. } => path.clone(),
             BotCode::Script { script, .. } if self.is_stock(script) => {

@@ -260,10 +260,6 @@ impl BotSpec {
         if let BotCode::Script { origin, .. } = &self.code { origin.path() } else { None }
     }
 
-    pub fn is_script(&self) -> bool {
-        matches!(self.code, BotCode::Script { .. })
-    }
-
     pub(crate) fn checked_options(&self, manifest: &Manifest) -> Result<Options> {
         Self::check_options(manifest, &self.options)
     }
