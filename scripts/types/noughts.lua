@@ -290,5 +290,7 @@ function State:remove(cell, ...) end
 ---@field outcome? fun(state: State, move: PlayedMove): Outcome? nil until the end; by default a line wins
 ---@field status? fun(state: State): string? a line for the players
 ---@field closed? fun(state: State): Cell[]? cells to show as closed
+---@field forbidden? fun(state: State): Cell[]? cells to show as forbidden to the mover
+---@field vanishing? fun(state: State): Cell[]? cells whose marks leave the board with the next move
 ---@field why_not? fun(state: State, move: PlayedMove): string? why a move is not legal, for the player
 ---@field evaluate? fun(state: State, seat: integer): number a guess from -1 to 1 at how the seat stands, for bots

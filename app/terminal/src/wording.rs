@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use noughts_core::text::listed;
 use noughts_core::{Conclusion, Frame, Played, Reason, Table};
+use noughts_sdk::Cell;
 
 /// The variant and its players.
 pub fn heading(table: &Table) -> String {
@@ -12,6 +13,18 @@ pub fn heading(table: &Table) -> String {
 
 pub fn plays(table: &Table, played: &Played) -> String {
     format!("{} plays {}", table.title(played.seat), played.name)
+}
+
+/// The rules' own line about a position, and the cells that they point out. It may be empty.
+pub fn status(table: &Table, frame: &Frame) -> String {
+    let sentence = |label: &str, cells: &[Cell]| {
+        let names = cells.iter().map(|&cell| table.variant.notation.cell_name(cell)).join(" ");
+        (!cells.is_empty()).then(|| format!("{label}: {names}."))
+    };
+    let own = Some(frame.view.status.clone()).filter(|status| !status.is_empty());
+    let forbidden = sentence("Forbidden (^)", &frame.forbidden);
+    let vanishing = sentence("Vanishes with this move (~)", &frame.vanishing);
+    [own, forbidden, vanishing].into_iter().flatten().join(" ")
 }
 
 /// Who won and how. A forfeit's detail may add further lines.
@@ -33,6 +46,10 @@ pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> Stri
         Reason::Forfeit { seat, detail } => {
             format!("{verdict}. {} forfeits: {detail}", table.title(*seat))
         }
+        Reason::Recorded => {
+            format!("{verdict}, as the file has it; the moves do not end the game.")
+        }
+        Reason::Unknown => "The game stops here, and its result is unknown.".to_owned(),
         _ => by_the_rules(table, conclusion, frame, &verdict),
     }
 }
@@ -52,6 +69,15 @@ fn by_the_rules(table: &Table, conclusion: &Conclusion, frame: &Frame, verdict: 
             format!("{} completed the line {line}. {verdict}.", table.title(seat))
         }
         _ => format!("{verdict} with the line {line}."),
+    }
+}
+
+/// The [`conclusion`] and the [`status`], for a screen that has one line for both.
+pub fn ending(table: &Table, ended: &Conclusion, frame: &Frame) -> String {
+    let result = conclusion(table, ended, frame);
+    match ended.reason {
+        Reason::Rules => format!("{result} {}", status(table, frame)).trim_end().to_owned(),
+        _ => result,
     }
 }
 

@@ -1,6 +1,8 @@
 //! Positions, moves and results as plain data: enough to draw them, on any thread or machine.
 
-use noughts_sdk::{Cell, Ending, Move, MoveParts, Outcome, Position, Result, Seat, Seats, View};
+use noughts_sdk::{
+    Cell, CellNotes, Ending, Move, MoveParts, Outcome, Position, Result, Seat, Seats, View,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Notation;
@@ -19,21 +21,30 @@ pub struct Frame {
     pub legal: Vec<Legal>,
     /// The result, at the end.
     pub conclusion: Option<Conclusion>,
+    /// The cells where the mover may play, but would lose, since the rules forbid it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forbidden: Vec<Cell>,
+    /// The cells whose marks leave the board with the next move.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vanishing: Vec<Cell>,
 }
 
 impl Frame {
     /// Asks the rules for all of it.
     pub fn of(position: &Position) -> Result<Self> {
         let (view, legal) = (position.view()?, Legal::all(position)?);
-        let conclusion = position.outcome().map(Conclusion::from);
-        Ok(Self { view, turn: position.turn(), legal, conclusion })
+        let (turn, conclusion) = (position.turn(), position.outcome().map(Conclusion::from));
+        let notes = turn.map(|_| position.context().cell_notes(position.state())).transpose()?;
+        let CellNotes { forbidden, vanishing, .. } = notes.unwrap_or_default();
+        Ok(Self { view, turn, legal, conclusion, forbidden, vanishing })
     }
 
     /// The position of a game that ended, whether by its rules or not.
     #[doc(hidden)]
     pub fn concluded(position: &Position, conclusion: Conclusion) -> Result<Self> {
         let (view, conclusion) = (position.view()?, Some(conclusion));
-        Ok(Self { view, turn: None, legal: Vec::new(), conclusion })
+        let (turn, legal, forbidden, vanishing) = Default::default();
+        Ok(Self { view, turn, legal, conclusion, forbidden, vanishing })
     }
 
     /// Whether this word alone is a legal move.
@@ -133,6 +144,10 @@ pub enum Reason {
         /// Its error.
         detail: String,
     },
+    /// Another program's file gives the result, and the moves do not show it.
+    Recorded,
+    /// Another program's file stops with no result. There are no winners, yet it is no draw.
+    Unknown,
 }
 
 impl Reason {
@@ -142,6 +157,8 @@ impl Reason {
             Self::Rules => ("rules", None),
             Self::Repetition => ("repetition", None),
             Self::MoveLimit => ("move-limit", None),
+            Self::Recorded => ("recorded", None),
+            Self::Unknown => ("unknown", None),
             Self::Resigned { seat } => ("resigned", Some((*seat, "resigned"))),
             Self::Forfeit { seat, detail } => ("forfeit", Some((*seat, detail))),
         }

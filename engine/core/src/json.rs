@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Conclusion, Event, Frame, Notation};
+use crate::{Conclusion, Event, Frame, Notation, Reason};
 
 /// The board, the turn, the legal moves and the outcome.
 pub fn position(notation: &Notation, frame: &Frame) -> Value {
@@ -16,20 +16,31 @@ pub fn position(notation: &Notation, frame: &Frame) -> Value {
         outcome.insert("line".into(), line.collect());
         outcome
     });
-    json!({
+    let mut object = json!({
         "size": notation.shape().sizes(),
         "marks": marked.map(named).collect::<Map<_, _>>(),
         "turn": frame.turn.map(|seat| seat + 1),
         "legal": frame.legal.iter().map(|legal| notation.name(&legal.parts)).collect::<Value>(),
         "outcome": outcome,
-    })
+    });
+    for (key, cells) in [("forbidden", &frame.forbidden), ("vanishing", &frame.vanishing)] {
+        if !cells.is_empty() {
+            object[key] = cells.iter().map(|&cell| notation.cell_name(cell)).collect();
+        }
+    }
+    if !frame.view.status.is_empty() {
+        object["status"] = json!(frame.view.status);
+    }
+    object
 }
 
 /// `winners` and `reason`, with `seat` and `detail` where a player gave up the game.
 pub fn conclusion(conclusion: &Conclusion) -> Map<String, Value> {
     let (reason, loser) = conclusion.reason.fields();
     let mut fields = Map::new();
-    fields.insert("winners".into(), conclusion.winners.iter().map(|seat| seat + 1).collect());
+    let winners: Vec<_> = conclusion.winners.iter().map(|seat| seat + 1).collect();
+    fields
+        .insert("winners".into(), json!((conclusion.reason != Reason::Unknown).then_some(winners)));
     fields.insert("reason".into(), reason.into());
     if let Some((seat, detail)) = loser {
         fields.extend([("seat".into(), json!(seat + 1)), ("detail".into(), json!(detail))]);

@@ -429,6 +429,18 @@ typedef struct noughts_why_not {
                 uint32_t room, noughts_fault *fault);
 } noughts_why_not;
 
+/* What the screen should point out on the board. No search asks for it, so it may be slow. */
+#define NOUGHTS_CELL_NOTES "cell-notes/1"
+
+#define NOUGHTS_NOTE_FORBIDDEN 1u /* The mover may play there, but the rules forbid it, so it loses. */
+#define NOUGHTS_NOTE_VANISHING 2u /* Its mark leaves the board with the next move. */
+
+typedef struct noughts_cell_notes {
+    uint32_t size;
+    /* Sets NOUGHTS_NOTE_ bits for an unfinished state. `notes` has a zero for each cell. */
+    bool (*run)(void *context, const void *state, uint32_t *notes, noughts_fault *fault);
+} noughts_cell_notes;
+
 /* ---- Extensions of strategies ---------------------------------------------------------------- */
 
 /* What positions and moves are worth. */

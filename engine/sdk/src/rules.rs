@@ -55,6 +55,21 @@ pub trait Rules: 'static {
     fn why_not(&mut self, _state: &State, _parts: &MoveParts) -> Result<Option<String>> {
         Ok(None)
     }
+
+    /// Fills in notes that come empty, for an unfinished game. See [`Blueprint::with_cell_notes`].
+    fn cell_notes(&mut self, _state: &State, _notes: &mut CellNotes) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// What the screen should point out on the board. No search asks for it, so it may be slow to find.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CellNotes {
+    /// The mover may play there, but the rules forbid it, so it loses.
+    pub forbidden: Vec<Cell>,
+    /// Their marks leave the board with the next move.
+    pub vanishing: Vec<Cell>,
 }
 
 /// A part of a position that is not on the board.
@@ -200,6 +215,7 @@ pub struct Blueprint<R> {
     pub(crate) estimates: bool,
     pub(crate) variables: Vec<Variable>,
     pub(crate) reasons: bool,
+    pub(crate) cell_notes: bool,
 }
 
 impl<R: Rules> Blueprint<R> {
@@ -223,6 +239,7 @@ impl<R: Rules> Blueprint<R> {
             estimates: false,
             variables: Vec::new(),
             reasons: false,
+            cell_notes: false,
         }
     }
 
@@ -276,6 +293,13 @@ impl<R: Rules> Blueprint<R> {
     #[must_use]
     pub fn with_reasons(mut self) -> Self {
         self.reasons = true;
+        self
+    }
+
+    /// Offers [`Rules::cell_notes`] as `cell-notes/1`.
+    #[must_use]
+    pub fn with_cell_notes(mut self) -> Self {
+        self.cell_notes = true;
         self
     }
 }

@@ -118,6 +118,7 @@ structs! {
     Estimate "noughts_estimate" { size run }
     Variables "noughts_variables" { size count names lengths read }
     WhyNot "noughts_why_not" { size run }
+    CellNotes "noughts_cell_notes" { size run }
     Verdict "noughts_verdict" { mv proof estimate }
     Analyse "noughts_analyse" { size run }
 }

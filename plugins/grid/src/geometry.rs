@@ -2,12 +2,16 @@
 
 use noughts_sdk::{Cell, Direction, Lines, Positional, Shape};
 
+use crate::board::{BLOCKED, FREE};
+
 const EDGE: u16 = u16::MAX;
 
 /// Wins are found by walking from a cell, so a board costs memory for its directions, not its lines.
 pub(crate) struct Geometry {
     pub(crate) shape: Shape,
     pub(crate) rule: Positional,
+    /// A run of exactly `rule.length` between two marks of other seats is no line.
+    pub(crate) caro: bool,
     pub(crate) blocked: Vec<bool>,
     pub(crate) open_cells: usize,
     /// The directions in which a line fits.
@@ -17,7 +21,7 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
-    pub(crate) fn new(shape: Shape, rule: Positional, blocked_cells: &[Cell]) -> Self {
+    pub(crate) fn new(shape: Shape, rule: Positional, caro: bool, blocked_cells: &[Cell]) -> Self {
         let mut blocked = vec![false; shape.cells()];
         blocked_cells.iter().for_each(|&cell| blocked[cell] = true);
         let fits = |direction: &Direction| shape.longest_run(*direction, rule.wrap) >= rule.length;
@@ -32,26 +36,36 @@ impl Geometry {
             }
         }
         let open_cells = blocked.iter().filter(|&&blocked| !blocked).count();
-        Self { shape, rule, blocked, open_cells, directions: directions.len(), neighbours }
+        Self { shape, rule, caro, blocked, open_cells, directions: directions.len(), neighbours }
     }
 
-    /// Whether a mark on `cell` makes a line with the cells that are `own`.
+    /// Whether the mark on `cell` is part of a line.
     #[inline]
-    pub(crate) fn completes_line(&self, cell: Cell, own: impl Fn(Cell) -> bool) -> bool {
-        (0..self.directions)
-            .any(|direction| self.is_line(self.walk_run(cell, direction, &own, |_| ())))
+    pub(crate) fn is_on_line(&self, cell: Cell, owners: &[u8]) -> bool {
+        (0..self.directions).any(|direction| self.is_line(cell, direction, owners, |_| ()))
     }
 
-    /// The cells of every line through `cell`.
-    pub(crate) fn line_cells(&self, cell: Cell, own: impl Fn(Cell) -> bool) -> Vec<Cell> {
-        let mut cells = vec![cell];
+    /// The cells of every line through the mark on `cell`.
+    pub(crate) fn line_cells(&self, cell: Cell, owners: &[u8]) -> Vec<Cell> {
+        let mut cells = Vec::new();
         for direction in 0..self.directions {
-            let before = cells.len();
-            if !self.is_line(self.walk_run(cell, direction, &own, |visited| cells.push(visited))) {
-                cells.truncate(before);
+            let mut run = vec![cell];
+            if self.is_line(cell, direction, owners, |visited| run.push(visited)) {
+                cells.extend(run);
             }
         }
         cells
+    }
+
+    /// The cells beside this one, in the directions in which a line fits.
+    pub(crate) fn around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let sides = self.neighbours[cell * self.directions..][..self.directions].as_flattened();
+        sides.iter().filter(|&&side| side != EDGE).map(|&side| side.into())
+    }
+
+    /// Whether the cells past the ends of a run decide if it is a line.
+    pub(crate) fn ends_matter(&self) -> bool {
+        self.rule.exact || self.caro
     }
 
     pub(crate) fn has_open_line(&self) -> bool {
@@ -59,12 +73,15 @@ impl Geometry {
             let mut seen = self.blocked.clone();
             (0..seen.len()).any(|cell| {
                 !seen[cell]
-                    && self.walk_run(
-                        cell,
-                        direction,
-                        |other| !self.blocked[other],
-                        |other| seen[other] = true,
-                    ) >= self.rule.length
+                    && self
+                        .walk_run(
+                            cell,
+                            direction,
+                            |other| !self.blocked[other],
+                            |other| seen[other] = true,
+                        )
+                        .0
+                        >= self.rule.length
             })
         })
     }
@@ -77,11 +94,24 @@ impl Geometry {
     }
 
     #[inline]
-    fn is_line(&self, run: usize) -> bool {
-        if self.rule.exact { run == self.rule.length } else { run >= self.rule.length }
+    fn is_line(
+        &self,
+        cell: Cell,
+        direction: usize,
+        owners: &[u8],
+        visit: impl FnMut(Cell),
+    ) -> bool {
+        let mark = owners[cell];
+        let (run, ends) = self.walk_run(cell, direction, |other| owners[other] == mark, visit);
+        let is_mark = |&end: &u16| end != EDGE && ![FREE, BLOCKED].contains(&owners[end as Cell]);
+        match run == self.rule.length {
+            true => !(self.caro && ends.iter().all(is_mark)),
+            false => run > self.rule.length && !self.rule.exact,
+        }
     }
 
-    /// Visits the other cells of the unbroken run through `cell`, and gives its length.
+    /// Visits the other cells of the unbroken run through `cell`. Gives its length, and the cells
+    /// past its ends.
     #[inline]
     fn walk_run(
         &self,
@@ -89,20 +119,21 @@ impl Geometry {
         direction: usize,
         own: impl Fn(Cell) -> bool,
         mut visit: impl FnMut(Cell),
-    ) -> usize {
-        let mut length = 1;
+    ) -> (usize, [u16; 2]) {
+        let (mut length, mut ends) = (1, [EDGE; 2]);
         for side in 0..2 {
             let mut next = self.neighbours[cell * self.directions + direction][side];
             while next != EDGE && (next as Cell == cell || own(next as Cell)) {
                 if next as Cell == cell {
                     // The run is a whole ring of a wrapped board.
-                    return length;
+                    return (length, [EDGE; 2]);
                 }
                 visit(next as Cell);
                 length += 1;
                 next = self.neighbours[next as usize * self.directions + direction][side];
             }
+            ends[side] = next;
         }
-        length
+        (length, ends)
     }
 }

@@ -5,7 +5,15 @@ use noughts_sdk::{
     Value,
 };
 
+use crate::combinations;
+use crate::counting::LineCounter;
+use crate::definition::{Definition, Goal};
 use crate::geometry::Geometry;
+use crate::renju::Renju;
+use crate::turns::{MAX_PER_TURN, Turns};
+
+/// Every seat's marks in order must fit in a state.
+const MAX_KEEP: u32 = 4096;
 
 pub(crate) fn manifest() -> Manifest {
     let flag = |name, help| OptionSpec::with_default(name, Value::Bool(false), help);
@@ -33,9 +41,33 @@ pub(crate) fn manifest() -> Manifest {
         .option(flag("exact", "A run longer than `line` does not count."))
         .option(flag("misere", "Whoever completes a line loses, and everyone else wins."))
         .option(OptionSpec::new("blocked", Kind::Cells, "Cells that nobody may use."))
+        .option(
+            OptionSpec::with_default(
+                "per_turn",
+                Value::Integers(vec![1]),
+                "How many marks each turn places, one a move. The last number repeats.",
+            )
+            .range(1, MAX_PER_TURN as u32),
+        )
+        .option(
+            OptionSpec::new(
+                "keep",
+                Kind::Integer,
+                "The most marks that a seat may have. Placing one more removes its oldest.",
+            )
+            .range(1, MAX_KEEP),
+        )
+        .option(flag("swap", "As its first move, seat 2 may take over the marks on the board."))
+        .option(flag("caro", "A run of `line` with others' marks at both ends does not count."))
+        .option(flag("renju", "Seat 1 loses by six in a line, two fours or two open threes."))
+        .option(flag("maker_breaker", "Seat 1 wins by a line, and seat 2 by preventing one."))
+        .option(flag(
+            "count_lines",
+            "Play goes on until the board is full, and the most lines win.",
+        ))
 }
 
-pub(crate) fn read(setup: &Setup) -> Result<Geometry> {
+pub(crate) fn read(setup: &Setup) -> Result<Definition> {
     let options = &setup.options;
     let missing = || Fault::refused("`grid` needs a `size`; add `size = [3, 3]` under `[options]`");
     let sizes: Vec<_> =
@@ -50,9 +82,48 @@ pub(crate) fn read(setup: &Setup) -> Result<Geometry> {
         exact: options.flag("exact"),
         wrap: options.flag("wrap"),
     };
-    let geometry = Geometry::new(shape, rule, &setup.cells("blocked", &shape)?);
+    let turns = read_turns(setup)?;
+    combinations::check(setup, &shape, rule.length, turns.places_one())?;
+    let blocked = setup.cells("blocked", &shape)?;
+    let geometry = Geometry::new(shape, rule, options.flag("caro"), &blocked);
     check_playable(&geometry, setup.seats)?;
-    Ok(geometry)
+    let keep = options.integer("keep").map(|keep| keep as usize);
+    Ok(Definition {
+        goal: read_goal(setup, &geometry)?,
+        keep: keep.filter(|&keep| keep < turns.largest_share(geometry.open_cells)),
+        renju: options.flag("renju").then(|| Renju::new(&geometry)),
+        geometry,
+        turns,
+    })
+}
+
+fn read_turns(Setup { options, seats, .. }: &Setup) -> Result<Turns> {
+    let sizes = options.integers("per_turn").unwrap_or_default();
+    let per_turn: Vec<_> = sizes.iter().map_while(|&size| u8::try_from(size).ok()).collect();
+    if per_turn.len() < sizes.len()
+        || per_turn.contains(&0)
+        || !(1..=MAX_PER_TURN).contains(&sizes.len())
+    {
+        let why = format!("`per_turn` needs 1 to {MAX_PER_TURN} numbers, such as [1, 2]");
+        return Err(Fault::refused(why).in_option("per_turn"));
+    }
+    Ok(Turns::new(*seats, &per_turn, options.flag("swap")))
+}
+
+fn read_goal(Setup { options, seats, .. }: &Setup, geometry: &Geometry) -> Result<Goal> {
+    if !options.flag("count_lines") {
+        return Ok(if options.flag("maker_breaker") {
+            Goal::MakerBreaker
+        } else {
+            Goal::FirstLine
+        });
+    }
+    let why = match geometry.rule.length {
+        1 => "a line of 1 has no ends for `exact` or `caro` to look at; make `line` longer",
+        _ => "this board has too many lines to count; make `size` smaller",
+    };
+    let counter = LineCounter::new(geometry, *seats).map(Box::new);
+    counter.map(Goal::MostLines).ok_or_else(|| Fault::refused(why).in_option("count_lines"))
 }
 
 fn check_playable(geometry: &Geometry, seats: usize) -> Result<()> {

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use noughts_sdk::{Cell, Lines, Shape, SymmetryGroup};
 
+use crate::definition::Definition;
 use crate::geometry::Geometry;
 
 type Map = Vec<Cell>;
@@ -15,15 +16,16 @@ type Map = Vec<Cell>;
 const MAX_OF_A_KIND: usize = 8;
 
 /// A group, with the identity first. Where the whole group is past the limit, it is a subgroup.
-pub(crate) fn find(geometry: &Geometry) -> Option<Vec<Vec<Cell>>> {
-    let Geometry { shape, rule, .. } = *geometry;
+pub(crate) fn find(game: &Definition) -> Option<Vec<Vec<Cell>>> {
+    let geometry @ &Geometry { shape, rule, .. } = &game.geometry;
     let mut group = SymmetryGroup::new(&shape, usize::MAX);
     let allowed = |map: &Map| !rule.gravity || shape.keeps_columns(map);
     shape.rigid_motions(rule.wrap).into_iter().filter(allowed).for_each(|map| _ = group.add(&map));
 
-    // A map that keeps the lines need not keep what lies beyond their ends, which `exact` looks at.
+    // A map that keeps the lines need not keep what lies beyond their ends, which some options look at.
     let overlong = |&direction: &_| shape.longest_run(direction, rule.wrap) > rule.length;
-    if group.can_grow() && !(rule.exact && shape.directions().iter().any(overlong)) {
+    let ends_matter = geometry.ends_matter() && shape.directions().iter().any(overlong);
+    if group.can_grow() && !ends_matter && game.renju.is_none() {
         let mut candidates = distortions(&shape, rule.length, rule.wrap);
         candidates.retain(allowed);
         if !candidates.is_empty()

@@ -2,37 +2,29 @@
 
 use itertools::Itertools;
 use noughts_core::text::printable;
-use noughts_core::{Frame, Played, Table, VariantInfo};
-use noughts_sdk::{Cell, CellView, Mark, View};
+use noughts_core::{Frame, Played, Table};
+use noughts_sdk::{Cell, CellView};
 use unicode_width::UnicodeWidthStr;
 
 use super::WIDTH;
 use crate::axis::Axis;
+use crate::wording;
 
 const GAP: &str = "   ";
 // The brackets around a cell, and the one character for a board that is too wide for both.
 const PLAIN: [char; 3] = [' '; 3];
 const LAST: [char; 3] = ['(', ')', '>'];
+const VANISHING: [char; 3] = ['~'; 3];
 const WINNING: [char; 3] = ['[', ']', '*'];
-
-/// The [`board`], with the players' own symbols.
-pub fn picture(table: &Table, frame: &Frame, last: Option<&Played>) -> String {
-    let last = last.and_then(|played| played.parts.to);
-    board(&table.variant, &frame.view, last, |mark| table.symbol(mark))
-}
 
 /// The last move is in round brackets, and a winning line in square ones. Boards that do not fit
 /// side by side continue below.
-pub fn board<'a>(
-    variant: &VariantInfo,
-    view: &View,
-    last: Option<Cell>,
-    symbol: impl Fn(Mark) -> &'a str,
-) -> String {
+pub fn picture(table: &Table, frame: &Frame, last: Option<&Played>) -> String {
+    let (variant, view, last) = (&table.variant, &frame.view, last.and_then(|it| it.parts.to));
     let (across, down) = Axis::both(&variant.notation);
     let (columns, rows) = (across.per_board(), down.per_board());
     let marks = 0..variant.notation.marks().len();
-    let symbols = marks.map(|mark| printable(symbol(mark)).into_owned()).collect_vec();
+    let symbols = marks.map(|mark| printable(table.symbol(mark)).into_owned()).collect_vec();
     let (side, row_label) = (widest(&down.board_labels), widest(&down.labels));
     let side = if side > 0 { side + 2 } else { 0 };
     let room = WIDTH.saturating_sub(side + row_label + 1);
@@ -48,11 +40,13 @@ pub fn board<'a>(
         }
     };
     let cell = |cell: Cell| {
-        let brackets = if last == Some(cell) { LAST } else { PLAIN };
-        slot(
-            sign(view.cells[cell], &symbols),
-            if view.cells[cell].winning { WINNING } else { brackets },
-        )
+        let brackets = match view.cells[cell] {
+            CellView { winning: true, .. } => WINNING,
+            _ if frame.vanishing.contains(&cell) => VANISHING,
+            _ if last == Some(cell) => LAST,
+            _ => PLAIN,
+        };
+        slot(sign(view.cells[cell], frame.forbidden.contains(&cell), &symbols), brackets)
     };
     let board_width = (columns * slot("", PLAIN).len()).max(widest(&across.board_labels));
     let side_by_side = ((room + GAP.len()) / (board_width + GAP.len())).max(1);
@@ -79,16 +73,18 @@ pub fn board<'a>(
         }
     }
     lines.pop();
-    lines.extend((!view.status.is_empty()).then(|| format!("\n{}", printable(&view.status))));
+    let status = wording::status(table, frame);
+    lines.extend((!status.is_empty()).then(|| format!("\n{}", printable(&status))));
     lines.join("\n") + "\n"
 }
 
 /// A cell with no mark has the usual sign, unless a player has taken that as their symbol.
-fn sign(cell: CellView, symbols: &[String]) -> &str {
+fn sign(cell: CellView, is_forbidden: bool, symbols: &[String]) -> &str {
     let (usual, spare) = match cell {
         CellView { mark: Some(mark), .. } => return &symbols[mark],
         CellView { blocked: true, .. } => ("#", "/"),
         CellView { closed: true, .. } => ("-", ":"),
+        _ if is_forbidden => ("^", "!"),
         _ => (".", "_"),
     };
     if symbols.iter().any(|symbol| symbol == usual) { spare } else { usual }

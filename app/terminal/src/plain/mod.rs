@@ -7,7 +7,7 @@ mod renderer;
 
 use std::io::{self, IsTerminal};
 
-pub use board::{board, picture};
+pub use board::picture;
 pub use menu::menu;
 use noughts_core::text::{printable, printable_lines};
 use noughts_core::{Bus, Command};

@@ -127,7 +127,7 @@ impl Viewer<'_> {
         let (table, moves, marks, made) = (self.table, &self.table.opening, &self.marks, self.made);
         let last = moves[..made].last();
         self.board.cursor = last.and_then(|last| last.parts.to).unwrap_or(self.board.cursor);
-        let mut picture = Picture::new(&frame.view, marks, last);
+        let mut picture = Picture::new(frame, marks, last);
         for cell in frame.legal.iter().filter_map(|legal| legal.parts.to) {
             picture.highlights[cell].playable = true;
         }
@@ -137,9 +137,9 @@ impl Viewer<'_> {
         let remark = self.remark.map(|remark| (remark.text.clone(), canvas.theme.accent));
         let message = match &frame.conclusion {
             _ if let Some((text, _)) = remark.clone().filter(|_| is_remarked) => text,
-            Some(conclusion) => wording::conclusion(table, conclusion, frame),
+            Some(conclusion) => wording::ending(table, conclusion, frame),
             None if self.is_at_end() => "The game was left unfinished.".to_owned(),
-            None => frame.view.status.clone(),
+            None => wording::status(table, frame),
         };
         let overflows = canvas.width(&message) > page.message.width;
         let style = Style::new().bold();

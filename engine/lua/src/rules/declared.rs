@@ -16,7 +16,7 @@ use crate::vm::{Answer, Callback, Read, Slot, message};
 
 const EXAMPLE: &str = "`return { size = { 3, 3 }, line = 3 }`";
 /// The first three are needed before `setup` runs, so it cannot return them.
-const FIELDS: [&str; 25] = [
+const FIELDS: [&str; 27] = [
     "players",
     "options",
     "setup",
@@ -40,6 +40,8 @@ const FIELDS: [&str; 25] = [
     "outcome",
     "status",
     "closed",
+    "forbidden",
+    "vanishing",
     "why_not",
     "evaluate",
 ];

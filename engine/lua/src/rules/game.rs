@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use noughts_sdk::{
-    Cell, Estimate, Move, MoveParts, MoveSink, Result, Rules, Seat, Seats, Standing, State, View,
+    Cell, CellNotes, Estimate, Move, MoveParts, MoveSink, Result, Rules, Seat, Seats, Standing,
+    State, View,
 };
 
 use super::access::Access;
@@ -178,7 +179,8 @@ impl Rules for LuaRules {
     fn view(&mut self, state: &State, view: &mut View) -> Result<()> {
         let (script, spec) = (&self.0, &self.0.spec);
         view.cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = spec.content(state, at));
-        script.closed(state)?.into_iter().for_each(|at| view.cells[at].closed = true);
+        let closed = script.listed_by(&script.closed, "what `closed` returns", state)?;
+        closed.into_iter().for_each(|at| view.cells[at].closed = true);
         if let Standing::Over(_) = spec.standing(state) {
             self.winning_cells(state)?.into_iter().for_each(|at| view.cells[at].winning = true);
         } else {
@@ -208,5 +210,12 @@ impl Rules for LuaRules {
 
     fn why_not(&mut self, state: &State, parts: &MoveParts) -> Result<Option<String>> {
         Ok(self.0.why_not(state, parts))
+    }
+
+    fn cell_notes(&mut self, state: &State, notes: &mut CellNotes) -> Result<()> {
+        let script = &self.0;
+        notes.forbidden = script.listed_by(&script.forbidden, "what `forbidden` returns", state)?;
+        notes.vanishing = script.listed_by(&script.vanishing, "what `vanishing` returns", state)?;
+        Ok(())
     }
 }

@@ -39,7 +39,9 @@ pub(super) struct Interpreter {
     pub play: Option<Callback>,
     pub outcome: Option<Callback>,
     status: Option<Callback>,
-    closed: Option<Callback>,
+    pub closed: Option<Callback>,
+    pub forbidden: Option<Callback>,
+    pub vanishing: Option<Callback>,
     pub evaluate: Option<Callback>,
     pub why_not: Option<Callback>,
     symmetries: Option<Symmetries<Callback>>,
@@ -86,6 +88,8 @@ impl Interpreter {
             outcome: functions.remove("outcome"),
             status: functions.remove("status"),
             closed: functions.remove("closed"),
+            forbidden: functions.remove("forbidden"),
+            vanishing: functions.remove("vanishing"),
             evaluate: functions.remove("evaluate"),
             why_not: functions.remove("why_not"),
             symmetries: declared.symmetries,
@@ -165,10 +169,15 @@ impl Interpreter {
         self.call(outcome, state, |call| call.give(made), read)
     }
 
-    pub fn closed(&self, state: &State) -> Result<Vec<usize>> {
-        let Some(closed) = &self.closed else { return Ok(Vec::new()) };
-        let read = |cells: Slot| self.cells("what `closed` returns", cells.value());
-        self.call(closed, state, |_| Ok(()), read)
+    /// The cells that a function such as `closed` lists. `what` names its answer in an error.
+    pub fn listed_by(
+        &self,
+        function: &Option<Callback>,
+        what: &str,
+        state: &State,
+    ) -> Result<Vec<usize>> {
+        let Some(function) = function else { return Ok(Vec::new()) };
+        self.call(function, state, |_| Ok(()), |cells| self.cells(what, cells.value()))
     }
 
     pub fn status(&self, state: &State) -> Result<String> {

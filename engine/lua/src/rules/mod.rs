@@ -91,6 +91,9 @@ fn create(sources: &Sources, setup: &Setup) -> Result<Blueprint<LuaRules>> {
     if first.why_not.is_some() {
         blueprint = blueprint.with_reasons();
     }
+    if first.forbidden.is_some() || first.vanishing.is_some() {
+        blueprint = blueprint.with_cell_notes();
+    }
     Ok(if advice::can_evaluate(LuaRules(first)) { blueprint.with_estimates() } else { blueprint })
 }
 

@@ -18,6 +18,8 @@ pub const ESTIMATE: &CStr = c"estimate/1";
 pub const VARIABLES: &CStr = c"variables/1";
 /// The name of the rules' extension [`WhyNot`].
 pub const WHY_NOT: &CStr = c"why-not/1";
+/// The name of the rules' extension [`CellNotes`].
+pub const CELL_NOTES: &CStr = c"cell-notes/1";
 /// The name of the strategies' extension [`Analyse`].
 pub const ANALYSE: &CStr = c"analyse/1";
 
@@ -149,6 +151,28 @@ pub struct WhyNot {
             parts: *const MoveParts,
             reason: *mut c_char,
             room: u32,
+            fault: *mut Fault,
+        ) -> bool,
+    >,
+}
+
+/// The mover may play there, but the rules forbid it, so it loses.
+pub const NOTE_FORBIDDEN: u32 = 1;
+/// Its mark leaves the board with the next move.
+pub const NOTE_VANISHING: u32 = 2;
+
+/// What the screen should point out on the board. No search asks for it, so it may be slow.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CellNotes {
+    /// The size of this struct, in bytes.
+    pub size: u32,
+    /// Sets `NOTE_` bits for an unfinished `state`. `notes` has a zero for each cell.
+    pub run: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            state: *const c_void,
+            notes: *mut u32,
             fault: *mut Fault,
         ) -> bool,
     >,

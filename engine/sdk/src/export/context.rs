@@ -8,7 +8,8 @@ use std::ffi::{c_char, c_void};
 use super::{MoveSink, guard};
 use crate::ffi::{self, index_to_raw};
 use crate::{
-    Blueprint, CellView, Fault, MoveParts, Result, Rng, Rules, Seats, Standing, State, View, abi,
+    Blueprint, CellNotes, CellView, Fault, MoveParts, Result, Rng, Rules, Seats, Standing, State,
+    View, abi,
 };
 
 /// What a context's handle points to.
@@ -257,6 +258,25 @@ pub(super) unsafe extern "C" fn why_not<R: Rules>(
             let text = opened.rules.why_not(state, &MoveParts { from, to, mark, word })?;
             let buffer = std::slice::from_raw_parts_mut(reason, room as usize);
             ffi::write_buffer(buffer, &text.unwrap_or_default());
+            Ok(())
+        })
+    }
+}
+
+pub(super) unsafe extern "C" fn cell_notes<R: Rules>(
+    context: *mut c_void,
+    state: *const c_void,
+    out: *mut u32,
+    fault: *mut abi::Fault,
+) -> bool {
+    // SAFETY: see the module's note.
+    unsafe {
+        reading::<R>(context, state, fault, |opened, state| {
+            let (mut notes, out) =
+                (CellNotes::default(), std::slice::from_raw_parts_mut(out, opened.cells));
+            opened.rules.cell_notes(state, &mut notes)?;
+            notes.forbidden.iter().for_each(|&cell| out[cell] |= abi::NOTE_FORBIDDEN);
+            notes.vanishing.iter().for_each(|&cell| out[cell] |= abi::NOTE_VANISHING);
             Ok(())
         })
     }

@@ -88,6 +88,7 @@ struct Created<R> {
     estimate: abi::Estimate,
     variables: (abi::Variables, Vec<u32>),
     why_not: abi::WhyNot,
+    cell_notes: abi::CellNotes,
     lines: OnceLock<Option<(abi::Lines, Lines)>>,
     symmetries: OnceLock<Option<(abi::Symmetries, Vec<u32>)>>,
     _keep: Keep,
@@ -171,6 +172,10 @@ unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
                     size: ffi::size::<abi::WhyNot>(),
                     run: Some(context::why_not::<R>),
                 },
+                cell_notes: abi::CellNotes {
+                    size: ffi::size::<abi::CellNotes>(),
+                    run: Some(context::cell_notes::<R>),
+                },
                 lines: OnceLock::new(),
                 symmetries: OnceLock::new(),
                 blueprint,
@@ -222,6 +227,8 @@ impl<R> Created<R> {
             (self.variables.0.count > 0).then(|| erase(&self.variables.0))
         } else if name == abi::WHY_NOT {
             self.blueprint.reasons.then(|| erase(&self.why_not))
+        } else if name == abi::CELL_NOTES {
+            self.blueprint.cell_notes.then(|| erase(&self.cell_notes))
         } else {
             (name == abi::PLAYOUTS && self.blueprint.playouts).then(|| erase(&self.playouts))
         }

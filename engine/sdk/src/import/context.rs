@@ -5,8 +5,8 @@ use std::ffi::c_void;
 
 use super::{broken, required};
 use crate::{
-    CellView, Estimate, Fault, Game, Move, MoveParts, Result, Rng, Seats, Standing, State, View,
-    abi, ffi,
+    CellNotes, CellView, Estimate, Fault, Game, Move, MoveParts, Result, Rng, Seats, Standing,
+    State, View, abi, ffi,
 };
 
 /// The functions that all rules must have.
@@ -337,6 +337,20 @@ impl Context {
             )
         })?;
         Ok((reason[0] != 0).then(|| ffi::read_buffer(&reason)))
+    }
+
+    /// What to point out in an unfinished game. Without `cell-notes/1` there is nothing.
+    pub fn cell_notes(&self, state: &State) -> Result<CellNotes> {
+        // SAFETY: the type goes with the name.
+        let table = unsafe { self.game.extension::<abi::CellNotes>(abi::CELL_NOTES) }?;
+        let Some(run) = table.and_then(|table| table.run) else { return Ok(CellNotes::default()) };
+        let mut notes = vec![0; self.game.shape().cells()];
+        // SAFETY: as in `start`, and the list has an entry for every cell.
+        self.check("cell-notes/1", unsafe {
+            run(self.handle, self.readable(state), notes.as_mut_ptr(), self.fault.get())
+        })?;
+        let with = |bit: u32| (0..notes.len()).filter(|&cell| notes[cell] & bit != 0).collect();
+        Ok(CellNotes { forbidden: with(abi::NOTE_FORBIDDEN), vanishing: with(abi::NOTE_VANISHING) })
     }
 
     #[inline]

@@ -5,4 +5,5 @@ mod endings;
 mod random_variants;
 mod referee;
 mod refusals;
+mod renju;
 mod variant;

@@ -23,9 +23,87 @@ fn variants() -> impl Strategy<Value = Variant> {
             let blocked = blocked.iter().map(|cell| cell % cells).collect();
             // A line of one ends every game at once, so it is rare.
             let line = if line % 23 == 0 { 1 } else { 2 + line % longest };
-            Variant { size, line, seats, gravity, wrap, exact, misere, blocked, move_limit }
+            let plain = Variant::default();
+            Variant {
+                size,
+                line,
+                seats,
+                gravity,
+                wrap,
+                exact,
+                misere,
+                blocked,
+                move_limit,
+                ..plain
+            }
         },
     )
+}
+
+/// Small, since the referee is slow to count lines. Only those that the rules accept.
+fn variants_with_options() -> impl Strategy<Value = Variant> {
+    let sizes = prop_oneof![
+        1 => prop::collection::vec(4..=12usize, 1),
+        6 => prop::collection::vec(2..=6usize, 2),
+        1 => prop::collection::vec(2..=3usize, 3),
+    ];
+    let seats = prop_oneof![4 => Just(2), 1 => 3..=4usize];
+    let flags = prop::array::uniform9(prop::bool::weighted(0.25));
+    let per_turn = prop_oneof![Just(vec![]), prop::collection::vec(1..=3usize, 1..4)];
+    let (keep, limit) =
+        (prop::option::weighted(0.4, 0..3usize), prop::option::weighted(0.15, 1..40usize));
+    let blocked = prop::collection::vec(any::<usize>(), 0..2);
+    (sizes, 2..=4usize, seats, flags, per_turn, keep, blocked, limit)
+        .prop_map(|(size, line, seats, flags, per_turn, keep, blocked, move_limit)| {
+            let [gravity, wrap, exact, misere, swap, caro, renju, maker_breaker, count_lines] =
+                flags;
+            let (size, line) =
+                if renju { (size.iter().map(|it| it + 4).collect(), 5) } else { (size, line) };
+            let cells: usize = size.iter().product();
+            let (blocked, keep) =
+                (blocked.iter().map(|cell| cell % cells).collect(), keep.map(|more| line + more));
+            Variant {
+                size,
+                line,
+                seats,
+                gravity,
+                wrap,
+                exact,
+                misere,
+                blocked,
+                per_turn,
+                keep,
+                swap,
+                caro,
+                renju,
+                maker_breaker,
+                count_lines,
+                move_limit,
+            }
+        })
+        .prop_filter("refused", |variant| variant.create().is_ok())
+}
+
+/// The variables and the notes.
+fn check_details(position: &Position, referee: &Referee) {
+    let (rules, state, variant) = (position.context(), position.state(), referee.variant);
+    let own = referee.marks_of(referee.turn);
+    let vanishing =
+        own.first().filter(|_| Some(own.len()) == variant.keep && position.game().repeats());
+    assert_eq!(rules.cell_notes(state).unwrap().vanishing, Vec::from_iter(vanishing.copied()));
+    let age = |cell: Cell| {
+        let marks = referee.owners[cell].map(|seat| referee.marks_of(seat)).unwrap_or_default();
+        marks.iter().skip_while(|&&mark| mark != cell).count()
+    };
+    for (index, variable) in position.game().variables().unwrap().iter().enumerate() {
+        let expected = match variable.name.as_str() {
+            "marks_left" => vec![referee.marks_left()],
+            "lines" => referee.line_counts(),
+            _ => (0..referee.owners.len()).map(age).collect(),
+        };
+        let values = rules.variable(state, index).unwrap().into_iter().map(|it| it as usize);
+        assert_eq!(values.collect::<Vec<_>>(), expected, "{}", variable.name);
+    }
 }
 
 fn moves_of(position: &Position) -> Vec<Cell> {
@@ -35,11 +113,16 @@ fn moves_of(position: &Position) -> Vec<Cell> {
 fn check_game(variant: &Variant, seed: u64) {
     let (mut position, mut referee, mut rng) = (variant.start(), Referee::new(variant), Rng(seed));
     while referee.winners().is_none() {
-        assert_eq!(position.turn(), Some(referee.played % variant.seats));
+        assert_eq!(position.turn(), Some(referee.turn));
+        if rng.below(8) == 0 {
+            check_details(&position, &referee);
+        }
         let mut moves = moves_of(&position);
         moves.sort_unstable();
         assert_eq!(moves, referee.moves());
-        let cell = moves[rng.below(moves.len())];
+        // A swap is the last of the moves.
+        let is_early = variant.swap && position.history().len() < 4 && rng.below(2) == 0;
+        let cell = moves[if is_early { moves.len() - 1 } else { rng.below(moves.len()) }];
         position.play(cell as u32).unwrap();
         referee.play(cell);
     }
@@ -66,14 +149,17 @@ fn check_playouts(variant: &Variant, seed: u64) {
         position.outcome().unwrap().winners
     };
     play_randomly(&mut position, &mut rng);
-    for _ in 0..=rng.below(8) {
+    for _ in 0..=rng.below(if variant.swap { 64 } else { 8 }) {
         position.undo();
     }
     position.commit();
     let mut fast = [Seats::NOBODY; GAMES];
     let offered =
         position.context().playouts(position.state(), position.moves_left(), &mut rng, &mut fast);
-    assert!(offered.unwrap());
+    assert_eq!(offered.unwrap(), !position.game().repeats());
+    if position.game().repeats() {
+        return;
+    }
     let plain = [(); GAMES].map(|()| play_randomly(&mut position.clone(), &mut rng));
     for result in fast.iter().chain(&plain).map(|winners| winners.0).collect::<BTreeSet<_>>() {
         let [a, b] = [&fast, &plain]
@@ -118,6 +204,53 @@ proptest! {
     fn playouts_end_as_random_plain_games_do(variant in variants(), seed: u64) {
         prop_assume!(variant.create().is_ok());
         check_playouts(&variant, seed);
+    }
+
+    #[test]
+    fn options_and_their_combinations_go_as_the_referee_says(variant in variants_with_options(), seed: u64) {
+        (0..4).for_each(|game| check_game(&variant, seed ^ game));
+        check_playouts(&variant, seed);
+    }
+
+    /// An old strategy plays a positional game without asking its rules.
+    #[test]
+    fn only_a_game_that_no_option_changes_is_called_positional(variant in variants_with_options()) {
+        let Variant { swap, caro, renju, maker_breaker, count_lines, .. } = variant;
+        let game = variant.create().unwrap();
+        let is_changed = swap || caro || renju || maker_breaker || count_lines || game.repeats()
+            || variant.per_turn.iter().any(|&marks| marks > 1);
+        prop_assert_eq!(game.positional().is_some(), !is_changed);
+    }
+
+    #[test]
+    fn symmetries_keep_the_result_under_every_option(variant in variants_with_options(), seed: u64) {
+        let (maps, mut rng) = (variant.create().unwrap().symmetries().unwrap().unwrap(), Rng(seed));
+        for _ in 0..10 {
+            let (map, mut original, mut image) = (&maps[rng.below(maps.len())], variant.start(), variant.start());
+            while let moves @ [_, ..] = &moves_of(&original)[..] {
+                let mv = moves[rng.below(moves.len())];
+                original.play(mv as u32).unwrap();
+                image.play(*map.get(mv).unwrap_or(&mv) as u32).unwrap();
+                prop_assert_eq!(original.outcome(), image.outcome());
+            }
+        }
+    }
+}
+
+#[test]
+fn options_agree_on_full_size_boards() {
+    let gomoku = || Variant::new(&[15, 15], 5);
+    let variants = [
+        Variant { per_turn: vec![1, 2], ..Variant::new(&[19, 19], 6) },
+        Variant { caro: true, exact: true, ..gomoku() },
+        Variant { caro: true, swap: true, ..gomoku() },
+        Variant { maker_breaker: true, ..Variant::renju(&[15, 15]) },
+        Variant { exact: true, wrap: true, ..Variant::renju(&[11, 12]) },
+        Variant::renju(&[15, 15]),
+    ];
+    for (seed, variant) in (0..).zip(variants.iter().cycle().take(18)) {
+        check_game(variant, seed);
+        check_playouts(variant, seed);
     }
 }
 

@@ -12,6 +12,14 @@ pub struct Variant {
     pub exact: bool,
     pub misere: bool,
     pub blocked: Vec<Cell>,
+    /// Empty for the default.
+    pub per_turn: Vec<usize>,
+    pub keep: Option<usize>,
+    pub swap: bool,
+    pub caro: bool,
+    pub renju: bool,
+    pub maker_breaker: bool,
+    pub count_lines: bool,
     pub move_limit: Option<usize>,
 }
 
@@ -24,19 +32,39 @@ impl Variant {
         Self { gravity: true, ..Self::new(&[columns, rows], 4) }
     }
 
+    pub fn renju(size: &[usize]) -> Self {
+        Self { renju: true, ..Self::new(size, 5) }
+    }
+
     pub fn shape(&self) -> Shape {
         Shape::new(&self.size).unwrap()
     }
 
     pub fn create(&self) -> Result<Game> {
-        let options = Options::default()
-            .with("size", Value::Integers(self.size.iter().map(|&size| size as i64).collect()))
+        let list = |list: &[usize]| Value::Integers(list.iter().map(|&it| it as i64).collect());
+        let mut options = Options::default()
+            .with("size", list(&self.size))
             .with("line", Value::Integer(self.line as i64))
-            .with("gravity", Value::Bool(self.gravity))
-            .with("wrap", Value::Bool(self.wrap))
-            .with("exact", Value::Bool(self.exact))
-            .with("misere", Value::Bool(self.misere))
             .with("blocked", Value::Cells(self.blocked.iter().map(Cell::to_string).collect()));
+        for (name, flag) in [
+            ("gravity", self.gravity),
+            ("wrap", self.wrap),
+            ("exact", self.exact),
+            ("misere", self.misere),
+            ("swap", self.swap),
+            ("caro", self.caro),
+            ("renju", self.renju),
+            ("maker_breaker", self.maker_breaker),
+            ("count_lines", self.count_lines),
+        ] {
+            options = options.with(name, Value::Bool(flag));
+        }
+        if !self.per_turn.is_empty() {
+            options = options.with("per_turn", list(&self.per_turn));
+        }
+        if let Some(keep) = self.keep {
+            options = options.with("keep", Value::Integer(keep as i64));
+        }
         let find_cell = |_: &Shape, text: &str| Ok(text.parse().unwrap());
         noughts_grid::plugin().create_game(self.seats, &options, self.move_limit, &find_cell)
     }

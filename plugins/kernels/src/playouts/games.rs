@@ -80,16 +80,22 @@ impl MovePicker for Fall<'_> {
 }
 
 impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi2")]
-    fn play_with_avx2(
-        &self,
-        start: Start,
-        scratch: &mut Scratch,
-        rng: &mut Rng,
-        winners: &mut [Seats],
-    ) {
-        self.play_all(start, scratch, rng, winners);
+    /// `work` must be inlined, to be compiled for each set of instructions.
+    fn with_instructions<T>(&self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.table.instructions == Instructions::Fastest
+            && is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi2")
+        {
+            #[target_feature(enable = "avx2,bmi2")]
+            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            #[allow(unsafe_code)]
+            // SAFETY: the processor has just been found to have these instructions.
+            return unsafe { with_avx2(work) };
+        }
+        work()
     }
 
     #[inline(always)]
@@ -181,14 +187,33 @@ impl<D: Detector<WORDS>, const WORDS: usize> AnyGames for Games<D, WORDS> {
     }
 
     fn play(&self, start: Start, scratch: &mut Scratch, rng: &mut Rng, winners: &mut [Seats]) {
-        if self.table.instructions == Instructions::Fastest {
-            #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-                #[allow(unsafe_code)]
-                // SAFETY: the processor has just been found to have these instructions.
-                return unsafe { self.play_with_avx2(start, scratch, rng, winners) };
-            }
-        }
-        self.play_all(start, scratch, rng, winners);
+        self.with_instructions(
+            #[inline(always)]
+            || self.play_all(start, scratch, rng, winners),
+        );
+    }
+
+    fn play_until_line(
+        &self,
+        marks: &mut [u64],
+        seats: &[u8],
+        moves: &mut [u16],
+        seed: &mut Rng,
+    ) -> Option<usize> {
+        self.with_instructions(
+            #[inline(always)]
+            || {
+                let (marks, mut picker) = (marks.as_chunks_mut::<WORDS>().0, Shuffle(moves));
+                let (mut rng, mut made) = (seed.clone(), None);
+                for (index, &seat) in seats.iter().enumerate() {
+                    if self.detector.claim(&mut marks[Seat::from(seat)], picker.pick(&mut rng)) {
+                        made = Some(index + 1);
+                        break;
+                    }
+                }
+                *seed = rng;
+                made
+            },
+        )
     }
 }

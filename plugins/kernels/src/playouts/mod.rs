@@ -58,6 +58,13 @@ trait AnyGames: Send + Sync {
     fn clear(&self, marks: &mut [u64]);
     fn claim(&self, marks: &mut [u64], seat: Seat, cell: Cell) -> bool;
     fn play(&self, start: Start, scratch: &mut Scratch, rng: &mut Rng, winners: &mut [Seats]);
+    fn play_until_line(
+        &self,
+        marks: &mut [u64],
+        seats: &[u8],
+        moves: &mut [u16],
+        rng: &mut Rng,
+    ) -> Option<usize>;
 }
 
 /// All that a kernel knows of a game besides its lines.
@@ -149,5 +156,19 @@ impl Kernel {
         winners: &mut [Seats],
     ) {
         self.0.play(start, scratch, rng, winners);
+    }
+
+    /// Marks a random one of the free cells `moves` for each of `seats`, which are no more than
+    /// those. If [`Kernel::claim`] sees a line, it stops and gives the number of marks that it has
+    /// placed. Their cells come first in `moves`, in order. It knows nothing of gravity.
+    #[inline]
+    pub fn play_until_line(
+        &self,
+        marks: &mut [u64],
+        seats: &[u8],
+        moves: &mut [u16],
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        self.0.play_until_line(marks, seats, moves, rng)
     }
 }

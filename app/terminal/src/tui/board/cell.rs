@@ -20,6 +20,8 @@ pub(in crate::tui) struct Highlight {
     pub hinted: bool,
     /// Its mark has been picked up.
     pub held: bool,
+    /// Its mark leaves the board with the next move.
+    pub vanishing: bool,
     pub threat: Option<Threat>,
     /// Of the best move to it.
     pub value: Option<Value>,
@@ -52,6 +54,7 @@ impl Painter<'_> {
             Highlight { threat: Some(_), .. } if view.mark.is_some() => {
                 Some(("!", "!", theme.warning))
             }
+            Highlight { vanishing: true, .. } => Some(("~", "~", theme.warning)),
             Highlight { last: true, .. } => Some(("(", ")", style)),
             _ if is_bare_estimate => Some(("~", "", style)),
             _ => None,
@@ -90,7 +93,9 @@ impl Painter<'_> {
         let (theme, dot) = (canvas.theme, canvas.theme.glyph("·", "."));
         let claimed = view.claim.map(|mark| self.marks.get(mark).1);
         match (view.mark.map(|mark| self.marks.get(mark)), extra.threat) {
-            (Some((symbol, _)), _) if view.closed && !view.winning && !extra.last => {
+            (Some((symbol, _)), _)
+                if extra.vanishing || view.closed && !view.winning && !extra.last =>
+            {
                 (symbol, theme.faint)
             }
             (Some(mark), _) => mark,

@@ -8,7 +8,7 @@ mod marks;
 mod value;
 
 use itertools::iproduct;
-use noughts_core::{Played, VariantInfo};
+use noughts_core::{Frame, Played, Threat, VariantInfo};
 use noughts_sdk::{Cell, View};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -40,12 +40,14 @@ pub(super) struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    pub(super) fn new(view: &'a View, marks: &'a Marks, last: Option<&Played>) -> Self {
-        let mut highlights = vec![Highlight::default(); view.cells.len()];
+    pub(super) fn new(frame: &'a Frame, marks: &'a Marks, last: Option<&Played>) -> Self {
+        let mut highlights = vec![Highlight::default(); frame.view.cells.len()];
+        frame.forbidden.iter().for_each(|&cell| highlights[cell].threat = Some(Threat::Loses));
+        frame.vanishing.iter().for_each(|&cell| highlights[cell].vanishing = true);
         for cell in last.into_iter().flat_map(|last| [last.parts.from, last.parts.to]).flatten() {
             highlights[cell].last = true;
         }
-        Self { view, marks, highlights, mover: None }
+        Self { view: &frame.view, marks, highlights, mover: None }
     }
 }
 
@@ -93,9 +95,7 @@ impl Board {
     /// Whether some cells were out of view when it was last drawn.
     pub(super) fn scrolls(&self) -> bool {
         let Layout { columns, rows, .. } = &self.layout;
-        columns.iter().count() < self.across.places()
-            || rows.iter().count() < self.down.places()
-            || rows.iter().count() < self.down.places()
+        columns.iter().count() < self.across.places() || rows.iter().count() < self.down.places()
     }
 
     /// Whether, as last drawn, a cell has room for its [`Value`] in words.

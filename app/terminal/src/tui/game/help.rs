@@ -21,7 +21,7 @@ const EXPLAINED: [(Action, &str); 9] = [
 
 const LEGEND: &str = "\
 [X] cursor   (X) last move   *X* winning line   {X} picked up   > < hint
- !  someone is about to win   ^ playing here loses   - closed
+ !  someone is about to win   ^ playing here loses   - closed   ~X~ vanishes next
 A shaded cell is on a line through the cursor. ~6 is an estimated score of about 60%.";
 
 impl Model {

@@ -136,7 +136,7 @@ impl Model {
                 for seat in conclusion.winners.iter() {
                     self.score.wins[self.table.players[seat].id] += 1;
                 }
-                let result = wording::conclusion(&self.table, conclusion, frame);
+                let result = wording::ending(&self.table, conclusion, frame);
                 self.messages.record(&result);
                 (self.ending, self.opening) = (Some((Arc::clone(frame), result)), Opening::Begun);
                 (self.typing, self.confirming, self.reply) = (Typing::default(), None, None);

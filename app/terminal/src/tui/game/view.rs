@@ -9,6 +9,7 @@ use ratatui::style::Style;
 use super::analysis::Query;
 use super::model::Model;
 use crate::tui::{Action, Canvas, Page, Picture, panel};
+use crate::wording;
 
 impl Model {
     pub(super) fn draw(&mut self, canvas: &mut Canvas) {
@@ -48,7 +49,7 @@ impl Model {
 
     /// Gives the panel's area.
     fn draw_board(&mut self, canvas: &mut Canvas, area: Rect, frame: &Frame) -> Rect {
-        let mut picture = Picture::new(&frame.view, &self.marks, self.game.moves.last());
+        let mut picture = Picture::new(frame, &self.marks, self.game.moves.last());
         picture.mover = self.game.human_turn().map(|(_, turn)| self.marks.badge(turn.seat).1);
         let cells = &mut picture.highlights;
         self.picker.targets(&frame.legal).for_each(|cell| cells[cell].playable = true);
@@ -141,8 +142,7 @@ impl Model {
             {
                 (line, theme.accent)
             }
-            _ if frame.view.status.is_empty() => return None,
-            _ => (frame.view.status.clone(), plain),
+            _ => (Some(wording::status(&self.table, frame)).filter(|it| !it.is_empty())?, plain),
         })
     }
 
