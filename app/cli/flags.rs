@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use itertools::Itertools;
 use noughts_core::{Error, Played, Result, Variant};
+use noughts_formats::{move_list, picture};
 use noughts_host::{Catalogue, Conditions, Limits};
 use noughts_sdk::Position;
 use serde::{Deserialize, Serialize};
+
+use crate::output;
 
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
 pub struct GameFlags {
@@ -28,16 +32,32 @@ impl GameFlags {
 
 #[derive(Args, Clone, Default)]
 pub struct MovesFlag {
-    /// Start from the position after these moves, separated by spaces
+    /// Start from the position after these moves, such as "h8 i9" or h8i9
     #[arg(long, value_name = "\"M1 M2 ...\"")]
-    pub moves: Option<String>,
+    moves: Option<String>,
+
+    /// Start from this picture of the board, such as xo./x.o/... Any --moves come after it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    board: Option<String>,
 }
 
 impl MovesFlag {
     pub fn play(&self, variant: &Variant) -> Result<(Position, Vec<Played>)> {
-        variant
-            .after(self.moves.as_deref().unwrap_or_default().split_whitespace())
-            .map_err(|error| error.at("--moves"))
+        let (mut position, mut played) = (Position::start(&variant.game)?, Vec::new());
+        if let Some(text) = &self.board {
+            let pictured = picture::read(variant, text).map_err(|error| error.at("--board"))?;
+            (position, played) =
+                (variant.committed(&pictured.moves)?, variant.played(&pictured.moves)?);
+            if pictured.is_ambiguous {
+                let moves = played.iter().map(|played| &played.name).join(" ");
+                output::warn(format_args!(
+                    "--board: the order of the marks matters here, and is taken to be \"{moves}\"; for another, give --moves"
+                ));
+            }
+        }
+        let names = move_list::split(variant, self.moves.as_deref().unwrap_or_default());
+        played.extend(variant.play_on(&mut position, names).map_err(|error| error.at("--moves"))?);
+        Ok((position, played))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod commands;
 mod flags;
+mod games;
 mod logging;
 mod mistake;
 mod output;

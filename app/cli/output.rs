@@ -15,6 +15,12 @@ pub fn print(text: &str) -> Result<()> {
     write_line(&printable_lines(text))
 }
 
+/// Prints a file's contents as they are. Users' text in them has been escaped as its format needs.
+pub fn print_data(text: &str) -> Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(failure)
+}
+
 pub fn print_json(value: &serde_json::Value) -> Result<()> {
     write_line(&value.to_string())
 }
@@ -34,8 +40,7 @@ pub fn print_json_with_list(
 }
 
 fn write_line(text: &str) -> Result<()> {
-    let mut output = io::stdout().lock();
-    writeln!(output, "{text}").and_then(|()| output.flush()).map_err(failure)
+    print_data(&format!("{text}\n"))
 }
 
 pub fn failure(error: io::Error) -> Error {

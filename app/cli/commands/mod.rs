@@ -36,6 +36,7 @@ commands! {
     report,
     train,
     replay,
+    export,
     profiles,
     new,
     check,

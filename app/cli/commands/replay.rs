@@ -1,35 +1,29 @@
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use noughts::Engine;
 use noughts_core::record::GameRecord;
 use noughts_core::text::{counted, printable};
-use noughts_core::{Error, Frame, Result, Table, json};
-use noughts_host::Settings;
-use noughts_host::record::{RecordReader, RecordedGame};
+use noughts_core::{Frame, Reason, Result, Table, json};
+use noughts_host::{Catalogue, Settings};
 use noughts_sdk::Position;
 use noughts_ui::tui::{self, Remark};
 use noughts_ui::{plain, wording};
 use serde_json::json;
 
-use super::profiles::open_store;
+use crate::games::{Found, GameArgs};
 use crate::mistake::{self, Review};
 use crate::{SOLVER, output, screen};
 
 /// Step through a recorded game
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  noughts replay                         your last game\n  noughts replay games.jsonl --game 12"
+    after_help = "Examples:\n  noughts replay                         your last game\n  noughts replay games.jsonl --game 12\n  noughts replay match.psq --rules renju"
 )]
 pub struct Args {
-    /// A file from `play --record` or `arena --out` [default: your last game]
-    file: Option<PathBuf>,
-
-    /// Which of the file's games, from 1 [default: the last]
-    #[arg(long, value_name = "N", requires = "file", value_parser = crate::flags::count)]
-    game: Option<u64>,
+    #[command(flatten)]
+    games: GameArgs,
 
     /// List the file's games with their numbers
     #[arg(long, requires = "file", conflicts_with_all = ["game", "ui", "json"])]
@@ -46,23 +40,16 @@ pub struct Args {
 
 pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let catalogue = engine.catalogue();
-    let (recipe, record, place) = match &args.file {
-        Some(path) if args.list => return list(path),
-        Some(path) => {
-            let found = find(path, args.game)?;
-            (found.recipe, found.game, format!("{}:{}", path.display(), found.line))
-        }
-        None => {
-            let none = "no game has been finished yet; play one, or name a record file";
-            let game = open_store(catalogue)?.last_game()?.ok_or_else(|| Error::bad_input(none))?;
-            (Arc::new(game.recipe), game.record, "the last game".to_owned())
-        }
-    };
-    let variant = Arc::new(catalogue.rebuild(&recipe).map_err(|error| error.at(&place))?);
-    let played = variant.after(record.moves.iter().map(String::as_str));
-    let (mut position, played) = played.map_err(|error| error.at(&place))?;
+    if args.list {
+        return list(&args.games, catalogue);
+    }
+    let (found, _) = args.games.one(catalogue)?;
+    let variant = Arc::new(found.variant(catalogue)?);
+    let ((mut position, played), Found { recipe, record, .. }) = (found.play(&variant)?, found);
     let (conclusion, winners) = (record.conclusion(), position.outcome().map(|end| end.winners));
-    if conclusion.loser().is_none() && winners != Some(conclusion.winners) {
+    let is_by_rules = conclusion.loser().is_none()
+        && !matches!(conclusion.reason, Reason::Recorded | Reason::Unknown);
+    if is_by_rules && winners != Some(conclusion.winners) {
         output::warn("under these rules, the game's moves do not give its recorded result");
     }
     let table = Table::anonymous(&variant, played).named(&record.players);
@@ -71,7 +58,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let Review { variant, table, .. } = &*game;
     let mut frames = |count| frame_after(&game, &mut position, count);
     if args.json {
-        let mut object = json!(record);
+        let mut object = record.to_json();
         object["variant"] = json!(recipe.name);
         let start = Position::start(&variant.game)?;
         object["mistake"] = mistake::json(&game.mistake()?, &table.opening, variant, &start)?;
@@ -86,36 +73,27 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     }
 }
 
-fn list(path: &Path) -> Result<()> {
-    let mut reader = RecordReader::open(path)?;
-    for (number, found) in (1..).zip(&mut reader) {
-        let GameRecord { players, winners, moves, reason, .. } = found?.game;
+fn list(games: &GameArgs, catalogue: &Catalogue) -> Result<()> {
+    let mut number = 0;
+    games.each(catalogue, &mut |found| {
+        let GameRecord { players, winners, moves, reason, .. } = found.record;
         let seat =
             |(seat, name)| format!("{name}{}", if winners.contains(&seat) { " (won)" } else { "" });
         let players = (1..).zip(players).map(seat).join(", ");
-        let reason = if reason == "rules" { String::new() } else { format!("; {reason}") };
+        let reason = match reason.as_str() {
+            "rules" => String::new(),
+            "recorded" if winners.is_empty() => "; a draw, as recorded".to_owned(),
+            "recorded" => "; as recorded".to_owned(),
+            "unknown" => "; no known result".to_owned(),
+            _ => format!("; {reason}"),
+        };
+        let is_folder = games.file.as_ref().is_some_and(|path| path.is_dir());
+        let place = if is_folder { format!(" ({})", found.place) } else { String::new() };
         let moves = counted(moves.len(), "move");
-        output::print(&printable(&format!("{number}: {players}; {moves}{reason}")))?;
-    }
-    reader.damage().into_iter().for_each(output::warn);
-    Ok(())
-}
-
-/// The game with this number, or the last.
-fn find(path: &Path, wanted: Option<u64>) -> Result<RecordedGame> {
-    let (mut reader, mut count, mut last) = (RecordReader::open(path)?, 0, None);
-    while Some(count) != wanted
-        && let Some(game) = reader.next()
-    {
-        (count, last) = (count + 1, Some(game?));
-    }
-    reader.damage().into_iter().for_each(output::warn);
-    let why = match last {
-        Some(found) if wanted.is_none_or(|wanted| wanted == count) => return Ok(found),
-        Some(_) => format!("its games are 1 to {count}; give --game one of those"),
-        None => "it has no games".to_owned(),
-    };
-    Err(Error::bad_input(why).at(path.display()))
+        number += 1;
+        output::print(&printable(&format!("{number}: {players}; {moves}{reason}{place}")))
+            .map(|()| true)
+    })
 }
 
 /// Moves `position` to after `count` moves. Frames are made on demand, since all may not fit in memory.

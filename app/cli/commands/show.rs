@@ -23,6 +23,10 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    /// Print a picture of the position as SVG, with its moves numbered
+    #[arg(long, conflicts_with = "json")]
+    svg: bool,
 }
 
 pub fn run(args: Args, engine: &Engine) -> Result<()> {
@@ -31,7 +35,9 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let variant = spec.build(game.seats)?;
     let (position, played) = moves.play(&variant)?;
     let frame = Frame::of(&position)?;
-    if args.json {
+    if args.svg {
+        return output::print_data(&svg(&Table::anonymous(&variant, played), &frame));
+    } else if args.json {
         let mut object = json::position(&variant.notation, &frame);
         object["title"] = json!(spec.title);
         object["seats"] = json!(variant.game.seats());
@@ -63,6 +69,16 @@ fn rules(spec: &VariantSpec, variant: &Variant) -> Result<String> {
         text += &format!("  {head:<18}  {help}\n");
     }
     Ok(text)
+}
+
+/// A position as an SVG file. The table's opening is the whole game.
+pub fn svg(table: &Table, frame: &Frame) -> String {
+    let result = match &frame.conclusion {
+        // A forfeit's further lines are for the bot's author.
+        Some(ended) => wording::conclusion(table, ended, frame).lines().take(1).collect(),
+        None => format!("{} is to move.", table.title(frame.turn.unwrap_or_default())),
+    };
+    noughts_formats::svg::draw(table, frame, &[result, frame.view.status.clone()])
 }
 
 /// The board, and who is to move or how the game ended.

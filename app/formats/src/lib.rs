@@ -1,5 +1,13 @@
 //! Other programs' formats and protocols.
 
+pub mod book;
+pub mod games;
+pub mod move_list;
+pub mod picture;
+mod reach;
+mod rule;
+pub mod svg;
+
 macro_rules! protocols {
     ($($module:ident,)*) => {
         $(pub mod $module;)*

@@ -1,6 +1,5 @@
 //! The front ends that `--ui` chooses from. Each is one or more listeners on the bus.
 
-mod axis;
 mod lines;
 pub mod menu;
 mod script_output;

@@ -114,7 +114,7 @@ impl Played {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Conclusion {
-    /// Nobody, in a draw.
+    /// Nobody in a draw, and with [`Reason::Unknown`].
     #[serde(with = "SeatsFields")]
     pub winners: Seats,
     /// Why it ended.
@@ -166,6 +166,11 @@ impl Reason {
 }
 
 impl Conclusion {
+    #[doc(hidden)]
+    pub fn new(winners: Seats, reason: Reason) -> Self {
+        Self { winners, reason }
+    }
+
     /// The seat that resigned or forfeited.
     pub fn loser(&self) -> Option<Seat> {
         self.reason.fields().1.map(|(seat, _)| seat)

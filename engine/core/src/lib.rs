@@ -43,7 +43,7 @@ pub use deprecated::*;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Conclusion, Frame, Legal, Played, Reason};
 pub use game_match::{Match, MatchSetup};
-pub use notation::{Notation, Style};
+pub use notation::{Axis, Notation, Style};
 pub use recipe::{OptionValue, Recipe, RulesSource, Script};
 pub use referee::{Referee, judge};
 pub use table::{Player, PlayerId, Table, VariantInfo};

@@ -33,13 +33,23 @@ impl Variant {
         &self,
         moves: impl IntoIterator<Item = &'a str>,
     ) -> Result<(Position, Vec<Played>)> {
-        let (mut position, mut played) = (Position::start(&self.game)?, Vec::new());
-        for (index, name) in moves.into_iter().enumerate() {
+        let mut position = Position::start(&self.game)?;
+        self.play_on(&mut position, moves).map(|played| (position, played))
+    }
+
+    /// As [`Variant::after`], from any position.
+    #[doc(hidden)]
+    pub fn play_on<'a>(
+        &self,
+        position: &mut Position,
+        moves: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<Played>> {
+        let play = |(index, name): (usize, &str)| {
             let place = || format!("move {}, {}", index + 1, text::quoted(name));
-            let mv = self.notation.parse(&position, name).map_err(|error| error.at(place()))?;
-            played.push(Played::make(&mut position, mv, &self.notation)?);
-        }
-        Ok((position, played))
+            let mv = self.notation.parse(position, name).map_err(|error| error.at(place()))?;
+            Ok(Played::make(position, mv, &self.notation)?)
+        };
+        moves.into_iter().enumerate().map(play).collect()
     }
 }
 

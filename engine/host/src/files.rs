@@ -58,7 +58,7 @@ pub fn read_text_from(input: impl Read, name: &Path) -> Result<String> {
     encoding::decode(&bytes).map_err(refuse)
 }
 
-pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
+pub fn unreadable(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::NotFound => Error::bad_input("there is no such file; check the path"),
         _ => Error::io(error, "it cannot be read"),
@@ -135,7 +135,7 @@ pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 

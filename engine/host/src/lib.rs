@@ -18,7 +18,9 @@ mod variant;
 mod worker;
 
 pub use catalogue::{Catalogue, Listing, Origin, Stock};
-pub use files::{check_output, note_input, read_text, read_text_from, unwritable};
+pub use files::{
+    check_output, has_extension, note_input, read_text, read_text_from, unreadable, unwritable,
+};
 pub use home::Home;
 pub use memory::Learning;
 pub use options::describe_kind;

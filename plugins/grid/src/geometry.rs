@@ -121,7 +121,7 @@ impl Geometry {
         mut visit: impl FnMut(Cell),
     ) -> (usize, [u16; 2]) {
         let (mut length, mut ends) = (1, [EDGE; 2]);
-        for side in 0..2 {
+        for (side, end) in ends.iter_mut().enumerate() {
             let mut next = self.neighbours[cell * self.directions + direction][side];
             while next != EDGE && (next as Cell == cell || own(next as Cell)) {
                 if next as Cell == cell {
@@ -132,7 +132,7 @@ impl Geometry {
                 length += 1;
                 next = self.neighbours[next as usize * self.directions + direction][side];
             }
-            ends[side] = next;
+            *end = next;
         }
         (length, ends)
     }

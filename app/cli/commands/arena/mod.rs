@@ -11,11 +11,13 @@ use noughts::Engine;
 use noughts_core::record::{Competitor, GameRecord, Settings, Shard, Tournament};
 use noughts_core::text::counted;
 use noughts_core::{Error, ErrorKind, Result, Variant};
-use noughts_host::Catalogue;
+use noughts_formats::book;
 use noughts_host::record::fingerprint;
+use noughts_host::{Catalogue, read_text};
 use noughts_lab::arena::{Arena, Callbacks, Roster, Schedule, Standings, Tally};
 use noughts_lab::stats::Sprt;
 use noughts_platform::signals::watch_for_interrupt;
+use noughts_sdk::Move;
 
 use self::resume::Earlier;
 use super::report::{OutputFlags, Summary};
@@ -31,6 +33,7 @@ Examples:
 
 /// As shells report a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+const USUAL_GAMES: u64 = 100;
 const MAX_ELO: f64 = 1000.0;
 
 /// A tournament between bots
@@ -49,12 +52,17 @@ pub struct Args {
     against: Vec<String>,
 
     /// Games for each pairing, rounded up to whole rounds, in which each bot has every seat
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=Tournament::MAX_GAMES))]
-    games: u64,
+    /// [default: 100, or a round for each opening of --book]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Tournament::MAX_GAMES))]
+    games: Option<u64>,
 
     /// Start from N random moves, each opening played from every seat
     #[arg(long, value_name = "N", default_value_t = 0)]
     openings: usize,
+
+    /// Start from these openings, one a line, each played from every seat
+    #[arg(long, value_name = "FILE", conflicts_with = "openings")]
+    book: Option<PathBuf>,
 
     /// Games at once [default: the number of cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -87,9 +95,12 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let variant = args.game.variant(catalogue, &args.variant)?;
     let earlier = Earlier::read(args.out.as_deref())?;
     let (bots, entrants) = entrants::load(&args, catalogue, &variant, &Roster::of(&earlier.runs))?;
-    let tournament = args.tournament(catalogue, &variant, &bots, earlier.runs.last())?;
+    let read_book =
+        |path: &PathBuf| book::read(&variant, &read_text(path)?, &path.to_string_lossy());
+    let book = args.book.as_ref().map(read_book).transpose()?.unwrap_or_default();
+    let tournament = args.tournament(catalogue, &variant, &bots, &book, earlier.runs.last())?;
     let schedule = Schedule::new(&tournament);
-    let arena = Arena { variant: &variant, schedule: &schedule, entrants: &entrants };
+    let arena = Arena { variant: &variant, schedule: &schedule, entrants: &entrants, book: &book };
     arena.check_openings()?;
     args.output.check(args.out.as_slice())?;
     let mut tally = Tally::default();
@@ -154,6 +165,7 @@ impl Args {
         catalogue: &Catalogue,
         variant: &Variant,
         bots: &[Competitor],
+        book: &[Vec<Move>],
         last_run: Option<&Tournament>,
     ) -> Result<Tournament> {
         if self.sprt.is_some() && bots.len() != 2 {
@@ -166,6 +178,7 @@ impl Args {
             rules: catalogue.rules_fingerprint(&variant.recipe)?,
             seats: variant.game.seats(),
             openings: self.openings,
+            book: self.book.as_ref().map(|_| fingerprint(&book)),
             time: self.bots.time,
             nodes: self.bots.nodes,
             threads: self.bots.threads,
@@ -178,12 +191,13 @@ impl Args {
             .unwrap_or_else(|| self.bots.seed_or_random());
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         let (entrants, against) = bots.split_at(self.entrants.len());
+        let whole_book = book.len() as u64 * Schedule::round_size(settings.seats, bots.len());
         Ok(Tournament {
             id: fingerprint(&(&settings, seed)),
             started: now.max(last_run.map_or(0, |run| run.started.saturating_add(1))),
             seed,
             settings,
-            games: self.games,
+            games: self.games.unwrap_or(if book.is_empty() { USUAL_GAMES } else { whole_book }),
             entrants: entrants.to_vec(),
             against: against.to_vec(),
             shard: self.shard,

@@ -77,7 +77,7 @@ pub struct Args {
     learn: bool,
 
     /// Continue the last unfinished game; a -p for every seat changes its players
-    #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves"])]
+    #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves", "board"])]
     resume: bool,
 }
 

@@ -22,6 +22,7 @@ pub fn print(summary: &Summary) -> Result<()> {
         "lengths": totals.lengths,
         "sprt": summary.sprt.map(sprt),
         "outdated_games": totals.outdated,
+        "unknown_games": totals.unknown,
         "missing_games": if decided { 0 } else { summary.missing_games },
         "missing_shards": summary.missing_shards.iter().map(ToString::to_string).collect::<Value>(),
     });

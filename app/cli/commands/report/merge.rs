@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use noughts_core::record::{Competitor, GameRecord, Settings, Tournament};
 use noughts_core::text::{listed, quoted, suggestion};
 use noughts_core::{Error, Recipe, Result};
+use noughts_formats::games::can_import;
 use noughts_host::record::{Entry, RecordReader, RecordedGame};
 use noughts_host::{Catalogue, tell_apart};
 use noughts_lab::arena::{Roster, Tally};
 
+use crate::games::RulesFlag;
 use crate::output;
 
 #[derive(Default)]
@@ -34,13 +37,30 @@ pub struct Merged {
 }
 
 impl Merged {
-    pub fn read(files: &[PathBuf], only: Option<&str>, catalogue: &Catalogue) -> Result<Self> {
-        let mut pipes = HashMap::new();
+    pub fn read(
+        files: &[PathBuf],
+        only: Option<&str>,
+        rules: &RulesFlag,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
+        rules.check_is_used(files)?;
+        let (mut pipes, mut is_first_pass) = (HashMap::new(), true);
+        let imports: Vec<_> =
+            files.iter().filter(|path| can_import(path)).unique().cloned().collect();
         let mut read = |tally| {
             let mut merged = Self { tally, ..Self::default() };
-            for (file, path) in files.iter().enumerate() {
+            for (file, path) in files.iter().enumerate().filter(|(_, path)| !can_import(path)) {
                 merged.read_file(path, file, only, catalogue, pipes.entry(file).or_default())?;
             }
+            // They count as one file, since two engines often play the same game again.
+            merged.tally.begin_file();
+            let warns = std::mem::take(&mut is_first_pass);
+            let warn = |text| warns.then_some(text).into_iter().for_each(output::warn);
+            rules.import(catalogue, &imports, warn, &mut |mut found| {
+                let added =
+                    merged.add_of_variant(&found.recipe, &mut found.record, only, catalogue);
+                added.map(|()| true).map_err(|error| error.at(&found.place))
+            })?;
             merged.runs.retain(|(run, _)| only.is_none() || merged.counted.contains(&run.id));
             merged.check_settings(files)?;
             merged.runs.sort_by_key(|(run, _)| run.started);
@@ -123,20 +143,13 @@ impl Merged {
     ) -> Result<()> {
         self.tally.begin_file();
         (self.keys, self.has_changed_keys) = Default::default();
-        let only = only.map(|name| name.trim().to_lowercase());
         let mut add = |entry: &mut Entry| match entry {
             Entry::Tournament(run) => {
                 self.add_run(run, file);
                 Ok(())
             }
-            Entry::Game(RecordedGame { recipe, .. })
-                if only.as_ref().is_some_and(|name| *name != recipe.name.to_lowercase()) =>
-            {
-                self.others.insert(recipe.name.clone());
-                Ok(())
-            }
             Entry::Game(RecordedGame { line, recipe, game }) => {
-                let added = self.check_variant(recipe, catalogue).and_then(|()| self.add(game));
+                let added = self.add_of_variant(recipe, game, only, catalogue);
                 added.map_err(|error| error.at(format!("{}:{line}", path.display())))
             }
             Entry::WithoutVariant(_) if only.is_some() => Ok(()),
@@ -187,6 +200,20 @@ impl Merged {
             bot.key.clone_from(key);
         }
         self.runs.push((run, file));
+    }
+
+    fn add_of_variant(
+        &mut self,
+        recipe: &Arc<Recipe>,
+        game: &mut GameRecord,
+        only: Option<&str>,
+        catalogue: &Catalogue,
+    ) -> Result<()> {
+        if only.is_some_and(|name| name.trim().to_lowercase() != recipe.name.to_lowercase()) {
+            self.others.insert(recipe.name.clone());
+            return Ok(());
+        }
+        self.check_variant(recipe, catalogue).and_then(|()| self.add(game))
     }
 
     fn check_variant(&mut self, recipe: &Arc<Recipe>, catalogue: &Catalogue) -> Result<()> {
@@ -261,8 +288,10 @@ pub fn differences(was: &Settings, now: &Settings) -> Vec<String> {
     let changed = flags(was).into_iter().zip(flags(now)).filter(|(was, now)| was != now);
     let variant =
         (was.rules != now.rules).then(|| "the variant had other rules or options".to_owned());
+    let book = (was.book != now.book).then(|| "`--book` had other openings".to_owned());
     variant
         .into_iter()
+        .chain(book)
         .chain(changed.map(|((flag, was), (_, now))| format!("`{flag}` was {was}, not {now}")))
         .collect()
 }

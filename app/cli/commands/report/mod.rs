@@ -18,12 +18,14 @@ use noughts_lab::arena::{Schedule, Standings};
 use noughts_lab::stats::SprtState;
 
 use self::merge::Merged;
+use crate::games::RulesFlag;
 use crate::output;
 
 const EXAMPLES: &str = "\
 Examples:
   noughts report games.jsonl
-  noughts report share-*.jsonl --csv grades.csv";
+  noughts report share-*.jsonl --csv grades.csv
+  noughts report gomocup/ --rules renju";
 
 const MAX_SHARDS_NAMED: usize = 50;
 
@@ -31,13 +33,16 @@ const MAX_SHARDS_NAMED: usize = 50;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files written by `arena --out` or `play --record`
+    /// Files written by `arena --out` or `play --record`, .psq and SGF files, or folders of those two kinds
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
     /// Count only the games of the variant with this name
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
+
+    #[command(flatten)]
+    rules: RulesFlag,
 
     #[command(flatten)]
     output: OutputFlags,
@@ -73,7 +78,7 @@ pub(super) struct Summary<'a> {
 pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let catalogue = engine.catalogue();
     args.output.check(&args.files)?;
-    let merged = Merged::read(&args.files, args.variant.as_deref(), catalogue)?;
+    let merged = Merged::read(&args.files, args.variant.as_deref(), &args.rules, catalogue)?;
     let (runs, tally) = (merged.latest_runs(), &merged.tally);
     let mut summary = Summary {
         variant: merged.variant(),

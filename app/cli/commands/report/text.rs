@@ -59,6 +59,8 @@ pub fn summary(summary: &Summary) -> String {
 fn heading(Summary { variant, runs, standings, shard, .. }: &Summary) -> String {
     let mut parts =
         vec![counted(standings.totals.games, "game"), counted(standings.distinct, "distinct game")];
+    let unknown = standings.totals.unknown;
+    parts.extend((unknown > 0).then(|| format!("and {unknown} more with no known result")));
     parts.extend(
         (!runs.is_empty()).then(|| {
             format!("seed {}", listed(runs.iter().map(|run| run.seed.to_string()), "and"))

@@ -6,6 +6,7 @@ use answer::Answer;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use noughts::Engine;
 use noughts_core::{Error, Result, Variant};
+use noughts_formats::move_list::split_before_score;
 use noughts_host::{read_text, read_text_from};
 use noughts_platform::thread::cores;
 use noughts_sdk::{Options, Position, Search, Thinker};
@@ -91,9 +92,11 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     // A blank line is the first position, so that answers and lines match, except at the end of a list.
     let lists: Vec<_> = text.lines().take(text.trim_end().lines().count().max(1)).collect();
     let position = |index: usize| -> Result<Position> {
-        let opening = args.position.moves.moves.as_deref().unwrap_or_default().split_whitespace();
-        let played = variant.after(opening.chain(lists[index].split_whitespace()));
-        Ok(played.map_err(|error| error.at(format!("{}:{}", name.display(), index + 1)))?.0)
+        let (mut position, moves) = (start.clone(), split_before_score(&variant, lists[index]));
+        let played = variant.play_on(&mut position, moves);
+        played
+            .map(|_| position)
+            .map_err(|error| error.at(format!("{}:{}", name.display(), index + 1)))
     };
     // An error in the last line should not appear only after hours of work on the others.
     (0..lists.len()).try_for_each(|index| position(index).map(drop))?;

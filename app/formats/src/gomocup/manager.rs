@@ -7,10 +7,11 @@ use std::time::Duration;
 use noughts_core::text::quoted;
 use noughts_core::{Answer, Bot, BotFactory, BotObserver, Error, Result, Seating, Variant};
 use noughts_host::outside::{Conversation, LineKind, ProgramSetup, Protocol, Stage};
-use noughts_sdk::{Move, Position, Positional, Report};
+use noughts_sdk::{Move, Position, Report};
 use parking_lot::Mutex;
 
 use super::starts_with_number;
+use crate::rule::Rule;
 
 /// Lets `gomocup:command=...` name a player.
 pub const PROTOCOL: Protocol = Protocol {
@@ -18,8 +19,8 @@ pub const PROTOCOL: Protocol = Protocol {
     about: "A gomoku engine that speaks the Gomocup protocol.",
     example_command: "./pbrain-x",
     bot_factory: |setup| {
-        let (exact, (first, prepared)) = (is_exact(&setup.variant)?, Default::default());
-        Ok(Arc::new(GomocupFactory { setup: Arc::new(setup), exact, first, prepared }))
+        let (rule, (first, prepared)) = (rule_of(&setup.variant)?, Default::default());
+        Ok(Arc::new(GomocupFactory { setup: Arc::new(setup), rule, first, prepared }))
     },
 };
 
@@ -30,7 +31,7 @@ const EXIT_TIME: Duration = Duration::from_secs(1);
 
 struct GomocupFactory {
     setup: Arc<ProgramSetup>,
-    exact: bool,
+    rule: Rule,
     /// The engine that was started to check the board. The first game uses it.
     first: Mutex<Option<Engine>>,
     prepared: AtomicBool,
@@ -63,7 +64,7 @@ impl GomocupFactory {
             ("timeout_turn", Some(((budget.seconds * 1000.0) as u64).min(NO_CLOCK as u64))),
             ("timeout_match", Some(0)),
             ("max_memory", Some(budget.memory as u64)),
-            ("rule", Some(self.exact.into())),
+            ("rule", Some(self.rule.number as u64)),
             ("thread_num", Some(budget.threads as u64)),
             ("max_node", budget.nodes),
         ];
@@ -89,20 +90,14 @@ impl BotFactory for GomocupFactory {
 }
 
 /// The protocol has no way to tell an engine of any other game.
-fn is_exact(variant: &Variant) -> Result<bool> {
-    let game = &variant.game;
-    let is_open = Position::start(game)?.moves()?.len() == game.shape().cells();
-    match game.positional() {
-        Some(Positional { length: 5, gravity: false, misere: false, wrap: false, exact })
-            if is_open && game.seats() == 2 && game.shape().sizes().len() == 2 =>
-        {
-            Ok(exact)
-        }
-        _ => Err(Error::bad_input(format!(
-            "a Gomocup engine knows only five in a row, for two players on a plain board, and {} is not that; use `gomoku` or `gomoku-exact`",
-            quoted(&variant.recipe.name)
-        ))),
-    }
+fn rule_of(variant: &Variant) -> Result<Rule> {
+    Rule::of(variant)?.ok_or_else(|| {
+        Error::bad_input(format!(
+            "a Gomocup engine knows only five in a row, for two players on a plain board, and {} is not that; use {}",
+            quoted(&variant.recipe.name),
+            Rule::VARIANTS
+        ))
+    })
 }
 
 fn send(program: &mut Conversation, lines: &str) {
@@ -117,7 +112,7 @@ fn split_reply(line: &str) -> (String, &str) {
 
 struct Engine {
     program: Conversation,
-    /// The stones on the engine's own board, in order. Under `positional/1` a move is its cell.
+    /// The stones on the engine's own board, in order. Under these rules a move is its cell.
     known: Vec<Move>,
     /// Added to the time for the first move, since some engines load their tables only then.
     loading_left: Duration,

@@ -54,7 +54,7 @@ impl Analyst {
         };
         // To give up says nothing of the position.
         let is_earned = match (&conclusion.reason, position.turn()) {
-            (Reason::Forfeit { .. }, _) => false,
+            (Reason::Forfeit { .. } | Reason::Unknown, _) => false,
             (_, Some(mover)) => self.judge(&position)?.proof == Some(result(mover)),
             (_, None) => true,
         };

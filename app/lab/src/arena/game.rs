@@ -52,10 +52,15 @@ impl<'a> Board<'a> {
         Ok(Self { arena, record, is_recorded, start, referee, names, spare_names, bots, last_bots })
     }
 
-    /// Sets up the opening of this game of a pairing: random moves that do not end the game.
+    /// Sets up the opening of this game of a pairing: the book's, or random moves that do not end the game.
     pub(super) fn open(&mut self, number: u64) -> Result<()> {
         let Schedule { tournament, rotation, .. } = self.arena.schedule;
-        let length = tournament.settings.openings;
+        let (length, book) = (tournament.settings.openings, self.arena.book);
+        if let Some(index) = (number / rotation.games).checked_rem(book.len() as u64) {
+            let mut moves = book[index as usize].iter();
+            self.referee.restart(&self.start);
+            return self.referee.run(|_, _| Ok(moves.next().map(|&mv| mv.into()))).map(drop);
+        }
         if length == 0 {
             self.referee.restart(&self.start);
             return Ok(());

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::record::GameRecord;
 use noughts_core::{BotFactory, BotObserver, Error, ErrorKind, Result, SEARCH_STACK, Variant};
+use noughts_sdk::Move;
 
 use super::game::Board;
 use super::tally::{GameId, Moves};
@@ -19,6 +20,8 @@ pub struct Arena<'a> {
     pub schedule: &'a Schedule<'a>,
     /// One for each of the tournament's competitors.
     pub entrants: &'a [Arc<dyn BotFactory>],
+    /// Openings that leave the game unfinished. Each round has the next.
+    pub book: &'a [Vec<Move>],
 }
 
 /// What is called as each game is counted.

@@ -62,6 +62,11 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// The games in which a pairing of these many competitors has every seating once.
+    pub fn round_size(seats: usize, competitors: usize) -> u64 {
+        Rotation::new(seats, competitors == 1).games
+    }
+
     /// The sides that an entrant meets, apart from earlier entrants.
     fn opponents(&self, first: usize) -> std::ops::Range<usize> {
         match (self.tournament.entrants.len(), self.checksums.len()) {

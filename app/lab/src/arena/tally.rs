@@ -41,6 +41,8 @@ pub struct Totals {
     pub lengths: BTreeMap<usize, u64>,
     /// Games that are not counted, because one of their players has a newer version.
     pub outdated: u64,
+    /// Games that are not counted, because their result is not known.
+    pub unknown: u64,
 }
 
 #[derive(Default)]
@@ -100,7 +102,9 @@ impl Tally {
     /// Says whether the game is new.
     pub fn add(&mut self, game: &GameRecord) -> bool {
         let moves = game.moves.iter().map(hash).fold(Moves::default(), Moves::and);
-        let Some(place) = &game.arena else { return self.add_unscheduled(game, moves) };
+        let Some(place) = game.arena.as_ref().filter(|_| game.has_result()) else {
+            return self.add_unscheduled(game, moves);
+        };
         let sides = place.pairing.each_ref().map(|key| self.enter(key));
         let seats = game.players.len();
         let index = self.enter_tournament(&place.id, seats) + place.number;
@@ -190,13 +194,18 @@ impl Tally {
     }
 
     fn add_unscheduled(&mut self, game: &GameRecord, moves: Moves) -> bool {
-        let identity = hash((&game.players, moves.hash, &game.winners, game.seed));
+        let identity =
+            hash((&game.players, moves.hash, &game.winners, game.seed, game.has_result()));
         let (counted, in_file) = self.unscheduled.entry(identity).or_default();
         *in_file += 1;
         if in_file <= counted {
             return false;
         }
         *counted += 1;
+        if !game.has_result() {
+            self.totals.unknown += 1;
+            return true;
+        }
         let enter = |name: &String| {
             *self.by_name.entry(name.clone()).or_insert_with(|| {
                 self.players.push(Player::default());

@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 use noughts_core::text::printable;
-use noughts_core::{Frame, Played, Table};
+use noughts_core::{Axis, Frame, Played, Table};
 use noughts_sdk::{Cell, CellView};
 use unicode_width::UnicodeWidthStr;
 
 use super::WIDTH;
-use crate::axis::Axis;
 use crate::wording;
 
 const GAP: &str = "   ";

@@ -1,10 +1,12 @@
 //! The names of cells and moves, from the axes and the rules' description of a move alone.
 
+mod axis;
 mod cells;
 mod reading;
 
 use std::sync::Arc;
 
+pub use axis::Axis;
 pub use cells::Style;
 use noughts_sdk::{Cell, Fault, Game, Move, MoveParts, Position, Shape};
 pub(crate) use reading::is_short_for;

@@ -2,9 +2,13 @@
 
 use noughts_sdk::{MAX_SEATS, Seats};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::damaged;
 use crate::{Conclusion, Reason, Result};
+
+/// The reason of a game with no result.
+pub(super) const UNKNOWN: &str = "unknown";
 
 /// Seats count from 1 in these fields, as they do in the file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,6 +17,7 @@ pub struct GameRecord {
     pub players: Vec<String>,
     /// From the empty board, the opening included.
     pub moves: Vec<String>,
+    /// None in a draw, and where there is no result. The file has `null` for that.
     pub winners: Vec<usize>,
     pub reason: String,
     /// Who resigned or forfeited.
@@ -66,8 +71,25 @@ impl GameRecord {
         (self.seat, self.detail) = loser.map(|(seat, why)| (seat + 1, why.to_owned())).unzip();
     }
 
+    /// Another program's game may have none.
+    pub fn has_result(&self) -> bool {
+        self.reason != UNKNOWN || !self.winners.is_empty()
+    }
+
+    /// With `null` winners where there is no result, so that no reader takes it for a draw.
+    pub fn to_json(&self) -> Value {
+        let mut object = json!(self);
+        if !self.has_result() {
+            object["winners"] = Value::Null;
+        }
+        object
+    }
+
     /// With its line ending.
     pub fn to_line(&self) -> String {
+        if !self.has_result() {
+            return format!("{}\n", self.to_json());
+        }
         // Nothing in it can fail to be JSON.
         serde_json::to_string(self).unwrap_or_default() + "\n"
     }
@@ -77,6 +99,8 @@ impl GameRecord {
         let reason = match (self.reason.as_str(), self.seat.map(|seat| seat - 1)) {
             ("repetition", _) => Reason::Repetition,
             ("move-limit", _) => Reason::MoveLimit,
+            ("recorded", _) => Reason::Recorded,
+            _ if !self.has_result() => Reason::Unknown,
             ("resigned", Some(seat)) => Reason::Resigned { seat },
             ("forfeit", Some(seat)) => {
                 Reason::Forfeit { seat, detail: self.detail.clone().unwrap_or_default() }

@@ -53,6 +53,10 @@ impl Line {
         };
         match serde_json::from_str::<Value>(text) {
             Ok(value) if value["noughts"].is_string() => Self::heading(value),
+            Ok(mut value) if value["reason"] == game::UNKNOWN && value["winners"].is_null() => {
+                value["winners"] = Value::Array(Vec::new());
+                Self::parse(&value.to_string())
+            }
             Ok(value) if value["players"].is_array() && value["winners"].is_array() => {
                 Err(damaged("game", &cause.to_string().replace(" line 1 ", " ")))
             }

@@ -33,6 +33,9 @@ pub struct Settings {
     pub rules: String,
     pub seats: usize,
     pub openings: usize,
+    /// A fingerprint of the openings of `--book`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<String>,
     pub time: Option<f64>,
     pub nodes: Option<u64>,
     pub threads: Option<usize>,

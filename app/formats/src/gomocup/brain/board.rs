@@ -1,8 +1,10 @@
 //! The stones as the manager gives them, and a game that leads to them.
 
 use noughts_core::text::quoted;
-use noughts_core::{Error, Result};
-use noughts_sdk::{Game, Move, Position};
+use noughts_core::{Error, ErrorKind, Result, Variant};
+use noughts_sdk::{Cell, Move, Position};
+
+use crate::reach::Reach;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Owner {
@@ -66,25 +68,21 @@ impl Board {
     }
 
     /// An unfinished game with these stones, in which the engine is to move.
-    pub(super) fn position(&self, game: &Game) -> Result<Position> {
-        let mut by_seat = [Vec::new(), Vec::new()];
-        self.stones.iter().for_each(|&(cell, owner)| by_seat[owner as usize].push(cell));
-        let [own, other] = by_seat.each_ref().map(Vec::len);
-        if other == own + 1 {
-            by_seat.reverse();
-        } else if other != own {
+    pub(super) fn position(&self, variant: &Variant) -> Result<Position> {
+        let own = self.stones.iter().filter(|&&(_, owner)| owner == Owner::Engine).count();
+        let other = self.stones.len() - own;
+        let Some(seat @ (0 | 1)) = other.checked_sub(own) else {
             return Err(Error::bad_input(format!(
                 "with {own} of its own stones and {other} of the other's, it cannot be this engine's turn"
             )));
-        }
-        let mut along_lines = by_seat.clone();
-        along_lines.iter_mut().for_each(|stones| stones.sort_unstable());
-        for order in [by_seat, along_lines] {
-            if let Some(position) = play_in_turns(game, order)? {
-                return Ok(position);
-            }
-        }
-        Err(Error::bad_input("the game is over"))
+        };
+        let mark = |&(cell, owner): &(Move, Owner)| (cell as Cell, seat ^ owner as usize);
+        let found =
+            Reach::new(variant, &self.stones.iter().map(mark).collect::<Vec<_>>(), false).find();
+        found.map_err(|error| match error.kind {
+            ErrorKind::BadInput => Error::bad_input("the game is over"),
+            _ => error,
+        })
     }
 
     fn cell(&self, [x, y]: [usize; 2]) -> Result<Move> {
@@ -94,22 +92,4 @@ impl Board {
             Error::bad_input(format!("{x},{y} is off the board of {width}x{height}"))
         })
     }
-}
-
-/// A stone that would end the game is played later: where exactly five win, it may be part of a six.
-fn play_in_turns(game: &Game, mut by_seat: [Vec<Move>; 2]) -> Result<Option<Position>> {
-    let mut position = Position::start(game)?;
-    'turns: while let Some(seat) = position.turn().filter(|&seat| !by_seat[seat].is_empty()) {
-        for (index, &stone) in by_seat[seat].iter().enumerate() {
-            position.play(stone)?;
-            if position.turn().is_some() {
-                position.commit();
-                by_seat[seat].remove(index);
-                continue 'turns;
-            }
-            position.undo();
-        }
-        return Ok(None);
-    }
-    Ok(Some(position))
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use noughts_core::{
-    Answer, Bot, BotObserver, Budget, Error, OptionValue, Recipe, Result, RulesSource, Seating,
-    Style, Variant, judge, names_around, seeds,
+    Answer, Bot, BotObserver, Budget, Error, Result, Seating, Variant, judge, names_around, seeds,
 };
 use noughts_host::{BotSpec, Catalogue, Conditions};
 use noughts_sdk::{MAX_CELLS, Move, Seat};
 
 use super::board::{Board, Owner};
 use super::info::Info;
+use crate::rule::Rule;
 
 pub struct Engine<'a> {
     pub(super) info: Info,
@@ -22,8 +22,8 @@ pub struct Engine<'a> {
     /// How many games have been played before this one.
     games: u64,
     board: Option<Board>,
-    /// For the board's size, and whether exactly five win.
-    variant: Option<(Arc<Variant>, bool)>,
+    /// For the board's size, with its rule.
+    variant: Option<(Arc<Variant>, Rule)>,
     loaded: Option<LoadedBot>,
     /// The lines up to `DONE` belong to a command that was answered with `UNKNOWN`.
     pub(super) in_unknown_block: bool,
@@ -75,7 +75,7 @@ impl<'a> Engine<'a> {
                 "a board of {width}x{height} cannot be played: it needs room for five in a row, and at most {MAX_CELLS} cells"
             )));
         }
-        let variant = self.variant(size, false)?;
+        let variant = self.variant(size, Rule::FIVE_OR_MORE)?;
         let conditions = self.info.conditions(self.conditions).unwrap_or(self.conditions);
         self.begin(&variant, 0, &conditions, observer)?;
         self.board = Some(Board::new(size));
@@ -92,9 +92,9 @@ impl<'a> Engine<'a> {
         let started = Instant::now();
         let size = self.board()?.size;
         self.owes_move = true;
-        let variant = self.variant(size, self.info.is_exact()?)?;
+        let variant = self.variant(size, self.info.rule()?)?;
         let conditions = self.info.conditions(self.conditions)?;
-        let position = self.board()?.position(&variant.game)?;
+        let position = self.board()?.position(&variant)?;
         let (seat, budget) = (position.turn().unwrap_or_default(), self.spec.budget(&conditions));
         let fits = |loaded: &LoadedBot| {
             (loaded.seat, loaded.budget) == (seat, budget)
@@ -135,28 +135,12 @@ impl<'a> Engine<'a> {
         factory.begin(&seating).map_err(|failure| failure.naming_bot(&self.spec.name))
     }
 
-    /// Not read from a file, since a user's own `gomoku.toml` may be another game.
-    fn variant(&mut self, size: [usize; 2], exact: bool) -> Result<Arc<Variant>> {
-        if let Some((variant, _)) = self.variant.as_ref().filter(|&&(_, built)| built == exact) {
+    fn variant(&mut self, size: [usize; 2], rule: Rule) -> Result<Arc<Variant>> {
+        if let Some((variant, _)) = self.variant.as_ref().filter(|&&(_, built)| built == rule) {
             return Ok(Arc::clone(variant));
         }
-        let size = OptionValue::List(size.map(|length| OptionValue::Integer(length as i64)).into());
-        let options = [
-            ("size", size),
-            ("line", OptionValue::Integer(5)),
-            ("exact", OptionValue::Bool(exact)),
-        ];
-        let name = if exact { "gomoku-exact" } else { "gomoku" };
-        let variant = Arc::new(self.catalogue.rebuild(&Recipe {
-            name: name.to_owned(),
-            title: name.to_owned(),
-            rules: RulesSource::Plugin("grid".to_owned()),
-            seats: 2,
-            notation: Style::Letters,
-            max_moves: None,
-            options: options.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
-        })?);
-        (self.variant, self.loaded) = (Some((Arc::clone(&variant), exact)), None);
+        let variant = Arc::new(self.catalogue.rebuild(&rule.recipe(size))?);
+        (self.variant, self.loaded) = (Some((Arc::clone(&variant), rule)), None);
         Ok(variant)
     }
 }

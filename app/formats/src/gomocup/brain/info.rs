@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use noughts_core::text::{listed, quoted};
+use noughts_core::text::quoted;
 use noughts_core::{Error, Result};
 use noughts_host::{Conditions, Limits};
+
+use crate::rule::Rule;
 
 const KEYS: [&str; 7] =
     ["timeout_turn", "timeout_match", "time_left", "max_memory", "rule", "max_node", "thread_num"];
@@ -52,16 +54,17 @@ impl Info {
         self.spent += time;
     }
 
-    pub(super) fn is_exact(&self) -> Result<bool> {
-        let rule = self.value("rule")?.unwrap_or(0);
-        let known = [(2, "continuous play"), (4, "renju"), (8, "caro"), (!15, "an unknown rule")];
-        match listed(known.iter().filter(|(bits, _)| rule & bits != 0).map(|(_, name)| name), "and")
-        {
-            _ if rule <= 1 => Ok(rule == 1),
-            asked => Err(Error::bad_input(format!(
-                "rule {rule} asks for {asked}; this engine plays rule 0 (five or more) and rule 1 (exactly five)"
-            ))),
-        }
+    pub(super) fn rule(&self) -> Result<Rule> {
+        let number = self.value("rule")?.unwrap_or(0);
+        let asked = match number {
+            16.. => "an unknown rule",
+            _ if number & 2 != 0 => "continuous play",
+            _ => "both renju and caro",
+        };
+        Rule::numbered(number).ok_or_else(|| {
+            let known = Rule::NUMBERS;
+            Error::bad_input(format!("rule {number} asks for {asked}; this engine plays {known}"))
+        })
     }
 
     /// The user's own flags may only lower what the manager allows.

@@ -1,11 +1,11 @@
 //! What surrounds the cells: lines, labels, and arrows towards what is out of view.
 
+use noughts_core::Axis;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::Board;
 use super::layout::Viewport;
-use crate::axis::Axis;
 use crate::tui::Canvas;
 
 impl Board {

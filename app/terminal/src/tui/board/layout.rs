@@ -1,9 +1,8 @@
 //! How large the cells are, which of them are in view, and where the panel goes.
 
 use itertools::Itertools;
+use noughts_core::Axis;
 use ratatui::layout::Rect;
-
-use crate::axis::Axis;
 
 const PANEL_NARROWEST: u16 = 20;
 const PANEL_WIDEST: u16 = 40;

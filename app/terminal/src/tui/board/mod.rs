@@ -8,7 +8,7 @@ mod marks;
 mod value;
 
 use itertools::iproduct;
-use noughts_core::{Frame, Played, Threat, VariantInfo};
+use noughts_core::{Axis, Frame, Played, Threat, VariantInfo};
 use noughts_sdk::{Cell, View};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -19,7 +19,6 @@ use self::layout::Layout;
 pub(super) use self::marks::Marks;
 pub(super) use self::value::Value;
 use super::{Canvas, Step};
-use crate::axis::Axis;
 
 pub(super) struct Board {
     /// It is kept in view, whether or not it is drawn.

@@ -1,10 +1,11 @@
 //! A board of any shape, in two dimensions: its axes are combined into one across and one down.
 
-use noughts_core::Notation;
 use noughts_sdk::{Cell, Shape};
 
-/// The places along one direction of the screen, board after board.
-pub(crate) struct Axis {
+use super::Notation;
+
+/// The places along one direction of a picture, board after board.
+pub struct Axis {
     shape: Shape,
     /// The axis within a board, then those that arrange the boards. A single row has none down.
     axes: Vec<usize>,
@@ -16,7 +17,7 @@ pub(crate) struct Axis {
 
 impl Axis {
     /// The one across and the one down.
-    pub(crate) fn both(notation: &Notation) -> (Self, Self) {
+    pub fn both(notation: &Notation) -> (Self, Self) {
         let (across, down): (Vec<_>, Vec<_>) = notation.shape().levels().unzip();
         (Self::new(notation, across), Self::new(notation, down.into_iter().flatten().collect()))
     }
@@ -37,21 +38,23 @@ impl Axis {
         Self { shape, axes, labels, board_labels }
     }
 
-    pub(crate) fn per_board(&self) -> usize {
+    /// How many places one board has.
+    pub fn per_board(&self) -> usize {
         self.labels.len()
     }
 
-    pub(crate) fn places(&self) -> usize {
+    /// How many places all the boards have.
+    pub fn places(&self) -> usize {
         self.labels.len() * self.board_labels.len()
     }
 
     /// What a board adds to a cell's number.
-    pub(crate) fn board_offset(&self, board: usize) -> Cell {
+    pub fn board_offset(&self, board: usize) -> Cell {
         self.offset(board * self.per_board())
     }
 
     /// What a place adds to a cell's number.
-    pub(crate) fn offset(&self, mut place: usize) -> Cell {
+    pub fn offset(&self, mut place: usize) -> Cell {
         let (sizes, strides) = (self.shape.sizes(), self.shape.strides());
         self.axes.iter().fold(0, |offset, &axis| {
             let coord = place % sizes[axis];
@@ -60,7 +63,8 @@ impl Axis {
         })
     }
 
-    pub(crate) fn place(&self, cell: Cell) -> usize {
+    /// Where a cell is.
+    pub fn place(&self, cell: Cell) -> usize {
         let coords = self.shape.coords(cell);
         self.axes.iter().rfold(0, |place, &axis| place * self.shape.sizes()[axis] + coords[axis])
     }
