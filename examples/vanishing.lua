@@ -34,10 +34,10 @@ return {
     end
   end,
 
-  status = function(state)
+  vanishing = function(state)
     local oldest = marks_of(state, state:turn())[1]
     if oldest ~= 0 then
-      return ("The mark at %d,%d vanishes with this move."):format(state:coords(oldest))
+      return { oldest } -- The screen points it out.
     end
   end,
 }

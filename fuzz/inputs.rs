@@ -7,7 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use noughts_core::{Command, Driver, Match, MatchSetup, NoObserver, Player, Sender, Variant};
+use noughts_formats::games::{Format, Importer};
 use noughts_formats::gomocup::{self, brain};
+use noughts_formats::{book, move_list, picture};
 use noughts_host::record::{Entry, RecordReader, RecordWriter};
 use noughts_host::{Catalogue, Conditions, PlayerSpec, Stock};
 use noughts_lab::arena::{Roster, Schedule, Standings, Tally};
@@ -33,6 +35,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "players" => world.player(&text),
         "gomocup" => world.gomocup(&text),
         "records" => drop(world.records(&bytes)),
+        "psq" => world.games(Format::Psq, &bytes),
+        "sgf" => world.games(Format::Sgf, &bytes),
+        "books" => world.variants.iter().for_each(|variant| drop(book::read(variant, &text, ""))),
+        "pictures" => world.variants.iter().for_each(|variant| drop(picture::read(variant, &text))),
+        "lists" => world
+            .variants
+            .iter()
+            .for_each(|variant| drop(variant.after(move_list::split_before_score(variant, &text)))),
         other => panic!("no such kind: {other}"),
     });
 });
@@ -85,6 +95,21 @@ impl World {
             let stones = lines.by_ref().take_while(|&line| line != "DONE").map(String::from);
             let _ = engine.handle(line, || Some(stones.collect()), &NoObserver);
             gomocup::read_engine_line(line, gomoku, &position);
+        }
+    }
+
+    /// Whatever is read must replay, and come back the same from both formats.
+    fn games(&self, format: Format, bytes: &[u8]) {
+        for found in Importer::of_bytes(&self.catalogue, format, bytes).flatten() {
+            let variant = self.catalogue.rebuild(&found.recipe).unwrap();
+            let (_, played) = variant.after(found.game.moves.iter().map(String::as_str)).unwrap();
+            for format in [Format::Psq, Format::Sgf] {
+                let Ok(text) = format.write(&variant, &found.game, &played) else { continue };
+                let mut copies = Importer::of_bytes(&self.catalogue, format, text.as_bytes());
+                let copy = copies.next().unwrap().unwrap().game;
+                assert_eq!((&copy.moves, &copy.winners), (&found.game.moves, &found.game.winners));
+                assert_eq!(copy.has_result(), found.game.has_result());
+            }
         }
     }
 

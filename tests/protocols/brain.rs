@@ -88,14 +88,45 @@ fn the_rule_decides_whether_six_win() {
 }
 
 #[test]
+fn under_renju_only_the_first_player_must_not_make_six() {
+    let (bot, six) = ("minimax:depth=2 --time 60", "0,0 1,0 2,0 4,0 5,0");
+    let [first, second] =
+        ["0,9 1,9 2,9 3,9 9,5", "0,9 1,9 2,9 3,9 9,5 9,7"].map(|it| board(six, it));
+    assert_eq!(
+        answers(bot, &format!("START 10; INFO rule 4; {first}; {second}")),
+        ["OK", "4,9", "3,0"]
+    );
+}
+
+#[test]
+fn under_renju_stones_may_come_in_an_order_that_would_be_forbidden() {
+    let stones = board("5,7 6,7 7,9 7,8 7,7", "0,0 0,2 0,4 0,6 0,8");
+    let answers = answers("random", &format!("START 15; INFO rule 4; {stones}"));
+    assert!(answers[1].starts_with(|c: char| c.is_ascii_digit()), "{answers:?}");
+}
+
+#[test]
+fn under_caro_a_five_between_two_stones_does_not_win_and_six_depend_on_the_rule() {
+    let (bot, four) = ("minimax:depth=2 --time 60", "0,9 1,9 2,9 3,9");
+    let shut = board("1,0 2,0 3,0 4,0 9,3 9,5", &format!("0,0 6,0 {four}"));
+    let six = board("0,0 1,0 2,0 4,0 5,0", &format!("9,5 {four}"));
+    for (rule, expected) in [(0, ["5,0", "3,0"]), (8, ["4,9", "3,0"]), (9, ["4,9", "4,9"])] {
+        assert_eq!(
+            answers(bot, &format!("START 10; INFO rule {rule}; {shut}; {six}"))[1..],
+            expected
+        );
+    }
+}
+
+#[test]
 fn what_cannot_be_played_is_refused_and_the_session_goes_on() {
     for (commands, refusal) in [
         ("BEGIN", "ERROR there is no board yet"),
         ("START 4", "ERROR a board of 4x4"),
         ("START 99999999999", "ERROR a board of"),
         ("START many", "ERROR `many`"),
-        ("START 15; INFO rule 4; BEGIN; INFO rule 0", "ERROR rule 4 asks for renju"),
-        ("INFO rule 9; START 15; BEGIN; INFO rule 0", "ERROR rule 9 asks for caro"),
+        ("START 15; INFO rule 3; BEGIN; INFO rule 0", "ERROR rule 3 asks for continuous"),
+        ("INFO rule 12; START 15; BEGIN; INFO rule 0", "ERROR rule 12 asks for both renju"),
         ("START 15; INFO max_memory 1000; BEGIN; INFO max_memory 0", "ERROR max_memory 1000"),
         (
             "START 15; INFO timeout_turn soon; BEGIN; INFO timeout_turn 60000",

@@ -30,6 +30,42 @@ fn a_command_takes_arguments() {
 }
 
 #[test]
+fn an_engine_is_told_of_renju_and_caro_and_gets_no_other_game_with_options() {
+    let engine = mock_player("gomocup", "sh engine.sh");
+    for (variant, rule) in
+        [("renju", 4), ("caro --set exact=false", 8), ("caro --set size=20x20", 9)]
+    {
+        let sandbox = mock("echo OK", "echo 2,0");
+        sandbox.run(&format!("think {variant} {engine}")).succeeds();
+        assert_has(&sandbox.read("received"), &[&format!("INFO rule {rule}\r\n")]);
+    }
+    for variant in [
+        "connect6",
+        "pente",
+        "gomoku --set swap=true",
+        "caro --set line=4",
+        "caro --set wrap=true",
+        "renju --set maker_breaker=true",
+        "gomoku --set per_turn=[1,2]",
+        "gomoku --set keep=9",
+    ] {
+        let refused = mock("echo OK", "echo 2,0").run(&format!("think {variant} {engine}"));
+        refused.exits(2).complains(&["only five in a row"]);
+    }
+}
+
+#[test]
+fn an_engine_that_makes_a_forbidden_move_loses_by_the_rules() {
+    let engine = mock_player("gomocup", "sh engine.sh");
+    let play = format!("play renju -p {engine} -p human --moves f8a1g8a3h6a5h7a15 --ui json");
+    let ended = &mock("echo OK", "echo 7,7").run(&play).succeeds().events("ended")[0];
+    assert_eq!(
+        (ended["winners"].to_string(), ended["reason"].as_str()),
+        ("[2]".into(), Some("rules"))
+    );
+}
+
+#[test]
 fn an_engine_is_told_the_board_the_rule_the_limits_and_the_stones() {
     let sandbox = mock("echo OK", "echo $moves,0");
     let engine = mock_player("gomocup", "sh engine.sh");

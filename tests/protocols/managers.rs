@@ -36,7 +36,7 @@ fn a_manager_that_ignores_an_error_is_not_left_waiting() {
     let sandbox = Sandbox::new();
     sandbox.write("crash.lua", "return { choose = function() error('oops') end }");
     for (bot, info, cause, status) in [
-        ("random", "rule 4", "renju", 2),
+        ("random", "rule 2", "continuous", 2),
         ("random", "max_memory 1000", "max_memory", 2),
         ("crash.lua", "timeout_turn 60000", "oops", 1),
     ] {

@@ -108,3 +108,18 @@ fn the_c_plugins_load_when_built_with_the_header_of_their_day() {
     let moves = "--moves '0,0 1,0 0,1 1,1'";
     assert_eq!(sandbox.json(&format!("think 3x3 strategy.so {moves}"))["move"], "0,2");
 }
+
+#[test]
+fn records_with_the_options_of_grid_a_book_and_imported_results_keep_their_meaning() {
+    let sandbox = Sandbox::new();
+    sandbox.shell(&format!("cp '{REPOSITORY}'/tests/release/frozen/0.1-formats/* .")).succeeds();
+    for game in 1..=8 {
+        let run = sandbox.run(&format!("replay options.jsonl --game {game} --json")).succeeds();
+        assert_eq!(run.stderr, "");
+    }
+    let report = sandbox.json("report imported.jsonl");
+    let counts = ["games", "wins_by_seat", "draws", "unknown_games"].map(|key| &report[key]);
+    assert_eq!(json!(counts), json!([3, [1, 1], 1, 1]));
+    let arena = "arena connect4 random --book book.txt --out book.jsonl";
+    sandbox.run(arena).succeeds().complains(&["0 to play"]);
+}

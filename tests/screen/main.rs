@@ -8,6 +8,7 @@ mod flow;
 mod input;
 mod menu;
 mod moves;
+mod options;
 mod panic;
 mod pty;
 mod settings;

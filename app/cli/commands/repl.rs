@@ -52,6 +52,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let memory = args.memory.map(|bot| catalogue.read_memory(&catalogue.bot(&bot)?, &variant));
     let env = BotEnv {
         notation: variant.notation.clone(),
+        wraps: variant.recipe.has_wrap_option(),
         seed: seeds.next_u64(),
         helpers: (!args.bots.no_helpers).then(|| catalogue.lua_helpers()),
         print: Arc::new(output::note),

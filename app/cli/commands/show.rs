@@ -66,7 +66,8 @@ fn rules(spec: &VariantSpec, variant: &Variant) -> Result<String> {
             None => (name.clone(), format!("{help} It takes {}.", describe_kind(option))),
         };
         let help = wrapped(&help, WIDTH - 22).replace('\n', &format!("\n{:22}", ""));
-        text += &format!("  {head:<18}  {help}\n");
+        let gap = if head.len() > 18 { format!("\n{:22}", "") } else { "  ".to_owned() };
+        text += &format!("  {head:<18}{gap}{help}\n");
     }
     Ok(text)
 }

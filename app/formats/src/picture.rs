@@ -22,7 +22,7 @@ pub struct Pictured {
 pub fn read(variant: &Variant, text: &str) -> Result<Pictured> {
     let mut reach = Reach::new(variant, &marks(variant, text)?, true);
     let first = reach.find().map_err(|error| match error.kind {
-        ErrorKind::BadInput => error.at("no order of its marks was found that the rules allow"),
+        ErrorKind::BadInput => error.at("found no game that reaches this picture"),
         _ => error,
     })?;
     let others = if variant.game.positional().is_some() { 0 } else { OTHER_ORDERS };

@@ -27,6 +27,12 @@ impl Recipe {
         let (notation, max_moves, options) = Default::default();
         Self { name: name.into(), title: name.into(), rules, seats, notation, max_moves, options }
     }
+
+    /// Only `positional/1` says whether a board's edges join, and not every plugin's game offers it.
+    pub fn has_wrap_option(&self) -> bool {
+        matches!(self.rules, RulesSource::Plugin(_))
+            && self.options.get("wrap") == Some(&OptionValue::Bool(true))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -41,16 +41,11 @@ fn marks(count: usize) -> String {
 
 fn per_turn(sizes: &[u8]) -> String {
     let (first, later) = sizes.split_at(sizes.len() - 1);
-    let (first, later): (Vec<_>, _) = (first.iter().map(u8::to_string).collect(), later[0].into());
-    match first.len() {
-        0 => format!("Each turn places {}.", marks(later)),
-        1 => {
-            format!("The first turn places {}, and each later one {later}.", marks(sizes[0].into()))
-        }
-        _ => format!(
-            "The first turns place {} marks, and each later one {later}.",
-            first.join(", then ")
-        ),
+    let (opening, later) = (marks(sizes[0].into()), usize::from(later[0]));
+    let between: String = first.iter().skip(1).map(|size| format!(", the next {size}")).collect();
+    match first {
+        [] => format!("Each turn places {}.", marks(later)),
+        _ => format!("The first turn places {opening}{between}, and each later one {later}."),
     }
 }
 

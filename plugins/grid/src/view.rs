@@ -49,7 +49,7 @@ fn status(
         sentences.push(format!("Marks left this turn: {}.", turn.marks_left));
     }
     if matches!(standing, Standing::Turn(_)) && game.turns.offers_swap(turn) {
-        sentences.push("Mark a cell, or play swap to take over what is on the board.".into());
+        sentences.push("You may play swap.".into());
     }
     let forbidden = match verdict {
         Verdict::Overline => "six or more in a line",

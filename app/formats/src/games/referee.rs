@@ -124,9 +124,7 @@ impl Loaded {
         let marks = game.set_up.iter().map(mark).collect::<Read<Vec<_>>>()?;
         let found = Reach::new(&self.variant, &marks, game.moves.is_empty()).find();
         let found = found.map_err(|error| match error.kind {
-            ErrorKind::BadInput => {
-                error.at("no order of the set-up stones was found that the rules allow")
-            }
+            ErrorKind::BadInput => error.at("found no game that reaches its set-up stones"),
             _ => error,
         });
         found.map_err(at(first.line))

@@ -19,6 +19,9 @@ impl Notation {
     /// The legal move of this name, or why there is none. The error's kind is `BadInput` unless
     /// the rules failed.
     pub fn parse(&self, position: &Position, text: &str) -> crate::Result<Move> {
+        if let Some(mv) = self.usual_move(position, text)? {
+            return Ok(mv);
+        }
         let legal = Legal::all(position)?;
         if legal.is_empty() {
             return Err(Error::bad_input("the game is over"));
@@ -67,6 +70,13 @@ impl Notation {
         let Typed { mark, from, to, word } = typed;
         refused_by_rules(MoveParts { from, to: Some(self.target(position, to)?), mark, word })?;
         Err(Error::bad_input(self.explain(position, &legal, to)?))
+    }
+
+    /// Most rules number a move by its cell, which saves describing every legal move.
+    fn usual_move(&self, position: &Position, text: &str) -> noughts_sdk::Result<Option<Move>> {
+        let Ok(cell) = self.style.parse_cell(&self.shape, text) else { return Ok(None) };
+        let (mv, parts) = (cell as Move, MoveParts { to: Some(cell), ..MoveParts::default() });
+        Ok((position.moves()?.contains(&mv) && position.describe(mv)? == parts).then_some(mv))
     }
 
     /// Why a move that is not among the legal ones cannot be played.

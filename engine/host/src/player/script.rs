@@ -69,6 +69,7 @@ impl BotFactory for ScriptFactory {
         };
         let env = BotEnv {
             notation: self.variant.notation.clone(),
+            wraps: self.variant.recipe.has_wrap_option(),
             seed,
             helpers: self.helpers.clone(),
             print: Arc::new(print),

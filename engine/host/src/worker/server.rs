@@ -162,6 +162,7 @@ impl Session {
             Code::Script(script) => {
                 let env = BotEnv {
                     notation: variant.notation.clone(),
+                    wraps: variant.recipe.has_wrap_option(),
                     seed,
                     helpers: helpers.then(|| self.helpers.clone()),
                     print: Arc::new(|text: &str| send(&Reply::Print(text.to_owned()))),

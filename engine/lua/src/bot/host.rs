@@ -67,7 +67,8 @@ impl BotHost {
     }
 
     pub fn set_start(&self, position: Position) -> &Position {
-        self.wrap.set(position.game().positional().is_some_and(|rule| rule.wrap));
+        let promise = position.game().positional();
+        self.wrap.set(promise.map_or(self.env.wraps, |promise| promise.wrap));
         self.start.get_or_init(|| position)
     }
 

@@ -32,6 +32,8 @@ use crate::sandbox::Sources;
 pub struct BotEnv {
     /// How moves are named.
     pub notation: Notation,
+    /// Steps go off one edge and on at the opposite one, even if the rules do not say so.
+    pub wraps: bool,
     /// For `math.random` while the script loads. Each move has a seed of its own.
     pub seed: u64,
     /// `None` under `--no-helpers`.
@@ -54,6 +56,7 @@ impl BotEnv {
         let (helpers, seat, memory, learning, stall_message) = Default::default();
         Self {
             notation,
+            wraps: false,
             seed,
             helpers,
             print: Arc::new(|_| {}),

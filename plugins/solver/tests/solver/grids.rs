@@ -1,6 +1,6 @@
 //! Grids with every option, where the shortcuts apply.
 
-use noughts_sdk::{Position, Proof, Rng, Search};
+use noughts_sdk::{Position, Proof, Rng, Search, Value};
 
 use crate::support::{Grid, Oracle, analyse, play_on, play_soundly, rounds, solver, unlimited};
 
@@ -21,6 +21,7 @@ fn random_grid(rng: &mut Rng) -> Grid {
         line: [1, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 6][rng.below(12)],
         flags,
         blocked: (0..blocked).map(|_| rng.below(cells)).collect(),
+        options: Vec::new(),
         move_limit: (rng.below(8) == 0).then(|| cells.saturating_sub(rng.below(6)).max(1)),
     }
 }
@@ -55,6 +56,44 @@ fn random_variants_agree_with_minimax() {
         }
     }
     assert!(seen.iter().all(|&count| count > variants / 10), "{seen:?}");
+}
+
+/// Each of these breaks the argument of some shortcut.
+#[test]
+fn variants_that_are_not_positional_agree_with_minimax() {
+    let variants = rounds(400);
+    let (mut rng, mut seen, mut checked) = (Rng(variants), [0; 3], 0);
+    while checked < variants {
+        let mut grid = random_grid(&mut rng);
+        let flags = ["swap", "caro", "renju", "maker_breaker", "count_lines"];
+        grid.flags.extend(flags.into_iter().filter(|_| rng.below(4) == 0));
+        if rng.below(3) == 0 {
+            grid.options.push(("per_turn", Value::Integers(vec![1 + rng.below(2) as i64, 2])));
+        }
+        let vanishes = rng.below(4) == 0;
+        if vanishes {
+            // Minimax remembers nothing where positions repeat, so the game must be short.
+            (grid.size, grid.line, grid.move_limit) =
+                (vec![3, 2], 2 + rng.below(2) as i64, Some(9));
+            grid.blocked.clear();
+            grid.options.push(("keep", Value::Integer(2)));
+        }
+        let Some(game) = grid.game().ok().filter(|game| game.positional().is_none()) else {
+            continue;
+        };
+        let mut position = Position::start(&game).unwrap();
+        let mut free = game.shape().cells() - grid.blocked.len();
+        while free > 8 && play_on(&mut position, &mut rng) {
+            free -= 1;
+        }
+        if free <= 8 {
+            checked += 1;
+            let value =
+                Oracle::default().check(&mut solver(&game), &mut position, &unlimited(), &grid);
+            seen[value as usize] += 1;
+        }
+    }
+    assert!(seen.iter().all(|&count| count > variants / 20), "{seen:?}");
 }
 
 #[test]

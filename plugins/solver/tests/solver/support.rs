@@ -12,6 +12,8 @@ pub struct Grid {
     pub line: i64,
     pub flags: Vec<&'static str>,
     pub blocked: Vec<usize>,
+    /// Those that are no flags.
+    pub options: Vec<(&'static str, Value)>,
     pub move_limit: Option<usize>,
 }
 
@@ -27,6 +29,8 @@ impl Grid {
             .with("blocked", Value::Cells(self.blocked.iter().map(usize::to_string).collect()));
         let options =
             self.flags.iter().fold(options, |all, flag| all.with(flag, Value::Bool(true)));
+        let options =
+            self.options.iter().fold(options, |all, (name, it)| all.with(name, it.clone()));
         let cell = |_: &_, text: &str| Ok(text.parse().unwrap());
         noughts_grid::plugin().create_game(2, &options, self.move_limit, &cell)
     }

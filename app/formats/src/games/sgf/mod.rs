@@ -85,7 +85,9 @@ fn read_game(main: &MainLine, has_rules: bool) -> Read<Transcript> {
                         }
                     }
                 }
-                Prop::PB(name) | Prop::PW(name) => game.name(seat, &name.to_string(), line),
+                Prop::PB(name) | Prop::PW(name) => {
+                    game.name(seat, &name.text.replace('\n', " "), line)
+                }
                 Prop::RE(result) => {
                     game.result = read_result(&result.text, line)?.map(|it| (line, it))
                 }
