@@ -77,6 +77,23 @@ def report(size: int) -> str:
     return "report games.jsonl"
 
 
+def sgf_games(size: int) -> str:
+    Path("games.jsonl").unlink(missing_ok=True)
+    run(f"arena gomoku random random --games {1000 * size} --out games.jsonl")
+    with Path("games.sgf").open("w") as file:
+        subprocess.run([BINARY, "export", "games.jsonl", "--to", "sgf"], stdout=file, check=True)
+    return "report games.sgf"
+
+
+def psq_games(size: int) -> str:
+    sgf_games(1)
+    game = subprocess.check_output([BINARY, "export", "games.sgf", "--game", "1", "--to", "psq"])
+    Path("cup").mkdir(exist_ok=True)
+    for number in range(1000 * size):
+        Path(f"cup/{number}.psq").write_bytes(game)
+    return "report cup"
+
+
 def long_game(size: int) -> str:
     Path("endless.lua").write_text(ENDLESS_RULES)
     Path("endless.toml").write_text(f"rules = 'endless.lua'\nmax_moves = {10_000 * size}")
@@ -111,6 +128,8 @@ JOBS: dict[str, Callable[[int], str]] = {
     "A round robin of 200 bots (ten times as many play 100 times the games)": round_robin,
     "20,000 games of `connect4`, recorded": games,
     "`report` on those": report,
+    "`report` on an SGF file of 1,000 random games of `gomoku`": sgf_games,
+    "`report` on a folder of 1,000 psq files": psq_games,
     "`play`: a game of 10,000 moves": long_game,
     "`replay` of that": long_replay,
     "`replay` of 284 moves on 128×128": large_replay,

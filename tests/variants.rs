@@ -49,6 +49,21 @@ fn in_caro_an_edge_or_a_blocked_cell_shuts_no_line() {
 }
 
 #[test]
+fn a_search_does_not_count_on_a_line_that_the_rules_do_not() {
+    for moves in ["d8 c8 e8 o15 f8 a15 g8 o1 i8 a1", "d8 c8 e8 i8 f8 a15 g8 o1"] {
+        let answer =
+            Sandbox::new().json(&format!("think caro hard --moves '{moves}' --seed 1 --time 60"));
+        assert_ne!(answer["move"], "h8", "{moves}");
+    }
+}
+
+#[test]
+fn more_seats_are_not_suggested_where_the_options_forbid_them() {
+    let run = Sandbox::new().run("show renju --seats 3").exits(2);
+    assert_eq!(run.stderr, "error: renju is for 2 players, not 3\n");
+}
+
+#[test]
 fn a_mark_vanishes_before_lines_are_judged() {
     assert_eq!(winners("vanishing", "1,1 1,2 2,1 2,2 3,3 1,3 3,1"), json!(null));
     let position = Sandbox::new().json("show vanishing --moves '1,1 1,2 2,1 2,2 3,3 1,3'");

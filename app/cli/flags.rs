@@ -55,8 +55,13 @@ impl MovesFlag {
                 ));
             }
         }
-        let names = move_list::split(variant, self.moves.as_deref().unwrap_or_default());
-        played.extend(variant.play_on(&mut position, names).map_err(|error| error.at("--moves"))?);
+        let text = self.moves.as_deref().unwrap_or_default();
+        let explain = |error: Error| {
+            move_list::advice(variant, text).into_iter().fold(error.at("--moves"), Error::and)
+        };
+        played.extend(
+            variant.play_on(&mut position, move_list::split(variant, text)).map_err(explain)?,
+        );
         Ok((position, played))
     }
 }

@@ -43,6 +43,16 @@ fn where_cells_are_numbers_only_a_sign_or_a_comma_between_pairs_makes_offsets() 
 }
 
 #[test]
+fn a_book_that_may_mix_cells_and_offsets_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("book.txt", "1,1 0,0\n0,1, 0,0\n");
+    sandbox
+        .run(&format!("arena 3x3 {ARENA}"))
+        .exits(2)
+        .complains(&["book.txt:1:", "line 2 has offsets"]);
+}
+
+#[test]
 fn more_games_go_round_the_book_again() {
     assert_eq!(openings("3x3 --games 6", "1,1\n0,0\n"), from_both_seats(&["1,1", "0,0", "1,1"]));
 }

@@ -16,7 +16,7 @@ fn moves_need_no_spaces() {
     }
     let wide = sandbox.json("show connect4 --set size=12x6 --moves 12");
     assert_eq!(wide["marks"], json!({"12,6": "X"}));
-    sandbox.run("show connect4 --moves '44 5'").exits(2);
+    sandbox.run("show connect4 --moves '44 5'").exits(2).complains(&["must be the whole list"]);
 }
 
 #[test]

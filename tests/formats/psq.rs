@@ -75,12 +75,22 @@ fn damage_is_named_with_its_line() {
         (format!("{HEADING}{FIVE}9,9,0\n"), "game.psq:11: move 10 comes after the end"),
         (format!("{HEADING}{FIVE}{NAMES}2,Open\n"), "game.psq:14: the moves give another result"),
         (format!("{HEADING}{FIVE}{NAMES}3,Open\n"), "game.psq:14: `3,Open` is not a result"),
+        (format!("{HEADING}8,8,0\n9 8 0\n9 9 0\n"), "game.psq:3: `9 8 0` is not a move"),
+        (format!("{HEADING}{FIVE}{NAMES}{HEADING}{FIVE}"), "game.psq:14: a second game begins"),
         ("Piskvorky 999x999, 11:11, 0\n".into(), "past the limit"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("game.psq", text);
         sandbox.run("replay game.psq").exits(2).complains(&[message]);
     }
+}
+
+#[test]
+fn a_last_move_that_may_be_cut_short_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.psq", format!("{HEADING}8,8,0\n9,1"));
+    sandbox.run("report game.psq").succeeds().complains(&["game.psq:3: only the last move"]);
+    sandbox.run("report game.psq --rules qubic").exits(2).complains(&["`qubic` is not for two"]);
 }
 
 #[test]

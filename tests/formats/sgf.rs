@@ -32,6 +32,7 @@ fn results_as_programs_write_them() {
         ("B+1", json!([1]), "recorded"),
         ("B+", json!([1]), "recorded"),
         ("w+t", json!([2]), "forfeit"),
+        ("0-1", json!([2]), "recorded"),
         ("0", json!([]), "recorded"),
         ("Draw", json!([]), "recorded"),
         ("*", json!(null), "unknown"),
@@ -94,4 +95,17 @@ fn a_damaged_game_is_named_with_its_line_and_costs_no_other() {
         let run = run.complains(&[&format!("skipped games.sgf:{message}")]);
         assert_eq!((run.stdout.lines().count(), run.stderr.lines().count()), (2, 1), "{message}");
     }
+}
+
+#[test]
+fn a_flag_that_a_game_overrules_is_warned_of_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.sgf", "(;GM[4]SZ[15]RU[0])\n".repeat(2));
+    let run = sandbox.run("report games.sgf --rules renju").complains(&["`--rules` is not used"]);
+    assert_eq!(run.stderr.lines().count(), 1);
+}
+
+#[test]
+fn a_position_may_say_that_white_is_to_move() {
+    assert_eq!(read("(;GM[4]SZ[15]AB[aa]AW[bb]PL[W])", "")[0][1], json!(["White", "Black"]));
 }

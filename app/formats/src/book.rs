@@ -9,9 +9,9 @@ use crate::move_list;
 /// `name` is what errors call the file.
 pub fn read(variant: &Variant, text: &str, name: &str) -> Result<Vec<Vec<Move>>> {
     let lines = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-    let is_flat = variant.game.shape().sizes().len() == 2;
     // Where a cell is two numbers too, only a minus sign or a comma between pairs tells them apart.
-    let has_offsets = is_flat && lines().any(|(_, line)| is_surely_offsets(line));
+    let may_have_offsets = variant.game.shape().sizes().len() == 2 && !variant.game.marks_fall();
+    let with_offsets = lines().find(|(_, line)| may_have_offsets && is_surely_offsets(line));
     let opening = |line: &str| {
         let is_offsets = match variant.notation.style() {
             Style::Letters => {
@@ -22,7 +22,14 @@ pub fn read(variant: &Variant, text: &str, name: &str) -> Result<Vec<Vec<Move>>>
                         .iter()
                         .any(|mark| line.starts_with(&format!("{mark}@")))
             }
-            _ => has_offsets,
+            _ => match with_offsets {
+                Some((other, _)) if !is_surely_offsets(line) && numbers(line).count() > 2 => {
+                    return Err(Error::bad_input(format!(
+                        "this could be moves, but line {other} has offsets; write only one kind, and offsets as `0,0, 1,2`"
+                    )));
+                }
+                found => found.is_some(),
+            },
         };
         let (position, _) = match is_offsets {
             true => variant.after(cells_at_offsets(variant, line)?.iter().map(String::as_str))?,

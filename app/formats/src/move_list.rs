@@ -20,6 +20,13 @@ pub fn split_before_score<'a>(variant: &Variant, text: &'a str) -> Vec<&'a str> 
     moves.unwrap_or_else(|| split(variant, text))
 }
 
+/// For a list that could not be played.
+pub fn advice(variant: &Variant, text: &str) -> Option<&'static str> {
+    let mut words = text.split_whitespace();
+    (words.clone().count() > 1 && words.any(|word| joined(variant, word).is_some()))
+        .then_some("Moves with no spaces must be the whole list.")
+}
+
 /// `None` unless the word is two or more moves.
 fn joined<'a>(variant: &Variant, word: &'a str) -> Option<Vec<&'a str>> {
     let (notation, bytes) = (&variant.notation, word.as_bytes());

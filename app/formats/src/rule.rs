@@ -9,7 +9,7 @@ const OPTIONS: [(&str, i64); 3] = [("exact", 1), ("renju", 4), ("caro", 8)];
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Rule {
     pub(crate) number: i64,
-    name: &'static str,
+    pub(crate) name: &'static str,
     title: &'static str,
     /// What the name of a tournament has in it.
     pub(crate) word: &'static str,

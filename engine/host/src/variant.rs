@@ -5,7 +5,7 @@ use std::path::Path;
 
 use noughts_core::text::{listed, quoted};
 use noughts_core::{Error, Notation, Recipe, Result, RulesSource, Style, Variant};
-use noughts_sdk::{MAX_SEATS, Manifest, Plugin, Shape};
+use noughts_sdk::{Game, MAX_SEATS, Manifest, Options, Plugin, Shape};
 
 use crate::catalogue::{File, RULES, VARIANTS, unknown_name};
 use crate::document::{self, Field, Item};
@@ -212,22 +212,17 @@ impl VariantSpec {
     pub fn build(&self, seats: Option<usize>) -> Result<Variant> {
         let seats = seats.unwrap_or(*self.seats.start());
         if !self.seats.contains(&seats) {
+            let advice = match self.manifest().seats.contains(&seats) && self.create(seats).is_ok()
+            {
+                true => format!("; `--set players={seats}` allows that"),
+                false => String::new(),
+            };
+            let (name, allowed) = (&self.name, span(&self.seats));
             return Err(Error::bad_input(format!(
-                "{} is for {} players, not {seats}{}",
-                self.name,
-                span(&self.seats),
-                self.how_to_seat(seats)
+                "{name} is for {allowed} players, not {seats}{advice}"
             )));
         }
-        let options = options::check(self.manifest(), &self.options, &[])?;
-        let find_cell =
-            |shape: &Shape, text: &str| self.style.or_numbers(shape).parse_cell(shape, text);
-        let game = self.plugin.create_game(seats, &options, self.max_moves, &find_cell).map_err(
-            |fault| {
-                let place = options::blamed_place(&fault, &self.options).unwrap_or(&self.place);
-                Error::of_rules(fault).at(place)
-            },
-        )?;
+        let (game, options) = self.create(seats)?;
         let notation = Notation::new(self.style, &game);
         if let Some(field) =
             self.strict_notation.as_ref().filter(|_| notation.style() != self.style)
@@ -253,12 +248,15 @@ impl VariantSpec {
         Ok(Variant { recipe, game, notation })
     }
 
-    fn how_to_seat(&self, seats: usize) -> String {
-        if self.manifest().seats.contains(&seats) {
-            format!("; `--set players={seats}` allows that")
-        } else {
-            String::new()
-        }
+    fn create(&self, seats: usize) -> Result<(Game, Options)> {
+        let options = options::check(self.manifest(), &self.options, &[])?;
+        let find_cell =
+            |shape: &Shape, text: &str| self.style.or_numbers(shape).parse_cell(shape, text);
+        let game = self.plugin.create_game(seats, &options, self.max_moves, &find_cell);
+        game.map(|game| (game, options)).map_err(|fault| {
+            let place = options::blamed_place(&fault, &self.options).unwrap_or(&self.place);
+            Error::of_rules(fault).at(place)
+        })
     }
 
     fn declares(&self, field: &Field) -> bool {

@@ -53,7 +53,7 @@ pub(crate) fn manifest() -> Manifest {
             OptionSpec::new(
                 "keep",
                 Kind::Integer,
-                "The most marks that a seat may have. Placing one more removes its oldest.",
+                "The most marks that a seat may have, at least `line`. One more removes its oldest.",
             )
             .range(1, MAX_KEEP),
         )

@@ -65,6 +65,7 @@ pub struct Importer<'a> {
     referee: Referee<'a>,
     files: Box<dyn Iterator<Item = Result<PathBuf>>>,
     open: Option<(PathBuf, Transcripts)>,
+    was_overruled: bool,
 }
 
 type Transcripts = Box<dyn Iterator<Item = std::result::Result<Transcript, Damage>>>;
@@ -73,7 +74,7 @@ impl<'a> Importer<'a> {
     /// `paths` are files and folders. `rules` are for the games that do not state theirs.
     pub fn new(catalogue: &'a Catalogue, paths: Vec<PathBuf>, rules: Option<Recipe>) -> Self {
         let files = Box::new(paths.into_iter().flat_map(files_under));
-        Self { referee: Referee::new(catalogue, rules), files, open: None }
+        Self { referee: Referee::new(catalogue, rules), files, open: None, was_overruled: false }
     }
 
     /// For one file's bytes.
@@ -101,7 +102,12 @@ impl Iterator for Importer<'_> {
                 && let Some(read) = transcripts.next()
             {
                 let place = |line: u64| format!("{}:{line}", path.display());
-                let imported = read.and_then(|transcript| {
+                let imported = read.and_then(|mut transcript| {
+                    if !self.was_overruled && self.referee.is_overruled_by(&transcript) {
+                        self.was_overruled = true;
+                        let why = "`--rules` is not used for games that state their rule in `RU`, as this does";
+                        transcript.warnings.push((transcript.line, why.to_owned()));
+                    }
                     let (recipe, game) = self.referee.replay(&transcript)?;
                     let warning = |(line, why): &(u64, String)| format!("{}: {why}", place(*line));
                     let warnings = transcript.warnings.iter().map(warning).collect();

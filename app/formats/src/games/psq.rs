@@ -25,10 +25,12 @@ pub(super) fn read(lines: impl Iterator<Item = Numbered>) -> Read<Transcript> {
         return damage(line, why);
     };
     let (mut game, mut closing) = (Transcript::new(line, size), Vec::new());
+    let mut untimed_lines = Vec::new();
     for read in lines {
         let (line, text) = read?;
         match numbers(&text).as_deref() {
-            Some(&[x, y] | &[x, y, _]) if closing.is_empty() => {
+            Some(&[x, y, ref time @ ..]) if time.len() < 2 && closing.is_empty() => {
+                untimed_lines.extend(time.is_empty().then_some(line));
                 let coord = |number: i64| usize::try_from(number).ok()?.checked_sub(1);
                 let (Some(column), Some(row)) = (coord(x), coord(y)) else {
                     return damage(
@@ -44,9 +46,19 @@ pub(super) fn read(lines: impl Iterator<Item = Numbered>) -> Read<Transcript> {
                 }
                 game.moves.push(Stone { line, at: [column, row], seat: None });
             }
+            _ if text.to_lowercase().starts_with("piskvorky ") && read_heading(&text).is_some() => {
+                return damage(line, "a second game begins here; a psq file holds only one");
+            }
             _ if closing.len() == MAX_CLOSING_LINES => return not_a_move(&closing[0]),
             _ => closing.push((line, text)),
         }
+    }
+    if let ([line], [_, .., last], []) = (&untimed_lines[..], &game.moves[..], &closing[..])
+        && *line == last.line
+    {
+        let why =
+            "only the last move has no time, so the file may be cut short in the middle of it";
+        game.warnings.push((*line, why.to_owned()));
     }
     read_closing(&mut game, &closing, second_starts).map(|()| game)
 }
@@ -63,9 +75,11 @@ fn numbers(text: &str) -> Option<Vec<i64>> {
     text.split(',').map(|number| number.trim().parse().ok()).collect()
 }
 
-/// Whether it begins as a move, a code or a result does.
+/// Whether it begins as a move, a code or a result does, or is a move with the wrong punctuation.
 fn starts_with_number(text: &str) -> bool {
-    numbers(text.split(',').next().unwrap_or_default()).is_some()
+    let start = text.split(',').next().unwrap_or_default();
+    start.contains(|c: char| c.is_ascii_digit())
+        && start.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-.;".contains(c))
 }
 
 fn not_a_move<T>((line, text): &(u64, String)) -> Read<T> {

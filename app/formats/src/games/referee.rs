@@ -41,13 +41,20 @@ impl<'a> Referee<'a> {
         self.rules.is_some()
     }
 
+    /// Whether the game states another rule than the user's.
+    pub(super) fn is_overruled_by(&self, game: &Transcript) -> bool {
+        game.is_rule_stated && self.rules.as_ref().is_some_and(|rules| rules.name != game.rule.name)
+    }
+
     pub(super) fn replay(&mut self, game: &Transcript) -> Read<(Arc<Recipe>, GameRecord)> {
         let key = (game.size, Some(game.rule).filter(|_| game.is_rule_stated || !self.has_rules()));
         let mut loaded = match self.variants.remove(&key) {
             Some(loaded) => loaded,
             None => self.load(key.0, key.1).map_err(at(game.line))?,
         };
-        let replayed = loaded.replay(game).map(|record| (Arc::clone(&loaded.recipe), record));
+        let replayed = loaded
+            .replay(game, game.is_rule_stated || self.has_rules())
+            .map(|record| (Arc::clone(&loaded.recipe), record));
         if self.variants.len() == MAX_KEPT_VARIANTS {
             self.variants.clear();
         }
@@ -62,7 +69,7 @@ impl<'a> Referee<'a> {
             _ => rule.unwrap_or(Rule::FIVE_OR_MORE).recipe(USUAL_SIZE),
         };
         let mut variant = self.catalogue.rebuild(&recipe)?;
-        if variant.game.shape().sizes() != size {
+        if variant.game.shape().sizes().len() == 2 && variant.game.shape().sizes() != size {
             recipe.name += &format!("-{columns}x{rows}");
             recipe.options.insert("size".to_owned(), size_option(size));
             variant = self.catalogue.rebuild(&recipe)?;
@@ -83,14 +90,13 @@ fn at<E: Into<Error>>(line: u64) -> impl Fn(E) -> Damage {
 }
 
 impl Loaded {
-    fn replay(&mut self, game: &Transcript) -> Read<GameRecord> {
+    fn replay(&mut self, game: &Transcript, is_rule_known: bool) -> Read<GameRecord> {
         let mut position = self.set_up(game)?;
         let name = |&mv: &Move| self.variant.notation.move_name(&position, mv);
         let set_up = position.history().iter().map(name).collect::<noughts_sdk::Result<Vec<_>>>();
         let (mut names, mut legal) = (set_up.map_err(at(game.line))?, Vec::new());
         let opening = names.len();
-        let advice =
-            if game.is_rule_stated { "" } else { "; if it had other rules, give `--rules`" };
+        let advice = if is_rule_known { "" } else { "; if it had other rules, give `--rules`" };
         let rules = quoted(&self.recipe.name);
         for stone in &game.moves {
             let place = || format!("move {}", names.len() + 1);

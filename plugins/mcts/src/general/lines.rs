@@ -156,12 +156,14 @@ impl LineGuide {
         open.map(|tally| tally.missing).min().unwrap_or(u16::MAX)
     }
 
-    /// Higher is more promising.
+    /// Higher is more promising. Wins have been tried by now, so a line that lacks only this mark
+    /// does not count under the rules, as a six may not.
     pub(super) fn rate(&self, (cell, mark): (Cell, Mark), seat: Seat) -> f32 {
         let own_gain = self.gain(mark, seat) as f32;
         let worth = |&line: &u32| match self.tallies[line as usize] {
             Tally { mark: BLOCKED, .. } => 0.0,
             Tally { mark: FREE, .. } => own_gain,
+            Tally { mark: other, missing: 1 } if Mark::from(other) == mark && own_gain > 0.0 => 0.0,
             Tally { mark: other, missing } if Mark::from(other) == mark => {
                 own_gain * BUILDING[self.urgency(missing)]
             }
@@ -172,9 +174,12 @@ impl LineGuide {
         self.lines.through(cell).iter().map(worth).sum()
     }
 
-    /// How the mover stands against one opponent, between -1 and 1.
+    /// How the mover stands against one opponent, between -1 and 1. As in [`LineGuide::rate`], lines
+    /// that should have won by now are worth nothing.
     pub(super) fn lead(&self, mover: Seat) -> f32 {
         let worth = |tally: &Tally| match self.gain(tally.mark.into(), mover) {
+            _ if tally.missing == 0 => 0.0,
+            1 if tally.missing == 1 => 0.0,
             1 => MOVERS[self.urgency(tally.missing)],
             gain => gain as f32 * OTHERS[self.urgency(tally.missing)],
         };

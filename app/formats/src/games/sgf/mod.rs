@@ -8,7 +8,7 @@ use noughts_core::text::{printable, quoted};
 use noughts_core::{Conclusion, Error, Reason};
 use noughts_sdk::{Seat, Seats};
 use sgf_parse::unknown_game::Prop;
-use sgf_parse::{GameTree, SgfNode};
+use sgf_parse::{Color, GameTree, SgfNode};
 
 use self::main_lines::{MainLine, MainLines};
 use super::transcript::{Numbered, Read, Stone, Transcript, damage, recorded};
@@ -100,7 +100,8 @@ fn read_game(main: &MainLine, has_rules: bool) -> Read<Transcript> {
         }
     }
     game.set_up = set_up.into_values().flatten().collect();
-    if white_starts(&game) {
+    let is_whites_turn = root.get_property("PL") == Some(&Prop::PL(Color::White));
+    if white_starts(&game, is_whites_turn) {
         exchange_seats(&mut game);
     }
     Ok(game)
@@ -160,7 +161,11 @@ fn read_result(text: &str, line: u64) -> Read<Option<Conclusion>> {
         match result.split_once('+').map(|(who, how)| (who.trim(), how.trim())) {
             Some(("B", how)) => (0, how),
             Some(("W", how)) => (1, how),
-            _ if ["0", "DRAW", "JIGO"].contains(&&*result) => return Ok(Some(recorded(None))),
+            _ if result == "1-0" => (0, ""),
+            _ if result == "0-1" => (1, ""),
+            _ if ["0", "DRAW", "JIGO", "1/2-1/2"].contains(&&*result) => {
+                return Ok(Some(recorded(None)));
+            }
             _ if ["", "*", "?", "VOID"].contains(&&*result) => return Ok(None),
             _ => {
                 return damage(
@@ -179,10 +184,13 @@ fn read_result(text: &str, line: u64) -> Read<Option<Conclusion>> {
     Ok(Some(Conclusion::new(Seats::only(winner), reason)))
 }
 
-fn white_starts(game: &Transcript) -> bool {
+/// `is_whites_turn` is what the file says of the set-up position.
+fn white_starts(game: &Transcript, is_whites_turn: bool) -> bool {
     let white = game.set_up.iter().filter(|stone| stone.seat == Some(1)).count();
     match (2 * white).cmp(&game.set_up.len()) {
-        std::cmp::Ordering::Equal => game.moves.first().is_some_and(|stone| stone.seat == Some(1)),
+        std::cmp::Ordering::Equal => {
+            game.moves.first().map_or(is_whites_turn, |stone| stone.seat == Some(1))
+        }
         order => order.is_gt(),
     }
 }
