@@ -58,7 +58,17 @@ pub fn env(game: &Game) -> BotEnv {
     let helpers = Some(Helpers { library: Arc::new(library()), bot });
     let (notation, print) = (notation(game), Arc::new(|_: &str| {}));
     let (seat, memory, learning, stall_message) = Default::default();
-    BotEnv { notation, seed: 1, helpers, print, seat, memory, learning, stall_message }
+    BotEnv {
+        notation,
+        wraps: false,
+        seed: 1,
+        helpers,
+        print,
+        seat,
+        memory,
+        learning,
+        stall_message,
+    }
 }
 
 pub fn thinker(text: &str, game: &Game) -> Result<Thinker> {
