@@ -104,7 +104,7 @@ pub use match_builder::MatchBuilder;
 #[doc(inline)]
 pub use noughts_core::{
     Answer, Command, Conclusion, Error, ErrorKind, Event, Frame, Legal, Listener, Notation, Notice,
-    Played, Player, PlayerId, Publisher, Reason, Result, Sender, Style, Table, Threat, Timings,
-    Tracker, Turn, TurnId, Variant, VariantInfo,
+    Offer, OfferKind, Played, Player, PlayerId, Presence, Publisher, Reason, Result, Sender, Style,
+    Table, Threat, TimeControl, Timings, Tracker, Turn, TurnId, Variant, VariantInfo,
 };
 pub use noughts_sdk as sdk;

@@ -7,7 +7,9 @@ use std::time::Duration;
 use noughts_core::{BotAdapter, BotFactory, Bus, Match, MatchSetup, Script, ThreatAdapter};
 use noughts_host::{BotSpec, Catalogue, Conditions, Limits, tell_apart};
 
-use crate::{Command, Conclusion, Event, Listener, Player, Publisher, Result, Timings, Variant};
+use crate::{
+    Command, Conclusion, Event, Listener, Player, Publisher, Result, TimeControl, Timings, Variant,
+};
 
 /// Games of one variant between the same players. [`crate::Engine::new_match`] makes one.
 ///
@@ -100,6 +102,13 @@ impl<'a> MatchBuilder<'a> {
         self
     }
 
+    /// Gives the games clocks, such as `"3+2".parse()?`. Bots then share out their time, and a
+    /// [`time`](Self::time) is only a limit for each move.
+    pub fn clock(mut self, clock: TimeControl) -> Self {
+        self.internal.setup.clock = Some(clock);
+        self
+    }
+
     /// Fixes all randomness. With [`nodes`](Self::nodes), one seed always gives the same games.
     pub fn seed(mut self, seed: u64) -> Self {
         self.internal.setup.seed = seed;
@@ -157,7 +166,8 @@ impl<'a> MatchBuilder<'a> {
     pub fn run(self) -> Result<Timings> {
         let Self { catalogue, variant, internal } = self;
         let Internal { mut bus, mut setup, conditions, mut players, order, .. } = internal;
-        let factory = |bot: &BotSpec| catalogue.bot_factory(bot, &variant, &conditions);
+        let timed = Conditions { clock: setup.clock, ..conditions };
+        let factory = |bot: &BotSpec| catalogue.bot_factory(bot, &variant, &timed);
         let mut factories = BTreeMap::new();
         for (player, bot) in players.iter().filter_map(|(one, bot)| Some((one, bot.as_ref()?))) {
             let decorate = |plain, decorate: &Decorator| decorate(plain, bot);

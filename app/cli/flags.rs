@@ -1,11 +1,12 @@
 //! Flags that mean the same in every command that takes them.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
-use noughts_core::{Error, Played, Result, Variant};
+use noughts_core::{Error, Played, Result, TimeControl, Variant};
 use noughts_formats::{move_list, picture};
 use noughts_host::{Catalogue, Conditions, Limits};
 use noughts_sdk::Position;
@@ -120,6 +121,13 @@ impl BotFlags {
     }
 }
 
+#[derive(Args, Clone, Copy, Default)]
+pub struct ClockFlag {
+    /// Each seat's minutes for a game, and the seconds that each move adds, as in 3+2
+    #[arg(long, value_name = "MINUTES+SECONDS", allow_hyphen_values = true)]
+    pub clock: Option<TimeControl>,
+}
+
 pub fn threads() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=Limits::MAX_THREADS as u64)
 }
@@ -128,6 +136,13 @@ pub fn seconds(text: &str) -> std::result::Result<f64, String> {
     let most = Limits::MAX_SECONDS;
     let seconds = text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= most);
     seconds.ok_or_else(|| format!("give a number of seconds above 0 and up to {most}, such as 0.5"))
+}
+
+pub fn address(text: &str) -> Result<SocketAddr> {
+    let address = text.trim().replacen("localhost:", "127.0.0.1:", 1).parse();
+    address.map_err(|_| {
+        Error::bad_input("give an address and a port, such as 0.0.0.0:4380 or 127.0.0.1:0")
+    })
 }
 
 pub fn count(text: &str) -> Result<u64> {

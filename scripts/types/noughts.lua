@@ -172,6 +172,12 @@ function Game:copy() end
 ---@return number
 function Game:time_left() end
 
+---With `--clock`: a seat's seconds as this move began, and what each move adds. Otherwise nil.
+---@param seat? integer by default the bot's own
+---@return number? seconds
+---@return number? increment
+function Game:clock(seat) end
+
 ---Nodes left for this move, or `math.huge`.
 ---@return number
 function Game:nodes_left() end

@@ -31,7 +31,7 @@ fn results_as_programs_write_them() {
     for (result, winners, reason) in [
         ("B+1", json!([1]), "recorded"),
         ("B+", json!([1]), "recorded"),
-        ("w+t", json!([2]), "forfeit"),
+        ("w+t", json!([2]), "time"),
         ("0-1", json!([2]), "recorded"),
         ("0", json!([]), "recorded"),
         ("Draw", json!([]), "recorded"),

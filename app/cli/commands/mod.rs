@@ -26,6 +26,8 @@ macro_rules! commands {
 // In the order of the help.
 commands! {
     play,
+    host,
+    join,
     list,
     show,
     think,

@@ -53,6 +53,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<ExitCode> {
     let env = BotEnv {
         notation: variant.notation.clone(),
         wraps: variant.recipe.has_wrap_option(),
+        time_left: Arc::default(),
         seed: seeds.next_u64(),
         helpers: (!args.bots.no_helpers).then(|| catalogue.lua_helpers()),
         print: Arc::new(output::note),

@@ -48,7 +48,7 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let ((mut position, played), Found { recipe, record, .. }) = (found.play(&variant)?, found);
     let (conclusion, winners) = (record.conclusion(), position.outcome().map(|end| end.winners));
     let is_by_rules = conclusion.loser().is_none()
-        && !matches!(conclusion.reason, Reason::Recorded | Reason::Unknown);
+        && !matches!(conclusion.reason, Reason::Recorded | Reason::Unknown | Reason::Agreed);
     if is_by_rules && winners != Some(conclusion.winners) {
         output::warn("under these rules, the game's moves do not give its recorded result");
     }

@@ -1,7 +1,7 @@
 //! Games in the store, finished or not.
 
 use noughts_core::record::{GameRecord, Line};
-use noughts_core::{Error, Recipe, Result};
+use noughts_core::{Clocks, Error, Recipe, Result};
 use rusqlite::Error::{FromSqlConversionFailure, ToSqlConversionFailure};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -37,6 +37,11 @@ pub struct Unfinished {
     /// The seats that a bot has taken from a human.
     #[serde(default)]
     pub handed_over: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clocks: Option<Clocks>,
+    /// Only `host` resumes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hosted: bool,
     /// What the caller needs to seat the same players again.
     pub setup: serde_json::Value,
 }
@@ -54,11 +59,12 @@ impl Store {
         }
     }
 
-    /// The one that was played last, with its slot and its variant.
-    pub fn last_unfinished(&self) -> Result<Option<(i64, Recipe, Unfinished)>> {
-        let sql = "SELECT unfinished.id, recipe, game FROM unfinished JOIN variants ON variants.id = variant ORDER BY recency DESC LIMIT 1";
+    /// The one that was played last of those that were hosted, or were not, with its slot and its variant.
+    pub fn last_unfinished(&self, is_hosted: bool) -> Result<Option<(i64, Recipe, Unfinished)>> {
+        let sql = "SELECT unfinished.id, recipe, game FROM unfinished JOIN variants ON variants.id = variant
+            WHERE iif(json_valid(game), coalesce(game ->> 'is_hosted', 0), 0) = ? ORDER BY recency DESC LIMIT 1";
         let game = |row: &Row| Ok((row.get(0)?, from_json(row, 1)?, from_json(row, 2)?));
-        self.read(|db| db.query_row(sql, [], game).optional())
+        self.read(|db| db.query_row(sql, [is_hosted], game).optional())
     }
 
     /// Writes over `slot` or, with none, takes a new one. It interrupts the streaks of `profiles`.

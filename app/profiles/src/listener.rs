@@ -2,14 +2,18 @@
 
 use std::cmp::Ordering;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use noughts_core::{
-    Ahead, Command, Conclusion, Error, Event, Listener, Notice, Publisher, Recipe, Result, Table,
-    Tracker,
+    Ahead, Command, Conclusion, Error, Event, Listener, Notice, Publisher, Reason, Recipe, Result,
+    Table, Tracker,
 };
 
 use crate::games::SeatResult;
 use crate::{FinishedGame, Ladder, Profile, Standing, Store, Unfinished};
+
+/// How often a running clock is saved, which is the most that a crash can give back.
+const CLOCK_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct SaveSetup {
     pub folder: PathBuf,
@@ -19,6 +23,8 @@ pub struct SaveSetup {
     pub profiles: Vec<Option<Profile>>,
     /// Stored as [`Unfinished::setup`].
     pub setup: serde_json::Value,
+    /// For a hosted game, how it stands before anyone has come, so that its links outlive the program.
+    pub lobby: Option<Unfinished>,
     /// The game that the first one continues, and its slot.
     pub resumed: Option<(i64, Unfinished)>,
 }
@@ -38,6 +44,7 @@ pub struct SaveListener {
     /// The store is behind. Moves can come faster than the disk takes them, so it catches up
     /// only when no event is waiting.
     behind: bool,
+    saved_at: Instant,
     warned: bool,
     /// The first write that failed, which the match ends with.
     failure: Option<Error>,
@@ -51,12 +58,27 @@ impl SaveListener {
     pub fn new(setup: SaveSetup) -> Self {
         let (store, game, slot, assisted, failure) = Default::default();
         let [set_up, touched, behind, warned] = [false; 4];
-        Self { setup, store, game, slot, assisted, set_up, touched, behind, warned, failure }
+        let saved_at = Instant::now();
+        Self {
+            setup,
+            store,
+            game,
+            slot,
+            assisted,
+            set_up,
+            touched,
+            behind,
+            saved_at,
+            warned,
+            failure,
+        }
     }
 
     fn begin(&mut self, table: &Table, bus: &Publisher) {
         let (slot, resumed) = self.setup.resumed.take().unzip();
-        (self.slot, self.touched) = (slot, slot.is_some());
+        // A hosted game that is started again takes the place of the one that was given up.
+        self.slot = slot.or(self.slot.filter(|_| table.is_hosted));
+        self.touched = slot.is_some() || table.is_hosted;
         (self.assisted, self.set_up) = resumed
             .map_or((Vec::new(), !table.opening.is_empty()), |game| (game.assisted, game.set_up));
         self.assisted.resize(table.players.len(), false);
@@ -69,6 +91,26 @@ impl SaveListener {
                 bus.notice(Notice::Info(text));
             }
         }
+    }
+
+    fn save_lobby(&mut self, bus: &Publisher) {
+        let Some(game) = self.setup.lobby.take() else { return };
+        match self.write(bus, |store, setup| store.save_unfinished(None, &setup.recipe, &game, &[]))
+        {
+            Ok(slot) => self.setup.resumed = Some((slot, game)),
+            Err(error) => bus.notice(Notice::Failed(format!("this game cannot be saved: {error}"))),
+        }
+    }
+
+    fn resume_command(&self) -> &'static str {
+        let is_hosted = self.game.table.as_ref().is_none_or(|table| table.is_hosted);
+        if is_hosted { "noughts host --resume" } else { "noughts play --resume" }
+    }
+
+    /// A bot is charged only when it answers.
+    fn is_clock_running(&self) -> bool {
+        let now = self.game.table.as_ref().zip(self.game.turn.as_ref());
+        now.is_some_and(|(table, turn)| table.clock.is_some() && table.players[turn.seat].is_human)
     }
 
     fn profile(&self, table: &Table, seat: usize) -> Option<&Profile> {
@@ -111,9 +153,17 @@ impl SaveListener {
             assisted: self.assisted.clone(),
             set_up: self.set_up,
             handed_over: seats.filter(|&seat| table.players[seat].handed_over).collect(),
+            clocks: self.game.clocks().map(|mut clocks| {
+                let turn = self.game.turn.as_ref().filter(|_| !self.is_clock_running());
+                turn.inspect(|turn| clocks.left.clone_from(&turn.frame.clocks));
+                clocks
+            }),
+            is_hosted: table.is_hosted,
             setup: self.setup.setup.clone(),
         };
-        let (slot, is_empty) = (self.slot, game.moves.is_empty() && started.is_empty());
+        let is_empty = game.moves.is_empty() && started.is_empty() && !table.is_hosted;
+        let slot = self.slot;
+        self.saved_at = Instant::now();
         let saved = self.write(bus, |store, setup| match is_empty {
             false => store.save_unfinished(slot, &setup.recipe, &game, &started).map(Some),
             true => slot.map_or(Ok(()), |slot| store.drop_unfinished(slot)).map(|()| None),
@@ -159,10 +209,14 @@ impl SaveListener {
             }
             Err(error) => {
                 // Without its last move, the game can be resumed and finished again.
-                self.game.moves.pop_if(|_| conclusion.loser().is_none());
+                self.game.moves.pop_if(|_| {
+                    conclusion.loser().is_none() && conclusion.reason != Reason::Agreed
+                });
                 self.behind &= !self.warned;
                 self.save(bus);
-                let kept = self.slot.map_or("", |_| " `noughts play --resume` continues this one.");
+                let kept =
+                    self.slot.map(|_| format!(" `{}` continues this one.", self.resume_command()));
+                let kept = kept.unwrap_or_default();
                 let error = Error::system(error.message)
                     .at("this game was not saved")
                     .and(format_args!("No level has changed, and earlier games are kept.{kept}"));
@@ -189,6 +243,7 @@ impl Listener for SaveListener {
             // At one keyboard, nobody can tell whom an undo helped.
             Event::Undone { .. } => self.assisted.fill(true),
             Event::Turn(_) => self.behind = true,
+            Event::Seated { .. } => self.save_lobby(bus),
             // A game that was over before anyone moved counts for nobody.
             Event::Ended { conclusion, .. } if self.touched || conclusion.loser().is_some() => {
                 self.finish(conclusion, bus)
@@ -209,11 +264,16 @@ impl Listener for SaveListener {
         self.save(bus);
     }
 
+    fn tick(&mut self, now: Instant, _: &Publisher) {
+        self.behind |= self.is_clock_running() && now - self.saved_at > CLOCK_INTERVAL;
+    }
+
     fn drain(&mut self, bus: &Publisher) {
+        self.behind |= self.is_clock_running();
         self.save(bus);
         if self.slot.is_some() {
-            let text = "The game is saved: `noughts play --resume` continues it.";
-            bus.notice(Notice::Info(text.to_owned()));
+            let text = format!("The game is saved: `{}` continues it.", self.resume_command());
+            bus.notice(Notice::Info(text));
         }
         self.failure.take().into_iter().for_each(|error| bus.command(Command::Abort(error)));
     }

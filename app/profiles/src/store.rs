@@ -137,7 +137,10 @@ impl Store {
 fn connect(path: &Path) -> Attempt<Connection> {
     let mut db = Connection::open(path)?;
     db.busy_timeout(LOCK_TIMEOUT)?;
-    db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")?;
+    // A hosted game's tokens must go when its row does.
+    db.execute_batch(
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
+    )?;
     if version(&*db.transaction()?)? < MIGRATIONS.len() {
         // Another program may migrate it first, so look again under the lock.
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;

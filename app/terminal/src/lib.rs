@@ -1,10 +1,12 @@
 //! The front ends that `--ui` chooses from. Each is one or more listeners on the bus.
 
 mod lines;
+mod lobby;
 pub mod menu;
 mod script_output;
 pub mod wording;
 
+pub use lobby::Links;
 use noughts_core::{Bus, Result};
 pub use script_output::ScriptOutput;
 
@@ -22,6 +24,15 @@ pub struct Options<'a> {
     pub screen: &'a dyn Fn() -> Result<tui::Config>,
     /// Something else starts each next game.
     pub endless: bool,
+    /// Only at the host of a hosted game.
+    pub links: Option<&'a Links>,
+}
+
+impl Options<'_> {
+    fn plug_lobby(&self, bus: &mut Bus) -> Result<()> {
+        bus.plug(lobby::Lobby::default());
+        self.links.map_or(Ok(()), Links::print).map_err(lines::failure)
+    }
 }
 
 macro_rules! front_ends {

@@ -49,6 +49,12 @@ impl Entry {
             ["human", "Guest", "A guest at this keyboard"].map(String::from);
         Self { player, name, label }
     }
+
+    pub fn remote() -> Self {
+        let [player, name, label] =
+            ["remote", "Friend", "A friend somewhere else, who gets a link"].map(String::from);
+        Self { player, name, label }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +67,8 @@ pub struct VariantEntry {
 
 pub enum Choice {
     Resume,
+    /// A game that someone else hosts.
+    Join,
     /// The players are in the first game's order of seats, and as many as the variant allows.
     Play {
         variant: String,
@@ -75,6 +83,7 @@ pub(crate) enum Item {
     Variant(VariantEntry),
     NewProfile,
     Resume(String),
+    Join,
     Start,
 }
 
@@ -112,6 +121,7 @@ impl Answers {
         items.extend(model.warning().is_none().then_some(Item::NewProfile));
         let default = if let Some(Item::Start) = last { items.len() } else { default };
         items.extend(last);
+        items.push(if self.seated.is_empty() { Item::Join } else { Item::Player(Entry::remote()) });
         (items, default)
     }
 
@@ -120,6 +130,7 @@ impl Answers {
         let start = matches!(item, Item::Start);
         match item {
             Item::Resume(_) => return Some(Choice::Resume),
+            Item::Join => return Some(Choice::Join),
             Item::Player(entry) => self.seated.push(entry),
             Item::Variant(variant) => self.variant = Some(variant),
             Item::NewProfile | Item::Start => {}

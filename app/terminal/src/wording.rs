@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 use noughts_core::text::listed;
-use noughts_core::{Conclusion, Frame, Played, Reason, Table};
+use noughts_core::{Conclusion, Event, Frame, Offer, OfferKind, Played, Presence, Reason, Table};
 use noughts_sdk::Cell;
+
+pub(crate) const OFFLINE: &str = "You are offline. Trying to connect again...";
 
 /// The variant and its players.
 pub fn heading(table: &Table) -> String {
@@ -49,6 +51,11 @@ pub fn conclusion(table: &Table, conclusion: &Conclusion, frame: &Frame) -> Stri
         Reason::Recorded => {
             format!("{verdict}, as the file has it; the moves do not end the game.")
         }
+        Reason::Time { seat } => format!("{} ran out of time. {verdict}.", table.title(*seat)),
+        Reason::Abandoned { seat } => {
+            format!("{} has left the game. {verdict}.", table.title(*seat))
+        }
+        Reason::Agreed => format!("{verdict}, by agreement."),
         Reason::Unknown => "The game stops here, and its result is unknown.".to_owned(),
         _ => by_the_rules(table, conclusion, frame, &verdict),
     }
@@ -79,6 +86,47 @@ pub fn ending(table: &Table, ended: &Conclusion, frame: &Frame) -> String {
         Reason::Rules => format!("{result} {}", status(table, frame)).trim_end().to_owned(),
         _ => result,
     }
+}
+
+/// As `4:05`, or `9.3` when it is nearly out. It never reads more than is left.
+pub(crate) fn clock(seconds: f64) -> String {
+    match seconds as u64 {
+        ..10 => format!("{:.1}", (seconds * 10.0).floor() / 10.0),
+        whole @ ..3600 => format!("{}:{:02}", whole / 60, whole % 60),
+        whole => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
+    }
+}
+
+pub(crate) fn offer(table: &Table, offer: &Offer) -> String {
+    let what = match offer.kind {
+        OfferKind::Undo => "asks to take back a move",
+        OfferKind::Draw => "offers a draw",
+        _ => "offers a new game",
+    };
+    format!("{} {what}.", table.title(offer.seat))
+}
+
+/// What an event says of the people in a game. `table` is as it was before that.
+pub(crate) fn news(table: &Table, event: &Event) -> Option<String> {
+    let Event::Seated { players } = event else {
+        return match event {
+            Event::Declined { seat } => {
+                Some(format!("{} has declined the offer.", table.title(*seat)))
+            }
+            _ => None,
+        };
+    };
+    let change = |(seat, (was, now)): (_, (&noughts_core::Player, &noughts_core::Player))| {
+        let what = match now.presence {
+            _ if was.presence == now.presence => return None,
+            Presence::Away => "has lost the connection",
+            Presence::Gone => "has been away so long that the game can be claimed",
+            _ => "is back",
+        };
+        Some(format!("{} {what}.", table.title(seat)))
+    };
+    let changes = table.players.iter().zip(&**players).enumerate().filter_map(change).join(" ");
+    (!changes.is_empty()).then_some(changes)
 }
 
 /// A reason as the match gives it, turned into a sentence.

@@ -7,7 +7,7 @@ use noughts_sdk::{Move, Position, Report, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
 use crate::fields::ReportFields;
-use crate::{Conclusion, Error, Result, Variant};
+use crate::{Conclusion, Error, Result, TimeLeft, Variant};
 
 /// A bot that is set up for one variant and budget. It makes a fresh [`Bot`] for each game.
 ///
@@ -99,12 +99,38 @@ pub trait BotObserver: Sync {
 
     /// A line that it printed.
     fn print(&self, _text: &str) {}
+
+    /// The clocks as this move begins, if the game has them.
+    fn time_left(&self) -> Option<&TimeLeft> {
+        None
+    }
 }
 
 /// Ignores all that a bot says.
 pub struct NoObserver;
 
 impl BotObserver for NoObserver {}
+
+/// Adds the clocks of one move to an observer.
+pub struct Timed<'a>(pub &'a dyn BotObserver, pub Option<TimeLeft>);
+
+impl BotObserver for Timed<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
+
+    fn report(&self, report: Report) {
+        self.0.report(report);
+    }
+
+    fn print(&self, text: &str) {
+        self.0.print(text);
+    }
+
+    fn time_left(&self) -> Option<&TimeLeft> {
+        self.1.as_ref()
+    }
+}
 
 /// Thins reports out to as many as a screen can show.
 pub struct Throttle(Mutex<Instant>);
@@ -173,6 +199,11 @@ impl Budget {
     pub const GRACE: Duration = Duration::from_millis(250);
     /// Loading has this time of its own.
     pub const LOADING: Duration = Duration::from_secs(2);
+
+    /// The clocks of a move, with no more for it than this budget has.
+    pub fn time_left(&self, observer: &dyn BotObserver) -> Option<TimeLeft> {
+        observer.time_left().map(|time| time.within(self.seconds))
+    }
 
     /// For [`Bot::finish`], which has at least as long as loading does, and no limit on nodes.
     #[doc(hidden)]

@@ -27,6 +27,9 @@ pub struct Frame {
     /// The cells whose marks leave the board with the next move.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub vanishing: Vec<Cell>,
+    /// With clocks, each seat's seconds left. The mover's began to run from this.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clocks: Vec<f64>,
 }
 
 impl Frame {
@@ -36,15 +39,15 @@ impl Frame {
         let (turn, conclusion) = (position.turn(), position.outcome().map(Conclusion::from));
         let notes = turn.map(|_| position.context().cell_notes(position.state())).transpose()?;
         let CellNotes { forbidden, vanishing, .. } = notes.unwrap_or_default();
-        Ok(Self { view, turn, legal, conclusion, forbidden, vanishing })
+        Ok(Self { view, turn, legal, conclusion, forbidden, vanishing, clocks: Vec::new() })
     }
 
     /// The position of a game that ended, whether by its rules or not.
     #[doc(hidden)]
     pub fn concluded(position: &Position, conclusion: Conclusion) -> Result<Self> {
         let (view, conclusion) = (position.view()?, Some(conclusion));
-        let (turn, legal, forbidden, vanishing) = Default::default();
-        Ok(Self { view, turn, legal, conclusion, forbidden, vanishing })
+        let (turn, legal, forbidden, vanishing, clocks) = Default::default();
+        Ok(Self { view, turn, legal, conclusion, forbidden, vanishing, clocks })
     }
 
     /// Whether this word alone is a legal move.
@@ -92,13 +95,16 @@ pub struct Played {
     pub parts: MoveParts,
     /// As people write it.
     pub name: String,
+    /// With clocks, the seconds that its seat had left after it, unless it was set up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<f64>,
 }
 
 impl Played {
     /// `position` is any of the game, since what a move means does not depend on it.
     pub(crate) fn new(seat: Seat, mv: Move, position: &Position, names: &Notation) -> Result<Self> {
         let parts = position.describe(mv)?;
-        Ok(Self { seat, mv, name: names.name(&parts), parts })
+        Ok(Self { seat, mv, name: names.name(&parts), parts, clock: None })
     }
 
     /// Makes a legal move, which cannot be undone.
@@ -148,9 +154,38 @@ pub enum Reason {
     Recorded,
     /// Another program's file stops with no result. There are no winners, yet it is no draw.
     Unknown,
+    /// A clock ran out.
+    Time {
+        /// Whose.
+        seat: Seat,
+    },
+    /// All players agreed to a draw.
+    Agreed,
+    /// A player at another machine left, and the others claimed the game.
+    Abandoned {
+        /// Who left.
+        seat: Seat,
+    },
 }
 
 impl Reason {
+    /// The opposite of [`Reason::fields`]. A name that this release does not know is `Rules`.
+    pub(crate) fn named(name: &str, loser: Option<Seat>, detail: Option<&str>) -> Self {
+        match (name, loser) {
+            ("repetition", _) => Self::Repetition,
+            ("move-limit", _) => Self::MoveLimit,
+            ("recorded", _) => Self::Recorded,
+            ("agreed", _) => Self::Agreed,
+            ("resigned", Some(seat)) => Self::Resigned { seat },
+            ("time", Some(seat)) => Self::Time { seat },
+            ("abandoned", Some(seat)) => Self::Abandoned { seat },
+            ("forfeit", Some(seat)) => {
+                Self::Forfeit { seat, detail: detail.unwrap_or_default().into() }
+            }
+            _ => Self::Rules,
+        }
+    }
+
     /// As JSON has it: its name and, where a player gave up the game, their seat and the detail.
     pub(crate) fn fields(&self) -> (&'static str, Option<(Seat, &str)>) {
         match self {
@@ -159,6 +194,9 @@ impl Reason {
             Self::MoveLimit => ("move-limit", None),
             Self::Recorded => ("recorded", None),
             Self::Unknown => ("unknown", None),
+            Self::Agreed => ("agreed", None),
+            Self::Time { seat } => ("time", Some((*seat, "ran out of time"))),
+            Self::Abandoned { seat } => ("abandoned", Some((*seat, "left the game"))),
             Self::Resigned { seat } => ("resigned", Some((*seat, "resigned"))),
             Self::Forfeit { seat, detail } => ("forfeit", Some((*seat, detail))),
         }
@@ -171,7 +209,7 @@ impl Conclusion {
         Self { winners, reason }
     }
 
-    /// The seat that resigned or forfeited.
+    /// The seat that resigned, forfeited, ran out of time or left.
     pub fn loser(&self) -> Option<Seat> {
         self.reason.fields().1.map(|(seat, _)| seat)
     }

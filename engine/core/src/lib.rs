@@ -6,6 +6,7 @@
 mod adapters;
 mod bot;
 mod bus;
+mod clock;
 #[allow(missing_docs)]
 pub mod conformance;
 mod deprecated;
@@ -31,22 +32,23 @@ mod variant;
 
 pub use adapters::{BotAdapter, ThreatAdapter};
 pub use bot::{
-    Answer, Bot, BotFactory, BotObserver, Budget, NoObserver, Reload, Seating, Throttle,
+    Answer, Bot, BotFactory, BotObserver, Budget, NoObserver, Reload, Seating, Throttle, Timed,
     names_around,
 };
 pub use bus::{
     Ahead, Bus, Command, Driver, Event, Listener, Notice, Publisher, SEARCH_STACK, Sender, Timings,
     Turn, TurnId,
 };
+pub use clock::{Clocks, TimeControl, TimeLeft};
 #[doc(hidden)]
 pub use deprecated::*;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Conclusion, Frame, Legal, Played, Reason};
-pub use game_match::{Match, MatchSetup};
+pub use game_match::{Match, MatchSetup, Offer, OfferKind};
 pub use notation::{Axis, Notation, Style};
 pub use recipe::{OptionValue, Recipe, RulesSource, Script};
 pub use referee::{Referee, judge};
-pub use table::{Player, PlayerId, Table, VariantInfo};
+pub use table::{Player, PlayerId, Presence, Table, VariantInfo};
 pub use threats::Threat;
 pub use tracker::Tracker;
 pub use variant::Variant;

@@ -3,7 +3,7 @@
 use noughts_sdk::{Mark, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{Notation, Played, Variant};
+use crate::{Notation, Played, TimeControl, Variant};
 
 /// A player's place in the order in which they were added to the match, from 0. It stays the same
 /// when seats rotate.
@@ -23,12 +23,56 @@ pub struct Player {
     pub handed_over: bool,
     /// Drawn in place of the seat's mark, where marks belong to seats.
     pub symbol: Option<String>,
+    /// Where they are.
+    #[serde(default, skip_serializing_if = "Presence::is_local")]
+    pub presence: Presence,
+}
+
+/// Whether a player is at this machine and, if not, whether they are connected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Presence {
+    /// At this machine.
+    #[default]
+    Local,
+    /// The first game waits for them.
+    Expected,
+    /// Connected.
+    Here,
+    /// Not connected.
+    Away,
+    /// Away for so long that the others may claim the game.
+    Gone,
+}
+
+impl Presence {
+    fn is_local(&self) -> bool {
+        *self == Self::Local
+    }
 }
 
 impl Player {
     #[doc(hidden)]
     pub fn new(id: PlayerId, name: impl Into<String>, is_human: bool) -> Self {
-        Self { id, name: name.into(), is_human, handed_over: false, symbol: None }
+        Self {
+            id,
+            name: name.into(),
+            is_human,
+            handed_over: false,
+            symbol: None,
+            presence: Presence::Local,
+        }
+    }
+
+    /// Whether they are at another machine.
+    pub fn is_remote(&self) -> bool {
+        !self.presence.is_local()
+    }
+
+    /// Whether they are a human at this machine, for whom a front end asks for moves.
+    pub fn is_local_human(&self) -> bool {
+        self.is_human && !self.is_remote()
     }
 }
 
@@ -89,6 +133,12 @@ pub struct Table {
     pub seats_fixed: bool,
     /// The name of the bot that would take a seat after [`crate::Command::HandOver`].
     pub substitute: Option<String>,
+    /// If the game has clocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
+    /// People at other machines may play or watch. An undo and a new game are then offers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hosted: bool,
 }
 
 impl Table {
@@ -97,13 +147,23 @@ impl Table {
     pub fn anonymous(variant: &Variant, opening: Vec<Played>) -> Self {
         let player = |id| Player::new(id, format!("Seat {}", id + 1), false);
         Self {
-            version: 1,
-            players: (0..variant.game.seats()).map(player).collect(),
-            variant: variant.info(),
             opening,
-            seed: 0,
+            ..Self::of(variant.info(), (0..variant.game.seats()).map(player).collect())
+        }
+    }
+
+    pub(crate) fn of(variant: VariantInfo, players: Vec<Player>) -> Self {
+        let (opening, seed, substitute, clock, is_hosted) = Default::default();
+        Self {
+            version: 1,
+            variant,
+            players,
+            opening,
+            seed,
             seats_fixed: true,
-            substitute: None,
+            substitute,
+            clock,
+            is_hosted,
         }
     }
 
@@ -120,9 +180,9 @@ impl Table {
         self.players.iter().map(|player| player.name.clone()).collect()
     }
 
-    /// Whether any player is a human.
+    /// Whether any player is a human at this machine.
     pub fn has_human(&self) -> bool {
-        self.players.iter().any(|player| player.is_human)
+        self.players.iter().any(Player::is_local_human)
     }
 
     /// Whether the game can go on without one of its humans.

@@ -29,7 +29,13 @@ pub fn load(
             "a tournament has at most {most} bots; split them up"
         )));
     }
-    let conditions = Conditions { timing: Timing::Cpu, ..args.bots.conditions() };
+    let mut conditions =
+        Conditions { timing: Timing::Cpu, clock: args.clock.clock, ..args.bots.conditions() };
+    if conditions.clock.is_some() {
+        // A clock runs while its bot sleeps, too.
+        (conditions.timing, conditions.flags.threads) =
+            (Timing::Wall, args.bots.threads.or(Some(1)));
+    }
     let flags = same_conditions(catalogue, &args.game, variant, &args.bots);
     let load = |source: &String| {
         let bot = catalogue.bot(source)?;

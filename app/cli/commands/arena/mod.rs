@@ -21,7 +21,7 @@ use noughts_sdk::Move;
 
 use self::resume::Earlier;
 use super::report::{OutputFlags, Summary};
-use crate::flags::{BotFlags, GameFlags};
+use crate::flags::{BotFlags, ClockFlag, GameFlags};
 use crate::output;
 
 const EXAMPLES: &str = "\
@@ -85,6 +85,9 @@ pub struct Args {
 
     #[command(flatten)]
     bots: BotFlags,
+
+    #[command(flatten)]
+    clock: ClockFlag,
 
     #[command(flatten)]
     output: OutputFlags,
@@ -179,6 +182,7 @@ impl Args {
             seats: variant.game.seats(),
             openings: self.openings,
             book: self.book.as_ref().map(|_| fingerprint(&book)),
+            clock: self.clock.clock,
             time: self.bots.time,
             nodes: self.bots.nodes,
             threads: self.bots.threads,

@@ -63,9 +63,9 @@ impl Model for Choices {
     }
 
     fn unfinished(&self) -> Option<String> {
-        let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished().ok()??;
+        let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished(false).ok()??;
         let players = Setup::deserialize(&game.setup).ok()?.players;
-        let names = players.iter().map(|(Seated::Human { name, .. } | Seated::Bot(name))| name);
+        let names = players.iter().map(Seated::name);
         let count = players.len();
         let who = if count > 3 { format!("{count} players") } else { listed(names, "and") };
         Some(format!("{}: {who}, at move {}", recipe.title, game.moves.len() + 1))

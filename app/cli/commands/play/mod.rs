@@ -1,26 +1,32 @@
 //! Decides who plays what, from the command line, the menu or a game left unfinished.
 
+mod browser;
 mod current_game;
+mod hosting;
 mod menu;
 mod plan;
 mod seating;
 mod session;
+mod ui;
 
 use std::cell::OnceCell;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use current_game::with_game_so_far;
-use noughts::{Engine, Result};
-use noughts_core::text::{listed, quoted};
+pub use hosting::HostFlags;
+use noughts::{Engine, Error, Result};
 use noughts_host::{Catalogue, Settings};
 use noughts_profiles::Store;
-use noughts_ui::menu::Choice;
-use noughts_ui::{FRONT_ENDS, FrontEnd, plain, tui};
+use noughts_ui::menu::{Choice, Entry};
+use noughts_ui::{FrontEnd, plain, tui};
 use plan::Plan;
 use serde::Deserialize;
+use session::Network;
+use ui::Ui;
+pub use ui::UiFlags;
 
-use crate::flags::{self, BotFlags, GameFlags, MovesFlag};
+use crate::flags::{self, BotFlags, ClockFlag, GameFlags, MovesFlag};
 use crate::{output, screen};
 
 const EXAMPLES: &str = "\
@@ -29,12 +35,14 @@ Examples:
   noughts play connect4 -p hard -p human    the computer starts
   noughts play 4d                           asks who is playing
   noughts play gomoku -p human -p human     two people at one keyboard
+  noughts play qubic --ui web --clock 5+3   in a browser, with clocks
   noughts play -p @Ada --record games.jsonl with a profile, keeping a record
   noughts play 3x3 --set size=5x5 --set line=4 -p mybot.lua";
 
 /// Play a game
 #[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES)]
+#[group(id = "PlayArgs")]
 pub struct Args {
     /// A name from `noughts list`, or a TOML file [default: 3x3]
     variant: Option<String>,
@@ -52,13 +60,15 @@ pub struct Args {
     #[command(flatten)]
     bots: BotFlags,
 
-    /// The front end [default: auto]
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Ui::names()).try_map(Ui::try_from))]
-    ui: Option<Ui>,
+    #[command(flatten)]
+    clock: ClockFlag,
 
-    /// The same as `--ui json`
-    #[arg(long, conflicts_with = "ui")]
-    json: bool,
+    #[command(flatten)]
+    ui: UiFlags,
+
+    /// With `--ui web`: the loopback address to listen on; port 0 takes any free one [default: 127.0.0.1:0]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = flags::address)]
+    listen: Option<SocketAddr>,
 
     /// Play game after game for this long, then report how many timer ticks were missed
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
@@ -77,29 +87,8 @@ pub struct Args {
     learn: bool,
 
     /// Continue the last unfinished game; a -p for every seat changes its players
-    #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves", "board"])]
+    #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves", "board", "clock"])]
     resume: bool,
-}
-
-/// One of [`Ui::names`].
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "String")]
-struct Ui(String);
-
-impl Ui {
-    fn names() -> impl Iterator<Item = &'static str> {
-        std::iter::once("auto").chain(FRONT_ENDS.iter().map(|front_end| front_end.name))
-    }
-}
-
-impl TryFrom<String> for Ui {
-    type Error = String;
-
-    fn try_from(name: String) -> std::result::Result<Self, String> {
-        let known = Self::names().find(|known| known.eq_ignore_ascii_case(name.trim()));
-        let advice = || format!("use {}", listed(Self::names().map(quoted), "or"));
-        known.map(|name| Self(name.to_owned())).ok_or_else(advice)
-    }
 }
 
 /// `[play]` in the settings.
@@ -115,6 +104,8 @@ struct Defaults {
 /// What every step of the command works from.
 struct Context<'a> {
     args: Args,
+    /// Only for a hosted game.
+    host: Option<HostFlags>,
     catalogue: &'a Catalogue,
     settings: Settings,
     defaults: Defaults,
@@ -124,25 +115,41 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    fn new(args: Args, catalogue: &'a Catalogue) -> Result<Self> {
+    fn new(args: Args, host: Option<HostFlags>, catalogue: &'a Catalogue) -> Result<Self> {
         let settings = Settings::load(catalogue)?;
-        let defaults: Defaults = settings.section("play")?;
-        let name = if args.json { "json" } else { &args.ui.as_ref().unwrap_or(&defaults.ui).0 };
-        let front_end = match FRONT_ENDS.iter().find(|known| known.name == name) {
-            Some(chosen) if name != "tui" => chosen,
-            _ if tui::is_capable() => &tui::FRONT_END,
-            _ => &plain::FRONT_END,
+        let front_end = match host {
+            Some(_) => args.ui.for_terminal(catalogue, &settings)?,
+            None => args.ui.for_play(catalogue, &settings)?,
         };
-        if args.ui.is_some() && name == "tui" && front_end.name != name {
-            output::warn(
-                "the full screen does not work on this terminal, so this is the plain game",
-            );
-        } else if front_end.name == "tui"
-            && let Some(path) = crate::logging::redirect(catalogue)
-        {
-            output::note(&format!("The log goes to {}", path.display()));
+        if host.is_none() && args.listen.is_some() && front_end.name != browser::FRONT_END.name {
+            return Err(Error::bad_input(
+                "`--listen` is for `--ui web`; add that, or use `noughts host`",
+            ));
+        } else if host.is_some() && args.run_for.is_some() {
+            return Err(Error::bad_input("`--run-for` is for `play`"));
         }
-        Ok(Self { args, catalogue, settings, defaults, front_end, store: OnceCell::new() })
+        let (defaults, store) = (settings.section("play")?, OnceCell::new());
+        Ok(Self { args, host, catalogue, settings, defaults, front_end, store })
+    }
+
+    fn is_in_browser(&self) -> bool {
+        self.front_end.name == browser::FRONT_END.name
+    }
+
+    fn run(&self, engine: &Engine, mut plan: Plan) -> Result<()> {
+        match &self.host {
+            Some(flags) => {
+                let (server, links) = &hosting::open(self, flags, &mut plan)?;
+                session::play(
+                    engine,
+                    self,
+                    &plan,
+                    Some(Network { server, links: Some(links), news: None }),
+                )
+            }
+            None if self.is_in_browser() => browser::play(engine, self, plan),
+            None => session::play(engine, self, &plan, None),
+        }
     }
 
     fn store(&self) -> Result<&Store> {
@@ -157,27 +164,49 @@ impl<'a> Context<'a> {
 }
 
 pub fn run(args: Args, engine: &Engine) -> Result<()> {
-    let context = &Context::new(args, engine.catalogue())?;
+    start(args, None, engine)
+}
+
+pub fn start(args: Args, host: Option<HostFlags>, engine: &Engine) -> Result<()> {
+    let context = &Context::new(args, host, engine.catalogue())?;
     let plan = if context.args.resume {
         Some(Plan::resumed(context)?)
     } else {
         Plan::from_flags(context)?
     };
-    plan.map_or(Ok(()), |plan| session::play(engine, context, &plan))
+    plan.map_or(Ok(()), |plan| context.run(engine, plan))
 }
 
 pub fn from_menu(engine: &Engine) -> Result<()> {
-    let context = &Context::new(Args::default(), engine.catalogue())?;
-    let mut model = menu::Choices::new(context)?;
+    let mut context = Context::new(Args::default(), None, engine.catalogue())?;
+    let mut model = menu::Choices::new(&context)?;
     let choice = match context.front_end.name {
         "tui" => tui::menu(&mut model, &screen::config(&context.settings)?),
         _ => plain::menu(&mut model),
     };
     let plan = match choice.map_err(output::failure)? {
         None => return Ok(()),
-        Some(Choice::Resume) => Plan::resumed(context),
-        Some(Choice::Play { variant, players }) => Plan::from_menu(context, &variant, &players),
+        Some(Choice::Resume) => Plan::resumed(&context),
+        Some(Choice::Join) => return join_from_menu(&context),
+        Some(Choice::Play { variant, players }) => {
+            if players.contains(&Entry::remote()) {
+                tui::restore();
+                context =
+                    Context::new(Args::default(), Some(HostFlags::default()), engine.catalogue())?;
+            }
+            Plan::from_menu(&context, &variant, &players)
+        }
     };
     // The menu leaves the full screen open for the game, so an error in between must close it.
-    plan.and_then(|plan| session::play(engine, context, &plan)).inspect_err(|_| tui::restore())
+    plan.and_then(|plan| context.run(engine, plan)).inspect_err(|_| tui::restore())
+}
+
+/// The questions are plain ones, since a link is pasted more easily there.
+fn join_from_menu(Context { args, catalogue, settings, .. }: &Context) -> Result<()> {
+    tui::restore();
+    let ask = |question| plain::ask(question).map_err(output::failure);
+    let Some(link) = ask("Paste the link that the host sent you: ")? else { return Ok(()) };
+    let Some(name) = ask("Your name: ")? else { return Ok(()) };
+    let name = Some(name).filter(|name| !name.is_empty());
+    super::join::join(&link, name, args.ui.for_terminal(catalogue, settings)?, settings)
 }

@@ -4,19 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use noughts_core::{Error, Result, Variant};
+use noughts_core::{Error, Result, TimeControl, Variant};
 use noughts_host::VariantSpec;
 use noughts_profiles::Unfinished;
 use noughts_sdk::Move;
 use noughts_ui::menu::Entry;
 use serde::{Deserialize, Serialize};
 
+use super::hosting::Hosting;
 use super::seating::Seated;
 use super::{Args, Context};
 use crate::flags::{BotFlags, GameFlags};
 
 /// Stored with an unfinished game, so its fields are part of the database's format.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Setup {
     /// As the user named it.
     pub(super) variant: String,
@@ -26,6 +27,10 @@ pub(super) struct Setup {
     /// `-p` gave every seat.
     pub(super) seats_fixed: bool,
     pub(super) record: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) clock: Option<TimeControl>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hosting: Option<Hosting>,
     /// The current folder, which paths in the other fields are relative to.
     folder: Option<String>,
 }
@@ -62,15 +67,68 @@ impl Plan {
             seats_fixed: args.players.len() == players.len(),
             players,
             record: args.record.clone(),
+            clock: args.clock.clock,
+            hosting: None,
             folder: current_folder(),
         };
         let opening = args.moves.play(&variant)?.0.history().to_vec();
         Ok(Self { setup, variant, opening, resumed: None })
     }
 
+    /// The same person and flags, with another variant and opponent.
+    pub(super) fn followed_by(
+        &self,
+        context: &Context,
+        name: &str,
+        opponent: &str,
+    ) -> Result<Self> {
+        let variant = Arc::new(context.catalogue.variant(name, &[])?.build(None)?);
+        let mut texts = vec![opponent.to_owned(); variant.game.seats()];
+        "human".clone_into(&mut texts[0]);
+        let mut players = context.players(&texts)?;
+        let person =
+            self.setup.players.iter().find(|player| matches!(player, Seated::Human { .. }));
+        person.inspect(|&person| players[0] = person.clone());
+        let (game, seats_fixed) = Default::default();
+        let setup =
+            Setup { variant: name.to_owned(), game, players, seats_fixed, ..self.setup.clone() };
+        Ok(Self { setup, variant, opening: Vec::new(), resumed: None })
+    }
+
+    /// The game as it is stored before it has begun.
+    pub(super) fn unplayed(&self, seed: u64, setup: serde_json::Value) -> Result<Unfinished> {
+        let moves =
+            self.variant.played(&self.opening)?.into_iter().map(|played| played.name).collect();
+        let (assisted, handed_over, clocks) = Default::default();
+        let (order, set_up) = ((0..self.setup.players.len()).collect(), !self.opening.is_empty());
+        Ok(Unfinished {
+            seed,
+            moves,
+            order,
+            assisted,
+            set_up,
+            handed_over,
+            clocks,
+            is_hosted: true,
+            setup,
+        })
+    }
+
     pub(super) fn resumed(context: &Context) -> Result<Self> {
-        let (args, last) = (&context.args, context.store()?.last_unfinished()?);
-        let none = "there is no unfinished game to continue; `noughts play` starts one";
+        let (args, is_hosted) = (&context.args, context.host.is_some());
+        if is_hosted && !args.players.is_empty() {
+            return Err(Error::bad_input(
+                "a hosted game goes on with the same players; leave -p out",
+            ));
+        }
+        let last = context.store()?.last_unfinished(is_hosted)?;
+        let none = match is_hosted {
+            true => "there is no unfinished hosted game to continue; `noughts host` starts one",
+            false if last.is_none() && context.store()?.last_unfinished(true)?.is_some() => {
+                "the unfinished game was hosted; `noughts host --resume` continues it"
+            }
+            false => "there is no unfinished game to continue; `noughts play` starts one",
+        };
         let (slot, recipe, mut game) = last.ok_or_else(|| Error::bad_input(none))?;
         let seats = recipe.seats;
         let damaged = || Error::bad_input("the unfinished game is damaged, and cannot be resumed");

@@ -1,7 +1,7 @@
 //! Who takes each seat.
 
 use noughts_core::text::quoted;
-use noughts_core::{Error, Player, Result};
+use noughts_core::{Error, Player, Presence, Result};
 use noughts_host::{BotSpec, PlayerSpec, VariantSpec};
 use noughts_profiles::{Profile, ProfileId};
 use noughts_ui::plain::ask_names;
@@ -11,7 +11,7 @@ use super::Context;
 use crate::output;
 
 /// A player, as an unfinished game stores them.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Seated {
     Human {
@@ -20,7 +20,20 @@ pub(super) enum Seated {
     },
     /// Its PLAYER text.
     Bot(String),
+    /// Whoever has its link.
+    Remote,
 }
+
+impl Seated {
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Self::Human { name, .. } | Self::Bot(name) => name,
+            Self::Remote => REMOTE,
+        }
+    }
+}
+
+const REMOTE: &str = "remote";
 
 /// A player as the match takes them, and their profile.
 type Loaded = ((Player, Option<BotSpec>), Option<Profile>);
@@ -31,7 +44,8 @@ impl Context<'_> {
         let (Self { args, defaults, .. }, seats) = (self, &variant.seats);
         let mut players = self.players(&args.players)?;
         let is_count_open = args.game.seats.is_none() && seats.start() < seats.end();
-        if self.front_end.is_for_people && players.is_empty() && is_count_open {
+        let can_ask = self.front_end.is_for_people && self.host.is_none() && !self.is_in_browser();
+        if can_ask && players.is_empty() && is_count_open {
             // An error in the variant should come before the questions, not after them.
             variant.build(None)?;
             let asked = ask_names(*seats.end(), |name| {
@@ -50,8 +64,11 @@ impl Context<'_> {
         } else if !seats.contains(&count) {
             variant.build(Some(count))?;
         }
-        if given < count && players.iter().all(|player| matches!(player, Seated::Bot(_))) {
+        if given < count && !players.iter().any(|player| matches!(player, Seated::Human { .. })) {
             players.insert(0, self.human(None, None, &[])?);
+        }
+        if self.host.is_some() {
+            players.resize(count, Seated::Remote);
         }
         if players.len() < count {
             self.catalogue.bot(&defaults.opponent).map_err(self.blame("opponent"))?;
@@ -66,11 +83,19 @@ impl Context<'_> {
         for text in texts {
             // A nickname may hold anything, even what looks like options or a file's ending.
             let nickname = text.trim().strip_prefix('@').filter(|nickname| !nickname.is_empty());
+            let is_remote = text.trim().eq_ignore_ascii_case(REMOTE);
+            let advise = |error| match is_remote {
+                true => {
+                    Error::bad_input("`remote` is a player of `noughts host`; use that command")
+                }
+                false => error,
+            };
             players.push(match nickname {
                 Some(_) if !std::path::Path::new(text).is_file() => {
                     self.human(None, nickname, &players)?
                 }
-                _ => match self.catalogue.player(text)? {
+                _ if self.host.is_some() && is_remote => Seated::Remote,
+                _ => match self.catalogue.player(text).map_err(advise)? {
                     PlayerSpec::Human { name, profile } => {
                         self.human(name.as_deref(), profile.as_deref(), &players)?
                     }
@@ -104,6 +129,11 @@ impl Context<'_> {
                 let mut player = Player::new(id, name, true);
                 player.symbol = profile.as_ref().map(|profile| profile.symbol.clone());
                 Ok(((player, None), profile))
+            }
+            Seated::Remote => {
+                let mut player = Player::new(id, REMOTE, true);
+                player.presence = Presence::Expected;
+                Ok(((player, None), None))
             }
             Seated::Bot(text) => {
                 Ok(((Player::new(id, text, false), Some(self.catalogue.bot(text)?)), None))

@@ -47,6 +47,7 @@ fn player(place: usize, standings: &Standings) -> Value {
         "draws": performance.results.draws,
         "losses": performance.results.losses,
         "forfeits": performance.forfeits,
+        "time_losses": performance.time_losses,
         "score": performance.results.score(),
         "elo": rating.elo,
         "error": rating.error(),

@@ -279,6 +279,7 @@ pub fn differences(was: &Settings, now: &Settings) -> Vec<String> {
         [
             ("--seats", settings.seats.to_string()),
             ("--openings", settings.openings.to_string()),
+            ("--clock", shown(settings.clock)),
             ("--time", shown(settings.time)),
             ("--nodes", shown(settings.nodes)),
             ("--threads", shown(settings.threads)),

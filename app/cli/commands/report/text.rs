@@ -184,6 +184,10 @@ fn remarks(Summary { standings, sprt, .. }: &Summary) -> Vec<String> {
         };
         lines.extend(first.rating.los.map(likelihood));
     }
+    for player in standings.players.iter().filter(|player| player.performance.time_losses > 0) {
+        let games = counted(player.performance.time_losses, "game");
+        lines.push(format!("{} lost {games} on time.", printable(&player.name)));
+    }
     lines.extend(sprt.map(verdict));
     lines.extend(repeats(standings).map(|what| {
         format!("{what}, and a repeat shows nothing new. `--openings` varies the games.")

@@ -59,10 +59,13 @@ impl GomocupFactory {
             }
         })?;
         let loading_left = self.setup.loading().saturating_sub(timer.used());
-        let budget = self.setup.budget;
+        let (budget, clock) = (self.setup.budget, self.setup.clock.map(|clock| clock.seconds));
         let limits = [
-            ("timeout_turn", Some(((budget.seconds * 1000.0) as u64).min(NO_CLOCK as u64))),
-            ("timeout_match", Some(0)),
+            (
+                "timeout_turn",
+                Some(milliseconds(clock.map_or(budget.seconds, |it| it.min(budget.seconds)))),
+            ),
+            ("timeout_match", Some(clock.map_or(0, milliseconds))),
             ("max_memory", Some(budget.memory as u64)),
             ("rule", Some(self.rule.number as u64)),
             ("thread_num", Some(budget.threads as u64)),
@@ -98,6 +101,10 @@ fn rule_of(variant: &Variant) -> Result<Rule> {
             Rule::VARIANTS
         ))
     })
+}
+
+fn milliseconds(seconds: f64) -> u64 {
+    ((seconds * 1000.0) as u64).min(NO_CLOCK as u64)
 }
 
 fn send(program: &mut Conversation, lines: &str) {
@@ -142,25 +149,31 @@ impl Bot for Engine {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
         let loading = std::mem::take(&mut self.loading_left);
-        let timer = self.program.timer_with(Stage::Moving, loading.as_secs_f64());
-        let request = format!("INFO time_left {NO_CLOCK}\n{}", self.request(position.history()));
+        let (stage, clocks) =
+            (self.program.moving(observer), self.program.setup.budget.time_left(observer));
+        let timer = self.program.timer_with(stage, loading.as_secs_f64());
+        let times = clocks.as_ref().map_or(format!("INFO time_left {NO_CLOCK}"), |time| {
+            let [share, left] =
+                [time.share, time.clocks[position.turn().unwrap_or_default()]].map(milliseconds);
+            format!("INFO timeout_turn {share}\nINFO time_left {left}")
+        });
+        let request = format!("{times}\n{}", self.request(position.history()));
         send(&mut self.program, &request);
         let (setup, mut may_suggest) = (Arc::clone(&self.program.setup), true);
         let mv = loop {
             let read = |line: &str| read_move(line, &setup.variant, position);
-            let (mv, is_made) =
-                self.program.read_answer(Stage::Moving, &timer, observer, |line| {
-                    let (word, rest) = split_reply(line);
-                    Ok(match word.as_str() {
-                        "MESSAGE" | "DEBUG" => LineKind::Message(rest),
-                        "ERROR" => return Err(Error::bot(format!("it refused to move: {line}"))),
-                        // A move that the engine has not yet made on its own board.
-                        "SUGGEST" if may_suggest => LineKind::Answer((read(rest)?, false)),
-                        _ if starts_with_number(line) => LineKind::Answer((read(line)?, true)),
-                        // This includes `UNKNOWN`, with which some engines answer `INFO`.
-                        _ => LineKind::Other,
-                    })
-                })?;
+            let (mv, is_made) = self.program.read_answer(stage, &timer, observer, |line| {
+                let (word, rest) = split_reply(line);
+                Ok(match word.as_str() {
+                    "MESSAGE" | "DEBUG" => LineKind::Message(rest),
+                    "ERROR" => return Err(Error::bot(format!("it refused to move: {line}"))),
+                    // A move that the engine has not yet made on its own board.
+                    "SUGGEST" if may_suggest => LineKind::Answer((read(rest)?, false)),
+                    _ if starts_with_number(line) => LineKind::Answer((read(line)?, true)),
+                    // This includes `UNKNOWN`, with which some engines answer `INFO`.
+                    _ => LineKind::Other,
+                })
+            })?;
             if is_made {
                 break mv;
             }
@@ -170,7 +183,7 @@ impl Bot for Engine {
         };
         self.known = [position.history(), &[mv]].concat();
         // What the first move takes past its budget counts as loading.
-        let most = Duration::from_secs_f64(setup.budget.seconds);
+        let most = Duration::from_secs_f64(clocks.map_or(setup.budget.seconds, |time| time.share));
         let time = if loading.is_zero() { timer.used() } else { timer.used().min(most) };
         Ok(Answer::new(mv, Report::default(), time))
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use noughts_core::record::{ArenaGame, GameRecord};
 use noughts_core::{
-    Bot, BotFactory, BotObserver, Error, ErrorKind, Referee, Result, Seating, seeds,
+    Bot, BotFactory, BotObserver, Clocks, Error, ErrorKind, Referee, Result, Seating, Timed, seeds,
 };
 use noughts_sdk::{Move, Position, Rng};
 
@@ -100,11 +100,17 @@ impl<'a> Board<'a> {
         let ArenaGame { thinking, .. } = self.record.arena.get_or_insert_default();
         thinking.clear();
         thinking.resize(names.len(), (0, 0));
-        let ended = self.referee.run(|seat, position| {
+        let set_up = std::iter::repeat_n((0, None), self.record.opening);
+        let clock = self.arena.schedule.tournament.settings.clock;
+        self.referee.set_clocks(clock.map(|clock| Clocks::after(clock, names.len(), set_up)));
+        let ended = self.referee.run_timed(|seat, position, time| {
             if observer.cancelled() {
                 return Ok(None);
             }
-            let answer = bots[seat].1.choose(position, observer);
+            let answer = match time {
+                Some(_) => bots[seat].1.choose(position, &Timed(observer, time)),
+                None => bots[seat].1.choose(position, observer),
+            };
             let answer = answer.map_err(|error| in_a_tournament(error, &names[seat]))?;
             thinking[seat].0 += 1;
             thinking[seat].1 += answer.time.as_nanos() as u64;
@@ -114,10 +120,11 @@ impl<'a> Board<'a> {
             ended.and_then(|ended| ended.ok_or_else(|| Error::system("it was stopped")));
         let conclusion = conclusion.inspect_err(|_| bots.clear())?;
         bots.iter_mut().for_each(|(_, bot)| bot.end(self.referee.position(), &conclusion));
-        if conclusion.is_forfeit() {
+        if conclusion.loser().is_some() {
             bots.clear();
         }
         self.record.conclude(&conclusion);
+        self.referee.clocks().inspect(|clocks| self.record.set_clocks(clocks));
         self.name_moves()
     }
 

@@ -48,6 +48,7 @@ pub struct Forfeit {
 pub struct Performance {
     pub results: Results,
     pub forfeits: u64,
+    pub time_losses: u64,
     /// By the first line of the message.
     reasons: BTreeMap<String, Forfeit>,
     moves: u64,
@@ -70,6 +71,7 @@ impl Performance {
     pub(super) fn merge(&mut self, other: &Self) {
         self.results.merge(other.results);
         self.forfeits += other.forfeits;
+        self.time_losses += other.time_losses;
         self.add_thinking((other.moves, other.nanoseconds));
         other.reasons.values().for_each(|forfeit| self.add_reason(forfeit.clone()));
     }
@@ -78,6 +80,7 @@ impl Performance {
     #[inline]
     pub(super) fn add_seat(&mut self, game: &GameRecord, seat: usize) {
         game.arena.as_ref().inspect(|arena| self.add_thinking(arena.thinking[seat]));
+        self.time_losses += u64::from(game.seat == Some(seat + 1) && game.reason == "time");
         if game.seat == Some(seat + 1) && game.reason == "forfeit" {
             let number = game.arena.as_ref().map_or(0, |arena| arena.number);
             self.forfeits += 1;

@@ -1,8 +1,12 @@
 //! Asks questions, and turns typed lines into commands.
 
+use std::io::IsTerminal;
+
 use itertools::Itertools;
 use noughts_core::text::printable;
-use noughts_core::{Command, Event, Listener, Notice, Publisher, Sender, Tracker};
+use noughts_core::{
+    Command, Event, Listener, Notice, Player, Presence, Publisher, Sender, Table, Tracker,
+};
 
 use super::{echo, paragraph};
 use crate::lines::{self, InputThread, write_or_quit};
@@ -13,6 +17,7 @@ const COMMANDS: &str = "\
   hint     ask what to play
   moves    list the legal moves
   resign   give up this game
+  draw     offer a draw, or accept one; `decline` turns an offer down
   handover give up, and let a bot take your seat, if three or more play
   help     show this
   quit     leave
@@ -23,6 +28,8 @@ enum Question {
     Move,
     Again,
     Reload,
+    /// In a hosted game: nothing is asked, but a command may come.
+    Nothing,
 }
 
 pub(super) struct Input {
@@ -36,15 +43,19 @@ pub(super) struct Input {
     /// The question waits, so that the hint comes before it.
     hint_pending: bool,
     introduced: bool,
+    is_over: bool,
 }
 
 impl Input {
     pub(super) fn new(reader: InputThread, endless: bool) -> Self {
-        let (game, question, due, hint_pending, introduced) = Default::default();
-        Self { reader, game, endless, question, due, hint_pending, introduced }
+        let (game, question, due, hint_pending, introduced, is_over) = Default::default();
+        Self { reader, game, endless, question, due, hint_pending, introduced, is_over }
     }
 
     fn prompt(&mut self, question: Question) -> String {
+        if question == Question::Nothing {
+            return String::new();
+        }
         let Some((table, turn)) = self.game.human_turn() else {
             return if question == Question::Reload { RELOAD } else { "Play again? (y/n) " }.into();
         };
@@ -52,7 +63,8 @@ impl Input {
         if std::mem::replace(&mut self.introduced, true) {
             return prompt;
         }
-        format!("{}Or type undo, hint, resign, help or quit.\n{prompt}", self.how_to_move())
+        let other = if table.is_hosted { "draw" } else { "hint" };
+        format!("{}Or type undo, {other}, resign, help or quit.\n{prompt}", self.how_to_move())
     }
 
     fn how_to_move(&self) -> String {
@@ -63,13 +75,21 @@ impl Input {
     }
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
-        let turn = self.game.turn.as_ref();
+        let (turn, is_hosted) = (self.game.turn.as_ref(), self.is_hosted());
         let command = match (question, text.to_lowercase().as_str()) {
             // A move that is a word comes before a command of the same name.
             (Question::Move, word) if turn.is_some_and(|turn| turn.frame.has_word(word)) => {
                 Command::Move(text)
             }
             (_, "quit" | "exit") | (Question::Again, "n" | "no" | "q") => Command::Quit,
+            (_, "draw") => Command::Draw,
+            (_, "decline") => Command::Decline,
+            (_, "claim") => Command::Claim,
+            (_, "rematch") if is_hosted => Command::Restart { first: None },
+            (Question::Nothing, "") => return self.say("", bus),
+            (Question::Move, "hint") if is_hosted => {
+                return self.say("A hosted game has no hints.\n", bus);
+            }
             (_, "undo") => Command::Undo,
             (_, "resign") => Command::Resign,
             (Question::Move, "handover") => Command::HandOver,
@@ -81,15 +101,34 @@ impl Input {
             (Question::Reload, "f" | "forfeit" | "n" | "no") => Command::Forfeit,
             (Question::Reload, _) => return self.say("", bus),
             (Question::Move, "") => return self.say(&self.how_to_move(), bus),
-            (Question::Move, "help" | "?") => return self.say(&self.help(), bus),
+            (Question::Move | Question::Nothing, "help" | "?") => {
+                return self.say(&self.help(), bus);
+            }
             (Question::Move, "moves") => return self.say(&self.legal_moves(), bus),
             (Question::Move, "hint") => {
                 (self.hint_pending, self.due) = (true, true);
                 return bus.notice(Notice::HintWanted);
             }
-            (Question::Move, _) => Command::Move(text),
+            (Question::Move | Question::Nothing, _) => Command::Move(text),
         };
         bus.command(command);
+    }
+
+    fn is_hosted(&self) -> bool {
+        self.game.table.as_ref().is_some_and(|table| table.is_hosted)
+    }
+
+    /// A pipe's lines are kept for the turns that they were written for.
+    fn question_in_hosted_game(&self, table: &Table) -> Option<Question> {
+        let is_gone = |player: &Player| player.presence == Presence::Gone;
+        let is_asked = self.game.offer_to_answer().is_some() || table.players.iter().any(is_gone);
+        let has_offered = self.game.offer.is_some() && self.game.offer_to_answer().is_none();
+        match self.game.human_turn() {
+            Some(_) => Some(Question::Move),
+            None if self.is_over && table.has_human() && !has_offered => Some(Question::Again),
+            None => (self.is_over || is_asked || std::io::stdin().is_terminal())
+                .then_some(Question::Nothing),
+        }
     }
 
     /// Answers by itself, and asks again.
@@ -114,12 +153,18 @@ impl Listener for Input {
     fn event(&mut self, event: &Event, _: &Publisher) {
         self.game.follow(event);
         lines::note_progress(event);
+        self.is_over =
+            matches!(event, Event::Ended { .. }) || self.is_over && !event.changes_game();
         self.question = match event {
+            Event::Rejected { sender, .. } if *sender != Sender::Host => return,
+            Event::Started(_) | Event::Moved { .. } | Event::Undone { .. } => None,
+            _ if let Some(table) = self.game.table.as_ref().filter(|it| it.is_hosted) => {
+                self.question_in_hosted_game(table)
+            }
             Event::Turn(_) if self.game.human_turn().is_some() => Some(Question::Move),
             Event::Paused { .. } => Some(Question::Reload),
             Event::Ended { .. } if !self.endless => Some(Question::Again),
-            Event::Rejected { sender: Sender::Host, .. } => self.question,
-            Event::Rejected { .. } => return,
+            _ if !event.changes_game() => self.question,
             _ => None,
         };
         self.due = true;

@@ -16,7 +16,7 @@ pub fn menu(model: &mut dyn Model) -> io::Result<Option<Choice>> {
     let mut answers = Answers::default();
     loop {
         let (items, default) = answers.items(model);
-        let can_start = matches!(items.last(), Some(Item::Start));
+        let can_start = items.iter().any(|item| matches!(item, Item::Start));
         write(&format!("\n{}\n", if can_start { "Anyone else?" } else { answers.question() }))?;
         let item = match pick(&items, default)? {
             Some(Item::NewProfile) => create_profile(model)?,
@@ -71,6 +71,7 @@ fn name_and_label(item: &Item) -> (&str, String) {
         Item::Variant(variant) => (&variant.name, format!("{} ({})", variant.title, variant.name)),
         Item::NewProfile => ("new", "A new profile".to_owned()),
         Item::Resume(game) => ("", format!("Continue {game}")),
+        Item::Join => ("join", "Join a friend's game, by its link".to_owned()),
         Item::Start => ("", "Nobody else: start".to_owned()),
     }
 }

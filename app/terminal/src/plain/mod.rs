@@ -21,7 +21,10 @@ pub const WIDTH: usize = 80;
 pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
     name: "plain",
     is_for_people: true,
-    plug: |bus, options| plug(bus, options.endless).map_err(lines::failure),
+    plug: |bus, options| {
+        options.plug_lobby(bus)?;
+        plug(bus, options.endless).map_err(lines::failure)
+    },
 };
 
 /// With `endless`, something else starts each next game.

@@ -3,8 +3,11 @@
 use std::io::IsTerminal;
 use std::time::Instant;
 
+use itertools::Itertools;
 use noughts_core::text::{counted, printable, printable_lines};
-use noughts_core::{Event, Listener, Notice, Publisher, Sender, Tracker};
+use noughts_core::{
+    Event, Frame, Listener, Notice, OfferKind, Player, Presence, Publisher, Sender, Tracker,
+};
 
 use super::{paragraph, picture};
 use crate::lines::write_or_quit;
@@ -24,8 +27,14 @@ pub(super) struct Renderer {
 impl Renderer {
     fn describe(&mut self, event: &Event) -> Option<String> {
         let table = self.game.table.as_ref()?;
-        let picture = |frame| {
-            let board = picture(table, frame, self.game.moves.last());
+        let picture = |frame: &Frame| {
+            let mut board = picture(table, frame, self.game.moves.last());
+            if !frame.clocks.is_empty() {
+                let reading =
+                    |(seat, &left)| format!("{} {}", table.title(seat), wording::clock(left));
+                let readings = frame.clocks.iter().enumerate().map(reading).join(", ");
+                board += &paragraph(&printable(&format!("Clocks: {readings}.")));
+            }
             // With no blank lines, 4D fits in 24 rows together with the last move and the prompt.
             if board.lines().count() < 20 { format!("\n{board}\n") } else { board }
         };
@@ -40,7 +49,20 @@ impl Renderer {
             Event::Turn(turn) if self.game.human_turn().is_some() || !table.has_human() => {
                 picture(&turn.frame)
             }
-            Event::Moved { played, answer: Some(_) } => {
+            Event::Offline => format!("{}\n", wording::OFFLINE),
+            Event::Offered(offer) => {
+                let word = match offer.kind {
+                    OfferKind::Undo => "undo",
+                    OfferKind::Draw => "draw",
+                    _ => "rematch",
+                };
+                let how = self
+                    .game
+                    .offer_to_answer()
+                    .map(|_| format!(" Type {word} to accept, or decline."));
+                paragraph(&printable(&(wording::offer(table, offer) + &how.unwrap_or_default())))
+            }
+            Event::Moved { played, .. } if !table.players[played.seat].is_local_human() => {
                 format!("{}.\n", printable(&wording::plays(table, played)))
             }
             Event::HandedOver(_) => "A bot has taken that seat.\n".to_owned(),
@@ -62,6 +84,13 @@ impl Renderer {
 
 impl Listener for Renderer {
     fn event(&mut self, event: &Event, bus: &Publisher) {
+        if let Some(news) = self.game.table.as_ref().and_then(|table| wording::news(table, event)) {
+            let is_gone = |player: &Player| player.presence == Presence::Gone;
+            let can_claim =
+                matches!(event, Event::Seated { players } if players.iter().any(is_gone));
+            let how = if can_claim { " Type claim to win." } else { "" };
+            write_or_quit(&paragraph(&printable(&(news + how))), bus);
+        }
         self.game.follow(event);
         self.told_of_wait = false;
         self.waited = if matches!(event, Event::Turn(_)) { 0 } else { u32::MAX };

@@ -61,6 +61,11 @@ pub(super) fn take() -> Option<Input> {
     INBOX.lock().queue.pop_front()
 }
 
+/// Whether a signal has asked the program to stop.
+pub(super) fn is_quitting() -> bool {
+    ASKED_TO_QUIT.get().is_some()
+}
+
 /// Waits for an input, but only briefly.
 pub(super) fn wait() -> Option<Input> {
     let mut inbox = INBOX.lock();

@@ -29,6 +29,8 @@ pub(super) enum Action {
     Messages,
     Help,
     Quit,
+    Draw,
+    Claim,
 }
 
 impl Action {
@@ -179,6 +181,10 @@ impl TryFrom<BTreeMap<Action, String>> for Keys {
             for name in names.split_whitespace() {
                 let key = Key::parse(name)?;
                 if let Some(other) = keys.action(key).filter(|&other| other != action) {
+                    // Settings from before these actions may have given their keys to others.
+                    if matches!(action, Action::Draw | Action::Claim) {
+                        continue;
+                    }
                     let (name, one, other) = (quoted(name), action.label(), other.label());
                     return Err(format!("{name} is a key of both {other} and {one}; change one"));
                 }

@@ -40,7 +40,10 @@ pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
     name: "tui",
     is_for_people: true,
     plug: |bus, options| {
-        plug(bus, (options.screen)()?, options.endless).map_err(crate::lines::failure)
+        let (config, links) = ((options.screen)()?, options.links.map(crate::Links::lines));
+        options.plug_lobby(bus)?;
+        plug(bus, config, options.endless, &links.unwrap_or_default())
+            .map_err(crate::lines::failure)
     },
 };
 

@@ -1,11 +1,12 @@
 //! The parts of the column beside the board. Each takes the rows that it uses out of `area`.
 
-use noughts_core::{Played, Table};
+use noughts_core::{Played, Presence, Table};
 use noughts_sdk::Seat;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{Canvas, Marks, draw_heading, take_bottom, take_top};
+use crate::wording;
 
 /// The results since the program started.
 pub(super) struct Score {
@@ -22,6 +23,7 @@ pub(super) fn draw_players(
     marks: &Marks,
     turn: Option<Seat>,
     score: Option<&Score>,
+    clocks: &[f64],
 ) {
     let (theme, players) = (canvas.theme, &table.players);
     canvas.lines(area, canvas.wrap(&table.variant.title, area.width).iter().take(2), theme.accent);
@@ -34,6 +36,17 @@ pub(super) fn draw_players(
         let (mut row, to_move) = (take_top(area, 1), turn == Some(seat));
         if let Some(score) = score {
             canvas.write_right(&mut row, &score.wins[player.id].to_string(), Style::new().bold());
+        }
+        if let Some(&left) = clocks.get(seat) {
+            let style = if left < 10.0 { theme.warning } else { Style::new() };
+            canvas.write_right(
+                &mut row,
+                &wording::clock(left),
+                if to_move { style.reversed() } else { style },
+            );
+        }
+        if matches!(player.presence, Presence::Away | Presence::Gone) {
+            canvas.write_right(&mut row, "away", theme.warning);
         }
         let (badge, style) = marks.badge(seat);
         let pointer = if to_move { theme.glyph("▸", ">") } else { " " };

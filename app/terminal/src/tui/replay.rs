@@ -146,7 +146,7 @@ impl Viewer<'_> {
         canvas.write(&mut page.message, message.lines().next().unwrap_or_default(), style);
         let overflow = (overflows && !is_remarked).then_some((message, style));
         let notes: Vec<_> = overflow.into_iter().chain(remark).collect();
-        panel::draw_players(canvas, area, table, marks, frame.turn, None);
+        panel::draw_players(canvas, area, table, marks, frame.turn, None, &[]);
         panel::draw_notes(canvas, area, &notes, "");
         panel::draw_moves(canvas, area, marks, moves, made);
 

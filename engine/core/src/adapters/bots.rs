@@ -8,8 +8,8 @@ use noughts_sdk::{Position, Report};
 
 use crate::{
     Ahead, Answer, Bot, BotFactory, BotObserver, Command, Conclusion, Event, Listener, Notice,
-    Player, PlayerId, Publisher, Reason, Reload, Result, Seating, Sender, Table, Throttle, Tracker,
-    Turn, TurnId, Variant,
+    Player, PlayerId, Publisher, Reason, Reload, Result, Seating, Sender, Table, Throttle,
+    TimeControl, TimeLeft, Timed, Tracker, Turn, TurnId, Variant,
 };
 
 /// A background listener that answers the bots' turns, and [`Notice::HintWanted`].
@@ -109,7 +109,12 @@ impl BotAdapter {
             factory.begin(&Seating { seat: turn.seat, names: &names, seed: table.seed, observer })
         };
         let mut bot = kept.map_or_else(begin, Ok)?;
-        let answer = bot.choose(self.catch_up()?, observer)?;
+        let position = self.catch_up()?;
+        let time = |clock: TimeControl| {
+            TimeLeft::new(turn.frame.clocks.clone(), clock.increment, position)
+        };
+        let time = table.clock.filter(|_| !table.players[turn.seat].is_human).map(time);
+        let answer = bot.choose(position, &Timed(observer, time))?;
         Ok((bot, answer))
     }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Conclusion, Error, Frame, Played, PlayerId, Result, Table, Threat};
+use crate::{
+    Answer, Conclusion, Error, Frame, Offer, Played, Player, PlayerId, Result, Table, Threat,
+};
 
 /// Never used twice in a match, so that an answer which comes after an undo or a restart is known.
 pub type TurnId = u64;
@@ -15,7 +17,8 @@ pub type TurnId = u64;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Sender {
-    /// Whoever runs the match. It acts for every human, and it alone may undo, restart or stop.
+    /// Whoever runs the match. It acts for every human at its machine. It alone may stop the match or,
+    /// unless that is hosted, undo or restart.
     Host,
     /// One player. A human may move in turn and resign, and a bot may answer its own turns.
     Player(PlayerId),
@@ -57,6 +60,28 @@ pub enum Command {
     Quit,
     /// Stop the match with an error, because a listener cannot go on.
     Abort(Error),
+    /// As `Move`, but only while this turn lasts, so that a move that comes late is not made.
+    MoveAt {
+        /// The turn that it answers.
+        turn: TurnId,
+        /// The move.
+        name: String,
+    },
+    /// Offer a draw, or accept one.
+    Draw,
+    /// Decline the open offer, or withdraw it.
+    Decline,
+    /// Win against a player who is [`Presence::Gone`](crate::Presence::Gone).
+    Claim,
+    /// A player at another machine has connected.
+    Arrive {
+        /// Who.
+        player: PlayerId,
+        /// What they call themselves.
+        name: String,
+    },
+    /// A player at another machine is no longer connected.
+    Leave(PlayerId),
 }
 
 /// What the match did. Every listener gets the same events in the same order.
@@ -111,6 +136,41 @@ pub enum Event {
         /// What stopped the match, unless it was asked to stop.
         error: Option<Error>,
     },
+    /// Someone at another machine has come or gone. In a hosted match this is also the first event.
+    Seated {
+        /// By seat.
+        players: Arc<[Player]>,
+    },
+    /// An offer was made, or has been accepted by some. It ends with `Declined`, or with what it offers.
+    Offered(Offer),
+    /// The open offer was declined or withdrawn.
+    Declined {
+        /// By whom.
+        seat: Seat,
+    },
+    /// Only for a client: it is connected. `Started` follows if a game has begun.
+    Joined {
+        /// Its own, or `None` if it watches.
+        seat: Option<Seat>,
+    },
+    /// Only for a client: it has lost its connection, and is trying again.
+    Offline,
+}
+
+impl Event {
+    /// Whether work on the last position is no longer needed after it.
+    pub fn changes_game(&self) -> bool {
+        use Event::*;
+        !matches!(
+            self,
+            Rejected { .. }
+                | Seated { .. }
+                | Offered(_)
+                | Declined { .. }
+                | Joined { .. }
+                | Offline
+        )
+    }
 }
 
 /// A position in which a seat is to move.

@@ -30,6 +30,12 @@ pub trait Driver {
 
     /// The events that follow from one command.
     fn tick(&mut self, sender: Sender, command: Command) -> Vec<Event>;
+
+    /// The events that no command causes, such as the end of a clock's time. It is asked whenever
+    /// all earlier ones have been delivered, and at least at every tick.
+    fn poll(&mut self) -> Vec<Event> {
+        Vec::new()
+    }
 }
 
 /// Events that one background listener must finish with before any other listener hears of them.
@@ -114,8 +120,13 @@ impl<'a> Bus<'a> {
                     self.publisher.command(Command::Quit);
                 }
             }
+            if self.events.is_empty() {
+                self.events.extend(driver.poll());
+            }
             let deferred = if self.hold.is_none() { self.deferred.pop_front() } else { None };
+            let has_events = self.hold.is_none() && !self.events.is_empty();
             let waiting = deferred.or_else(|| self.queue.try_recv().ok());
+            let waiting = waiting.or(has_events.then_some(Message::Wake));
             if waiting.is_none() {
                 self.each(|listener, bus| listener.settle(bus));
             }
@@ -132,7 +143,7 @@ impl<'a> Bus<'a> {
     fn deliver_next_event(&mut self) -> Option<Event> {
         let event = self.events.front()?;
         if self.hold.is_none() {
-            if !matches!(event, Event::Rejected { .. }) {
+            if event.changes_game() {
                 self.publisher.outdate();
             }
             for listener in &self.background {

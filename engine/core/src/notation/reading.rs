@@ -72,6 +72,19 @@ impl Notation {
         Err(Error::bad_input(self.explain(position, &legal, to)?))
     }
 
+    /// The opposite of [`Notation::name`]. It does not say whether any rules have such a move.
+    pub(crate) fn parts(&self, name: &str) -> Result<MoveParts, String> {
+        match self.read(name) {
+            Ok(Typed { mark, from, to: Place::Cell(to), word }) => {
+                Ok(MoveParts { from, to: Some(to), mark, word })
+            }
+            _ if name.starts_with(char::is_alphabetic) => {
+                Ok(MoveParts { word: Some(name.to_owned()), ..MoveParts::default() })
+            }
+            _ => Err(format!("{} is not a move", quoted(name))),
+        }
+    }
+
     /// Most rules number a move by its cell, which saves describing every legal move.
     fn usual_move(&self, position: &Position, text: &str) -> noughts_sdk::Result<Option<Move>> {
         let Ok(cell) = self.style.parse_cell(&self.shape, text) else { return Ok(None) };

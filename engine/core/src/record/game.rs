@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::damaged;
-use crate::{Conclusion, Reason, Result};
+use crate::{Clocks, Conclusion, Reason, Result, TimeControl};
 
 /// The reason of a game with no result.
 pub(super) const UNKNOWN: &str = "unknown";
@@ -31,6 +31,14 @@ pub struct GameRecord {
     /// The game's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
+    /// By seat, the seconds that were left at the end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clocks: Vec<f64>,
+    /// As [`Clocks::after_moves`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub times_left: Vec<Option<f64>>,
     /// The `id` of its variant's line. Whatever writes the file fills it in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variant: Option<String>,
@@ -71,6 +79,11 @@ impl GameRecord {
         (self.seat, self.detail) = loser.map(|(seat, why)| (seat + 1, why.to_owned())).unzip();
     }
 
+    pub fn set_clocks(&mut self, clocks: &Clocks) {
+        (self.clock, self.clocks) = (Some(clocks.control), clocks.readings());
+        self.times_left.clone_from(&clocks.after_moves);
+    }
+
     /// Another program's game may have none.
     pub fn has_result(&self) -> bool {
         self.reason != UNKNOWN || !self.winners.is_empty()
@@ -96,16 +109,11 @@ impl GameRecord {
 
     /// A reason that this release does not know reads as [`Reason::Rules`].
     pub fn conclusion(&self) -> Conclusion {
-        let reason = match (self.reason.as_str(), self.seat.map(|seat| seat - 1)) {
-            ("repetition", _) => Reason::Repetition,
-            ("move-limit", _) => Reason::MoveLimit,
-            ("recorded", _) => Reason::Recorded,
-            _ if !self.has_result() => Reason::Unknown,
-            ("resigned", Some(seat)) => Reason::Resigned { seat },
-            ("forfeit", Some(seat)) => {
-                Reason::Forfeit { seat, detail: self.detail.clone().unwrap_or_default() }
-            }
-            _ => Reason::Rules,
+        let (loser, detail) = (self.seat.map(|seat| seat - 1), self.detail.as_deref());
+        let reason = if self.has_result() {
+            Reason::named(&self.reason, loser, detail)
+        } else {
+            Reason::Unknown
         };
         let winners = self.winners.iter().fold(0, |all, &seat| all | Seats::only(seat - 1).0);
         Conclusion { winners: Seats(winners), reason }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::damaged;
-use crate::Result;
+use crate::{Result, TimeControl};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tournament {
@@ -36,6 +36,8 @@ pub struct Settings {
     /// A fingerprint of the openings of `--book`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub book: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
     pub time: Option<f64>,
     pub nodes: Option<u64>,
     pub threads: Option<usize>,

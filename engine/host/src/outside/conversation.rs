@@ -25,8 +25,8 @@ pub enum LineKind<'a, T> {
 pub enum Stage {
     /// Starting, which has taken this many seconds already.
     Loading(f64),
-    /// Choosing a move.
-    Moving,
+    /// Choosing a move, which may take this many seconds.
+    Moving(f64),
 }
 
 /// A running program. When it is dropped, the program gets some time to exit and is then killed.
@@ -76,6 +76,12 @@ impl Conversation {
         }
     }
 
+    /// The stage for the move that an observer follows.
+    pub fn moving(&self, observer: &dyn BotObserver) -> Stage {
+        let budget = self.setup.budget;
+        Stage::Moving(budget.time_left(observer).map_or(budget.seconds, |time| time.limit))
+    }
+
     /// Starts the clock. Do so before the request is sent.
     pub fn timer(&mut self, stage: Stage) -> Timer {
         self.timer_with(stage, 0.0)
@@ -85,7 +91,7 @@ impl Conversation {
     pub fn timer_with(&mut self, stage: Stage, extra_seconds: f64) -> Timer {
         let seconds = match stage {
             Stage::Loading(taken) => (self.setup.program.loading - taken).max(0.0),
-            Stage::Moving => self.setup.budget.seconds,
+            Stage::Moving(seconds) => seconds,
         };
         let timer = self.process.timer(seconds + extra_seconds, self.setup.timing);
         timer.with_threads(self.setup.budget.threads)
@@ -120,7 +126,7 @@ impl Conversation {
 
     fn failure(&mut self, no_reply: NoReply, stage: Stage, last_line: Option<String>) -> Error {
         self.failed = true;
-        let ProgramSetup { program, budget, .. } = &*self.setup;
+        let ProgramSetup { program, .. } = &*self.setup;
         let said =
             last_line.map(|line| format!("; its last line, {}, is not an answer", quoted(&line)));
         let said = said.as_deref().unwrap_or_default();
@@ -137,9 +143,8 @@ impl Conversation {
                 "it ran out of time: it was slow to start, still loading after {} s{said}\nThe option `loading=SECONDS` gives it longer.",
                 program.loading
             ),
-            (NoReply::Late, Stage::Moving) => format!(
-                "it ran out of time: no move within its {} s{said}\nIf it did answer, it must end that line and flush its output.",
-                budget.seconds
+            (NoReply::Late, Stage::Moving(seconds)) => format!(
+                "it ran out of time: no move within its {seconds} s{said}\nIf it did answer, it must end that line and flush its output."
             ),
         })
     }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use noughts_core::text::quoted;
 use noughts_core::{
     Answer, Bot, BotFactory, BotObserver, Conclusion, Error, ErrorKind, Event, Frame, Played,
-    Result, Seating, Table, json, seeds,
+    Result, Seating, Table, TimeControl, TimeLeft, json, seeds,
 };
 use noughts_sdk::{Move, Position, Report};
 use serde_json::{Value, json};
 
-use super::{Conversation, LineKind, ProgramSetup, Protocol, Stage};
+use super::{Conversation, LineKind, ProgramSetup, Protocol};
 
 const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 
@@ -28,8 +28,9 @@ struct ExecFactory(Arc<ProgramSetup>);
 
 impl BotFactory for ExecFactory {
     fn begin(&self, seating: &Seating) -> Result<Box<dyn Bot>> {
-        let ProgramSetup { variant, budget, .. } = &*self.0;
-        let table = Table::anonymous(variant, Vec::new()).named(seating.names);
+        let ProgramSetup { variant, budget, clock, .. } = &*self.0;
+        let mut table = Table::anonymous(variant, Vec::new()).named(seating.names);
+        table.clock = *clock;
         let known = Position::start(&variant.game)?;
         let mut bot = ExecBot {
             // It may save what it has learnt before it exits.
@@ -38,7 +39,12 @@ impl BotFactory for ExecFactory {
             seed: seating.seed,
             loading: None,
         };
-        let limits = json!({"seat": seating.seat + 1, "time": budget.seconds, "nodes": budget.nodes, "threads": budget.threads});
+        let first_move = |clock: TimeControl| {
+            TimeLeft::new(vec![clock.seconds; variant.game.seats()], clock.increment, &bot.known)
+        };
+        let seconds =
+            clock.map_or(budget.seconds, |clock| first_move(clock).within(budget.seconds).share);
+        let limits = json!({"seat": seating.seat + 1, "time": seconds, "nodes": budget.nodes, "threads": budget.threads});
         bot.tell(&Event::Started(Arc::new(table)), limits);
         bot.loading = Some(bot.program.await_reading(0.0, seating.observer)?.unwrap_or(0.0));
         Ok(Box::new(bot))
@@ -90,17 +96,22 @@ impl Bot for ExecBot {
         let turn = json::turn(&self.program.setup.variant.notation, &Frame::of(position)?);
         // Every language's JSON holds 32 bits exactly.
         let seed = seeds::for_move(self.seed, position.history().len()) as u32;
-        self.send(turn, json!({"seed": seed}));
+        let mut further = json!({"seed": seed});
+        if let Some(time) = self.program.setup.budget.time_left(observer) {
+            (further["clocks"], further["time"]) = (json!(time.clocks), json!(time.share));
+        }
+        self.send(turn, further);
         let still_loading = match self.loading.take() {
             Some(taken) if self.program.await_reading(taken, observer)?.is_none() => {
                 self.program.setup.program.loading
             }
             _ => 0.0,
         };
-        let timer = self.program.timer_with(Stage::Moving, still_loading);
+        let stage = self.program.moving(observer);
+        let timer = self.program.timer_with(stage, still_loading);
         let variant = Arc::clone(&self.program.setup.variant);
         let parse = |name: &str| variant.notation.parse(position, name);
-        let (mv, report) = self.program.read_answer(Stage::Moving, &timer, observer, |line| {
+        let (mv, report) = self.program.read_answer(stage, &timer, observer, |line| {
             if line.starts_with('{') {
                 let (name, report) = read_command(line)?;
                 let illegal = |error: Error| match error.kind {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use conversation::{Conversation, LineKind, Stage};
-use noughts_core::{BotFactory, Budget, Result, Variant};
+use noughts_core::{BotFactory, Budget, Result, TimeControl, Variant};
 use program::Program;
 
 use crate::{BotSpec, Catalogue, Conditions, Timing};
@@ -56,6 +56,7 @@ impl Outside {
             program: Program::read(self, bot)?,
             variant: Arc::clone(variant),
             budget: bot.budget(conditions),
+            clock: conditions.clock,
             timing: conditions.timing,
         };
         (self.protocol.bot_factory)(setup).map_err(|error| error.naming_bot(&bot.name))
@@ -78,6 +79,8 @@ pub struct ProgramSetup {
     pub variant: Arc<Variant>,
     /// What it may use for each move.
     pub budget: Budget,
+    /// If the games have clocks.
+    pub clock: Option<TimeControl>,
     program: Program,
     timing: Timing,
 }

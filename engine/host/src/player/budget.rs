@@ -1,6 +1,6 @@
 //! A bot's budget, from its PLAYER text, the flags and its file.
 
-use noughts_core::{Budget, Result};
+use noughts_core::{Budget, Result, TimeControl};
 use noughts_platform::thread::cores;
 
 use super::{BotSpec, Timing};
@@ -58,6 +58,8 @@ pub struct Conditions {
     pub memory: Option<usize>,
     /// A limit from outside, which not even the PLAYER text beats.
     pub most_seconds: Option<f64>,
+    /// With one, a move has no limit of its own unless it is given one.
+    pub clock: Option<TimeControl>,
 }
 
 impl BotSpec {
@@ -66,10 +68,13 @@ impl BotSpec {
         let Limits { seconds, nodes, threads } = self.limits(conditions.flags);
         let repeatable = nodes.is_some() || conditions.timing == Timing::Cpu;
         let told = self.typed_limits.threads.or(conditions.flags.threads).is_some();
+        let usual = match (conditions.clock, nodes) {
+            (Some(_), _) => Limits::MAX_SECONDS,
+            (None, Some(_)) => SECONDS_WITH_NODES_ALONE,
+            (None, None) => DEFAULT_SECONDS,
+        };
         Budget {
-            seconds: seconds
-                .unwrap_or(if nodes.is_some() { SECONDS_WITH_NODES_ALONE } else { DEFAULT_SECONDS })
-                .min(conditions.most_seconds.unwrap_or(f64::INFINITY)),
+            seconds: seconds.unwrap_or(usual).min(conditions.most_seconds.unwrap_or(f64::INFINITY)),
             nodes,
             threads: if repeatable && !told { 1 } else { threads.unwrap_or_else(cores) },
             memory: conditions.memory.unwrap_or(DEFAULT_MEMORY),

@@ -111,10 +111,16 @@ impl SupervisedBot {
 impl Bot for SupervisedBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let (mv, report, time) =
-            self.supervise(self.budget, position, observer, |thinker, search| {
+        let share = self.budget.time_left(observer).map(|time| time.share);
+        let budget = Budget { seconds: share.unwrap_or(self.budget.seconds), ..self.budget };
+        let (mv, report, mut time) =
+            self.supervise(budget, position, observer, |thinker, search| {
                 thinker.choose(position, search)
             })?;
+        if let (Some(share), None) = (share, self.held_to) {
+            // It is trusted, so only a busy machine can have made it late.
+            time = time.min(Duration::from_secs_f64(share));
+        }
         tracing::debug!(
             nodes = report.nodes,
             depth = report.depth,

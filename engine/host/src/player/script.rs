@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use noughts_core::{
-    Answer, Bot, BotFactory, BotObserver, Budget, Error, Result, Script, Seating, Variant,
+    Answer, Bot, BotFactory, BotObserver, Budget, Error, Result, Script, Seating, TimeLeft, Variant,
 };
 use noughts_lua::{BotEnv, Helpers, Learner, SharedMemory};
 use noughts_sdk::{Position, Search, Seats};
@@ -70,6 +70,7 @@ impl BotFactory for ScriptFactory {
         let env = BotEnv {
             notation: self.variant.notation.clone(),
             wraps: self.variant.recipe.has_wrap_option(),
+            time_left: Arc::default(),
             seed,
             helpers: self.helpers.clone(),
             print: Arc::new(print),
@@ -96,6 +97,7 @@ impl BotFactory for ScriptFactory {
 /// It forfeits if it is late.
 pub(crate) struct ScriptBot {
     bot: SupervisedBot,
+    time_left: Arc<Mutex<Option<TimeLeft>>>,
     /// Only while it is learning.
     learner: Option<Learner>,
 }
@@ -109,16 +111,18 @@ impl ScriptBot {
         budget: Budget,
         timing: Timing,
     ) -> Result<Self> {
-        let (seed, learning) = (env.seed, env.learning);
+        let (seed, learning, time_left) = (env.seed, env.learning, Arc::clone(&env.time_left));
         let (plugin, learner) = noughts_lua::learner(script, env)?;
         let start = || SupervisedBot::held(&plugin, options, variant, budget, seed, timing);
         let bot = if learning { learner.learn(start) } else { start() }?;
-        Ok(Self { bot, learner: learning.then_some(learner) })
+        Ok(Self { bot, time_left, learner: learning.then_some(learner) })
     }
 }
 
 impl Bot for ScriptBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
+        *self.time_left.lock().unwrap_or_else(PoisonError::into_inner) =
+            self.bot.budget.time_left(observer);
         match &self.learner {
             Some(learner) => learner.learn(|| self.bot.choose(position, observer)),
             None => self.bot.choose(position, observer),

@@ -287,7 +287,7 @@ impl WorkerBot {
             }
             (Err(NoReply::Cancelled), _) => return Err(Error::system("it was told to stop")),
             (Err(NoReply::Gone(exit)), _) => Error::bot(format!("its process {exit}")),
-            (Err(NoReply::Late), Request::Choose(_)) => Budget::exceeded(seconds),
+            (Err(NoReply::Late), Request::Choose(..)) => Budget::exceeded(seconds),
             (Err(NoReply::Late), Request::Finish(..)) => {
                 Error::bot(format!("it ran out of time: `finish` may take {seconds} s"))
             }
@@ -303,8 +303,10 @@ impl WorkerBot {
 impl Bot for WorkerBot {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
-        let request = Request::Choose(self.update(position));
-        match self.ask(&request, self.order.budget.seconds, observer)? {
+        let time = self.order.budget.time_left(observer);
+        let seconds = time.as_ref().map_or(self.order.budget.seconds, |time| time.limit);
+        let request = Request::Choose(self.update(position), time);
+        match self.ask(&request, seconds, observer)? {
             Reply::Chosen(answer) => Ok(answer),
             _ => Err(Error::bot("its process sent no move")),
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noughts_core::{Answer, Budget, Error, Recipe, Script};
+use noughts_core::{Answer, Budget, Error, Recipe, Script, TimeLeft};
 use noughts_sdk::{Move, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub(super) enum Request<Bot> {
         changes: String,
     },
     /// The reply is `Chosen`.
-    Choose(Update),
+    Choose(Update, Option<TimeLeft>),
     /// The game is over, and these seats have won.
     Finish(Update, u64),
     /// Use the rules as a bot might, after these moves.

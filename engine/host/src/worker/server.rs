@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use noughts_core::{Answer, Bot, BotObserver, Error, Result, Throttle, Variant};
+use noughts_core::{Answer, Bot, BotObserver, Error, Result, Throttle, Timed, Variant};
 use noughts_lua::{BotEnv, Helpers, SharedMemory};
 use noughts_sdk::{Position, Report, Rng, Seat, Seats};
 
@@ -117,8 +117,9 @@ fn answer(
             session.learning = learning.then(|| memory.clone());
             session.exchange(&changes, |session| session.begin(bot, seed, seat, memory))?
         }
-        (Request::Choose(update), Some(session)) => {
-            let answer = session.call(update, |bot, position, parent| bot.choose(position, parent));
+        (Request::Choose(update, time), Some(session)) => {
+            let answer = session
+                .call(update, |bot, position, parent| bot.choose(position, &Timed(parent, time)));
             return answer.map(Reply::Chosen);
         }
         (Request::Finish(update, winners), Some(session)) => {
@@ -163,6 +164,7 @@ impl Session {
                 let env = BotEnv {
                     notation: variant.notation.clone(),
                     wraps: variant.recipe.has_wrap_option(),
+                    time_left: Arc::default(),
                     seed,
                     helpers: helpers.then(|| self.helpers.clone()),
                     print: Arc::new(|text: &str| send(&Reply::Print(text.to_owned()))),

@@ -14,6 +14,17 @@ pub(super) fn time_left(call: &Call) -> Answer {
     call.give(left.unwrap_or(Budget::LOADING.as_secs_f64()))
 }
 
+pub(super) fn clock(call: &Call) -> Answer {
+    GameCopy::of(call)?;
+    let Some(time) = call.host.time_left() else { return call.give_lua(mlua::Nil) };
+    let seat = match call.arg(2) {
+        seat if seat.is_nil() => call.host.env.seat,
+        seat => seat.ordinal("a seat", time.clocks.len())?,
+    };
+    call.give(time.clocks[seat])?;
+    call.give(time.increment)
+}
+
 pub(super) fn nodes_left(call: &Call) -> Answer {
     GameCopy::of(call)?;
     match call.host.nodes_left(call.search()) {

@@ -31,6 +31,7 @@ pub(super) const METHODS: &[Native<BotHost>] = &[
     Native("score", score),
     Native("seat", |call| GameCopy::of(call).and_then(|_| call.give(Ordinal(call.host.env.seat)))),
     Native("time_left", budget::time_left),
+    Native("clock", budget::clock),
     Native("turn", |call| call.give(GameCopy::of(call)?.turn().map(Ordinal))),
     Native("undo", undo),
     Native("variable", super::variable::get),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use noughts_core::Budget;
+use noughts_core::{Budget, TimeLeft};
 use noughts_sdk::{CellView, Fault, Lines, Position, Report, Result, Rng, Search};
 
 use super::copy::GameCopy;
@@ -106,6 +106,10 @@ impl BotHost {
         self.rules_fault.take().map_or(result, Err)
     }
 
+    pub fn time_left(&self) -> Option<TimeLeft> {
+        self.env.time_left.lock().ok()?.clone()
+    }
+
     pub fn nodes_left(&self, search: Option<&Search>) -> Option<u64> {
         Some(search?.nodes?.saturating_sub(self.turn.borrow().report.nodes))
     }
@@ -144,7 +148,9 @@ impl Host for BotHost {
         }
         // A supervisor's clock may stop at zero.
         let since = *self.turn.borrow_mut().ran_out_at.get_or_insert(spent);
-        ((spent - since).max(-left) > self.grace).then(|| {
+        // With clocks, it may use more than its share.
+        let spare = self.time_left().map_or(0.0, |time| time.limit - time.share);
+        ((spent - since).max(-left) > self.grace + spare).then(|| {
             "it ran out of time on this line; stop searching when `game:out_of_budget()` is true".to_owned()
         })
     }

@@ -16,11 +16,11 @@ mod variable;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use learner::Learner;
 pub use memory::{Memory, SharedMemory};
-use noughts_core::{Notation, Script};
+use noughts_core::{Notation, Script, TimeLeft};
 use noughts_sdk::{Game, Manifest, Plugin, Result, Seat, Thinker};
 use player::Player;
 pub use repl::{Repl, Reply};
@@ -34,6 +34,8 @@ pub struct BotEnv {
     pub notation: Notation,
     /// Steps go off one edge and on at the opposite one, even if the rules do not say so.
     pub wraps: bool,
+    /// The clocks of the move that it is asked for, if the game has them.
+    pub time_left: Arc<Mutex<Option<TimeLeft>>>,
     /// For `math.random` while the script loads. Each move has a seed of its own.
     pub seed: u64,
     /// `None` under `--no-helpers`.
@@ -57,6 +59,7 @@ impl BotEnv {
         Self {
             notation,
             wraps: false,
+            time_left: Arc::default(),
             seed,
             helpers,
             print: Arc::new(|_| {}),

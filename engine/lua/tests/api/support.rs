@@ -61,6 +61,7 @@ pub fn env(game: &Game) -> BotEnv {
     BotEnv {
         notation,
         wraps: false,
+        time_left: Arc::default(),
         seed: 1,
         helpers,
         print,

@@ -17,7 +17,6 @@ use crate::rule::Rule;
 const COORDS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const COLOURS: [char; 2] = ['B', 'W'];
 const USUAL_SIZE: usize = 15;
-const OUT_OF_TIME: &str = "it ran out of time";
 /// The properties that decide what the game was. Others may be as wrong as they like.
 const NEEDED: [&str; 10] = ["B", "W", "AB", "AW", "AE", "SZ", "RU", "RE", "PB", "PW"];
 
@@ -174,11 +173,12 @@ fn read_result(text: &str, line: u64) -> Read<Option<Conclusion>> {
                 );
             }
         };
-    let forfeit = |detail: &str| Reason::Forfeit { seat: 1 - winner, detail: detail.to_owned() };
     let reason = match how {
         "R" | "RESIGN" => Reason::Resigned { seat: 1 - winner },
-        "T" | "TIME" => forfeit(OUT_OF_TIME),
-        "F" | "FORFEIT" => forfeit("the file gives no reason"),
+        "T" | "TIME" => Reason::Time { seat: 1 - winner },
+        "F" | "FORFEIT" => {
+            Reason::Forfeit { seat: 1 - winner, detail: "the file gives no reason".into() }
+        }
         _ => Reason::Recorded,
     };
     Ok(Some(Conclusion::new(Seats::only(winner), reason)))
@@ -201,7 +201,9 @@ fn exchange_seats(game: &mut Transcript) {
     seats.for_each(|seat| *seat ^= 1);
     if let Some((_, Conclusion { winners, reason, .. })) = &mut game.result {
         *winners = winners.iter().next().map_or(Seats::NOBODY, |seat| Seats::only(seat ^ 1));
-        if let Reason::Resigned { seat } | Reason::Forfeit { seat, .. } = reason {
+        if let Reason::Resigned { seat } | Reason::Time { seat } | Reason::Forfeit { seat, .. } =
+            reason
+        {
             *seat ^= 1;
         }
     }
@@ -229,8 +231,8 @@ pub(super) fn write(game: &Transcript) -> noughts_core::Result<String> {
 fn write_result(result: &Conclusion) -> String {
     let how = match &result.reason {
         Reason::Resigned { .. } => "R",
-        Reason::Forfeit { detail, .. } if detail == OUT_OF_TIME => "T",
-        Reason::Forfeit { .. } => "F",
+        Reason::Time { .. } => "T",
+        Reason::Forfeit { .. } | Reason::Abandoned { .. } => "F",
         _ => "",
     };
     result.winners.iter().next().map_or("0".to_owned(), |seat| format!("{}+{how}", COLOURS[seat]))

@@ -11,6 +11,8 @@ use super::picker::{self, Picked, Picker};
 use super::typing::{Typing, begins_move};
 use crate::tui::{Action, Button, Input, Key, Pager, Step, Terminal};
 
+/// Offered beside accepting an offer.
+pub(super) const DECLINE: Button = Button::Item(usize::MAX - 1);
 /// Offered beside resigning.
 pub(super) const HAND_OVER: Button = Button::Item(usize::MAX);
 
@@ -52,6 +54,7 @@ impl Model {
         match button {
             Button::Action(action) => self.act(action),
             HAND_OVER => self.confirming.take().map(|_| Command::HandOver),
+            DECLINE => Some(Command::Decline),
             Button::Item(index) => self.choose(index),
             Button::Back => {
                 (self.pager, self.confirming, self.traced) = (None, None, None);
@@ -78,6 +81,9 @@ impl Model {
         }
         let typed = !self.typing.text.is_empty();
         match (key.code, key.character()) {
+            (KeyCode::Esc, _) if !typed && self.game.offer_to_answer().is_some() => {
+                self.press(DECLINE)
+            }
             (KeyCode::Esc, _) if typed || !self.picker.is_idle() || action.is_none() => {
                 self.press(Button::Back)
             }
@@ -107,6 +113,8 @@ impl Model {
                 self.typing.push(letter);
             }
             _ if !self.typing.text.is_empty() || action.is_none() => {}
+            // These keys are also columns, and only a hosted game shows them.
+            _ if matches!(action, Some(Action::Draw | Action::Claim)) && !self.table.is_hosted => {}
             _ if is_step => {
                 self.typing.stepped = Some((c, self.board.cursor));
                 return action;
@@ -123,7 +131,8 @@ impl Model {
     /// The action whose key is all that has been typed. It waited, since it could begin a move.
     pub(super) fn typed_action(&self) -> Option<Action> {
         let action = self.config.keys.action(Key::typing(self.typing.text.parse().ok()?))?;
-        action.step().is_none().then_some(action)
+        let is_offered = self.table.is_hosted || !matches!(action, Action::Draw | Action::Claim);
+        (action.step().is_none() && is_offered).then_some(action)
     }
 
     fn submit(&mut self) -> Option<Command> {
@@ -164,6 +173,14 @@ impl Model {
         match action {
             _ if let Some(step) = action.step() => self.step(step),
             Action::Quit => return Some(Command::Quit),
+            Action::Draw => return Some(Command::Draw),
+            Action::Claim => return Some(Command::Claim),
+            Action::NewGame if self.table.is_hosted => {
+                return Some(Command::Restart { first: None });
+            }
+            Action::Hint | Action::Analysis | Action::Threats if self.table.is_hosted => {
+                self.refuse("A hosted game has no hints, analysis or threats.");
+            }
             Action::Undo => return Some(Command::Undo),
             Action::Play if is_paused => return Some(Command::Retry),
             Action::Resign if is_paused => return Some(Command::Forfeit),

@@ -35,6 +35,7 @@ impl Model {
             }
             // A new game rotates the seats by one.
             _ if !self.table.seats_fixed
+                && !self.table.is_hosted
                 && self.table.players.get(1).is_some_and(|next| !next.is_human) =>
             {
                 let key = self.config.keys.name(Action::NewGame);
@@ -68,6 +69,10 @@ impl Model {
             rows.push((jumps.map(|action| keys.name(action)).join(" "), "move it a whole board"));
         }
         rows.extend(EXPLAINED.map(|(action, meaning)| (names(&[action]), meaning)));
+        if self.table.is_hosted {
+            rows.push((names(&[Action::Draw]), "offer a draw; the same key accepts an offer"));
+            rows.push((names(&[Action::Claim]), "claim the win from a player who has left"));
+        }
         rows.push(("Esc".to_owned(), "cancel a move that is not complete"));
         let rows = rows.iter().map(|(keys, meaning)| format!("{keys:<15}  {meaning}\n")).join("");
         let (summary, how, cell) =

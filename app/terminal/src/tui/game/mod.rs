@@ -12,10 +12,12 @@ mod typing;
 mod view;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use noughts_core::text::printable_lines;
 use noughts_core::{Bus, Command, Event, Listener, Notice, Publisher};
+use noughts_sdk::Lines;
 
 use self::messages::MessageLog;
 use self::model::Model;
@@ -25,22 +27,28 @@ use super::{Action, Canvas, Config, Input, Terminal, input, terminal};
 const NOW: Duration = Duration::ZERO;
 /// What no person caused is drawn at most this often, so that drawing does not slow fast bots.
 const SOON: Duration = Duration::from_millis(30);
+/// Keys wait no longer than this for a host to answer.
+const PATIENCE: Duration = Duration::from_millis(500);
 const NEVER: Duration = Duration::MAX;
 
 /// With `endless`, something else starts each next game. The screen is entered for the first game,
-/// and left when the bus is dropped.
-pub fn plug(bus: &mut Bus, config: Config, endless: bool) -> io::Result<()> {
+/// and left when the bus is dropped. `notes` begin its log of messages.
+pub fn plug(bus: &mut Bus, config: Config, endless: bool, notes: &[String]) -> io::Result<()> {
     let terminal = Terminal::open(&config)?;
     input::wake(bus.publisher());
+    let mut messages = MessageLog::default();
+    notes.iter().for_each(|note| messages.record(note));
     bus.plug(Screen {
         terminal,
         config: config.into(),
         endless,
         model: None,
-        messages: MessageLog::default(),
+        messages,
+        lines: Arc::default(),
         delay: NEVER,
         drawn: Instant::now(),
         awaiting_match: true,
+        sent: Instant::now(),
         waiting: None,
     });
     Ok(())
@@ -53,18 +61,22 @@ struct Screen {
     model: Option<Model>,
     /// Until there is a model, which takes it.
     messages: MessageLog,
+    /// A host sends them, perhaps before there is a model.
+    lines: Arc<Lines>,
     drawn: Instant,
     /// From the last draw to the next.
     delay: Duration,
     /// A command is on its way. Keys typed ahead wait until the match has answered it.
     awaiting_match: bool,
+    /// When the last command or event was.
+    sent: Instant,
     /// Why the next event is late.
     waiting: Option<String>,
 }
 
 impl Screen {
     fn send(&mut self, command: Command, bus: &Publisher) {
-        self.awaiting_match = true;
+        (self.awaiting_match, self.sent) = (true, Instant::now());
         bus.command(command);
     }
 
@@ -106,8 +118,10 @@ impl Screen {
 
 impl Listener for Screen {
     fn event(&mut self, event: &Event, bus: &Publisher) {
-        self.waiting = None;
-        if let (None, Event::Started(table)) = (&self.model, event) {
+        (self.waiting, self.sent) = (None, Instant::now());
+        if let Event::Started(table) = event
+            && !self.model.as_ref().is_some_and(|model| model.fits(table))
+        {
             self.model = Some(Model::new(table, self, bus));
             bus.notice(Notice::LinesWanted);
         }
@@ -122,6 +136,9 @@ impl Listener for Screen {
         if let Notice::Waiting(text) = notice {
             (self.waiting, self.awaiting_match) = (Some(text.clone()), false);
         }
+        if let Notice::Lines(lines) = notice {
+            self.lines = Arc::clone(lines);
+        }
         match &mut self.model {
             Some(model) => model.note(notice),
             None => self.messages.note(notice),
@@ -132,6 +149,11 @@ impl Listener for Screen {
     }
 
     fn tick(&mut self, now: Instant, bus: &Publisher) {
+        if self.model.as_ref().is_none_or(|model| model.table.is_hosted)
+            && now - self.sent > PATIENCE
+        {
+            self.awaiting_match &= self.model.is_none() && !input::is_quitting();
+        }
         let Some(model) = &mut self.model else { return self.settle(bus) };
         let (command, animated) = (model.count_down(now), model.clock_has_moved(now));
         if let Some(command) = command {
@@ -147,7 +169,10 @@ impl Listener for Screen {
     fn settle(&mut self, bus: &Publisher) {
         self.take_input(bus);
         self.model.iter_mut().for_each(Model::send_queries);
-        if self.drawn.elapsed() >= self.delay && !self.awaiting_match {
+        if self.drawn.elapsed() >= self.delay
+            && !self.awaiting_match
+            && (self.model.is_some() || self.waiting.is_some())
+        {
             self.draw(bus);
         }
     }

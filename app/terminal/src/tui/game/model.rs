@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use noughts_core::text::counted;
 use noughts_core::{
-    Command, Event, Frame, Legal, Notice, Player, Publisher, Sender, Table, Threat, Tracker,
+    Command, Event, Frame, Legal, Notice, Player, Presence, Publisher, Sender, Table, Threat,
+    Tracker,
 };
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 
@@ -42,6 +43,9 @@ pub(super) struct Model {
     pub ending: Option<(Arc<Frame>, String)>,
     /// The seat of a bot that has failed.
     pub paused: Option<Seat>,
+    pub is_offline: bool,
+    /// A host repeats the result to a client that connects again.
+    has_counted_result: bool,
     pub opening: Opening,
     pub score: Score,
     pub turn_began: Instant,
@@ -79,6 +83,8 @@ impl Model {
             game: Tracker::default(),
             ending: None,
             paused: None,
+            is_offline: false,
+            has_counted_result: false,
             opening: Opening::Begun,
             score: Score { wins: vec![0; table.players.len()], draws: 0 },
             turn_began: Instant::now(),
@@ -86,7 +92,7 @@ impl Model {
             hint: Query::NotAsked,
             analysis: Query::NotAsked,
             threats: Query::NotAsked,
-            lines: Arc::default(),
+            lines: Arc::clone(&screen.lines),
             board: Board::new(&table.variant),
             marks: Marks::new(table, &screen.terminal.theme),
             picker: Picker::default(),
@@ -101,9 +107,25 @@ impl Model {
         }
     }
 
+    /// Whether it can show a game at this table. A host could start any.
+    pub(super) fn fits(&self, table: &Table) -> bool {
+        self.table.variant.notation.shape() == table.variant.notation.shape()
+            && self.table.players.len() == table.players.len()
+    }
+
     pub(super) fn follow(&mut self, event: &Event) {
+        if let Some(news) = wording::news(&self.table, event) {
+            self.messages.record(&news);
+            self.say(&news);
+        }
         self.game.follow(event);
         match event {
+            Event::Offline => self.is_offline = true,
+            Event::Joined { .. } => (self.is_offline, self.reply) = (false, None),
+            Event::Seated { .. } => {
+                self.table = self.game.table.clone().unwrap_or_else(|| Arc::clone(&self.table))
+            }
+            Event::Offered(_) => self.reply = None,
             Event::Started(table) => {
                 (self.table, self.marks) = (Arc::clone(table), Marks::new(table, &self.theme));
                 (self.ending, self.reply, self.opening) = (None, None, self.first_opening());
@@ -111,10 +133,13 @@ impl Model {
                     self.messages.forget_seen();
                 }
             }
-            Event::Turn(_) => self.begin_turn(),
-            Event::Moved { answer, .. } => {
+            Event::Turn(_) => {
+                self.has_counted_result = false;
+                self.begin_turn();
+            }
+            Event::Moved { played, .. } => {
                 self.opening = Opening::Begun;
-                if answer.is_none() {
+                if self.table.players[played.seat].is_local_human() {
                     self.messages.forget_seen();
                 } else if self.table.has_human() {
                     self.reply = None;
@@ -132,9 +157,11 @@ impl Model {
             }
             Event::Ended { conclusion, frame } => {
                 self.end_turn();
-                self.score.draws += u32::from(conclusion.winners.is_empty());
-                for seat in conclusion.winners.iter() {
-                    self.score.wins[self.table.players[seat].id] += 1;
+                if !std::mem::replace(&mut self.has_counted_result, self.table.is_hosted) {
+                    self.score.draws += u32::from(conclusion.winners.is_empty());
+                    for seat in conclusion.winners.iter() {
+                        self.score.wins[self.table.players[seat].id] += 1;
+                    }
                 }
                 let result = wording::ending(&self.table, conclusion, frame);
                 self.messages.record(&result);
@@ -174,9 +201,13 @@ impl Model {
 
     fn first_opening(&self) -> Opening {
         let (table, wait) = (&self.table, self.config.screen.countdown);
-        if !table.opening.is_empty() || !table.players[0].is_human {
+        if !table.opening.is_empty() || !table.players[0].is_local_human() {
             Opening::Begun
-        } else if table.seats_fixed || wait.is_zero() || self.computer().is_none() {
+        } else if table.seats_fixed
+            || table.is_hosted
+            || wait.is_zero()
+            || self.computer().is_none()
+        {
             Opening::Waiting
         } else {
             Opening::Counting(Instant::now() + wait)
@@ -227,7 +258,7 @@ impl Model {
     pub(super) fn clock_has_moved(&mut self, now: Instant) -> bool {
         let time = match self.opening {
             Opening::Counting(end) => Some(Duration::from_secs((end - now).as_secs())),
-            _ if self.is_thinking() => {
+            _ if self.is_thinking() || self.table.clock.is_some() && self.game.turn.is_some() => {
                 Some(Duration::from_millis((now - self.turn_began).as_millis() as u64 / 100 * 100))
             }
             _ => None,
@@ -237,6 +268,11 @@ impl Model {
 
     pub(super) fn is_thinking(&self) -> bool {
         self.game.turn.is_some() && self.game.human_turn().is_none() && self.paused.is_none()
+    }
+
+    pub(super) fn can_claim(&self) -> bool {
+        let is_gone = |player: &Player| player.presence == Presence::Gone;
+        self.ending.is_none() && self.table.has_human() && self.table.players.iter().any(is_gone)
     }
 
     pub(super) fn computer(&self) -> Option<&Player> {

@@ -1,13 +1,14 @@
 //! The two rows at the bottom of the game screen: what is asked, and the keys.
 
-use noughts_core::Turn;
+use noughts_core::{OfferKind, Turn};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::controls::HAND_OVER;
+use super::controls::{DECLINE, HAND_OVER};
 use super::model::Model;
 use super::picker;
 use crate::tui::{Action, Button, Canvas, Shortcut, draw_shortcuts};
+use crate::wording;
 
 impl Model {
     pub(super) fn draw_prompt(&self, canvas: &mut Canvas, mut row: Rect) {
@@ -50,9 +51,38 @@ impl Model {
             }
         } else if self.pager.is_some() {
             button(canvas, &mut row, "Back to the game", Button::Back);
+        } else if let Some(offer) = self.game.offer.as_ref().filter(|_| {
+            self.typing.text.is_empty()
+                && (self.ending.is_some() || self.game.offer_to_answer().is_some())
+        }) {
+            let action = match offer.kind {
+                OfferKind::Undo => Action::Undo,
+                OfferKind::Draw => Action::Draw,
+                _ => Action::NewGame,
+            };
+            if self.game.offer_to_answer().is_some() {
+                button(
+                    canvas,
+                    &mut row,
+                    &format!("{}: accept", keys.name(action)),
+                    Button::Action(action),
+                );
+                button(canvas, &mut row, "Esc: decline", DECLINE);
+            }
+            // Until the end, the row above has it.
+            if self.ending.is_some() {
+                canvas.write(&mut row, &wording::offer(&self.table, offer), theme.accent);
+            }
+        } else if self.can_claim() && self.typing.text.is_empty() {
+            button(
+                canvas,
+                &mut row,
+                &format!("{}: claim the win", keys.name(Action::Claim)),
+                Button::Action(Action::Claim),
+            );
         } else if let Some(turn) = &self.game.turn {
             self.draw_turn(canvas, row, turn);
-        } else if !self.endless {
+        } else if !self.endless && (self.table.has_human() || !self.table.is_hosted) {
             button(canvas, &mut row, "Play again", Button::Action(Action::NewGame));
             canvas.write(&mut row, &format!("or press {}", keys.name(Action::Play)), theme.faint);
         }
@@ -94,7 +124,7 @@ impl Model {
                 canvas.write(&mut row, " ", plain);
             }
             let format = variant.notation.move_format(&turn.frame.legal);
-            if words.is_empty() && canvas.width(&format) <= row.width {
+            if canvas.width(&format) <= row.width {
                 canvas.write(&mut row, &format, theme.faint);
             }
         }
@@ -129,14 +159,21 @@ impl Model {
             let scroll = format!("{} {}", keys.name(Up), keys.name(Down));
             let back = |key, label| Shortcut::new(key, label, Button::Back);
             vec![back(&scroll, "scroll"), back("Esc", "back"), Shortcut::of(keys, Quit)]
+        } else if self.table.is_hosted && !self.table.has_human() {
+            shortcuts(&[Messages, Help, Quit])
         } else if self.ending.is_some() {
             shortcuts(&[Messages, NewGame, Help, Quit])
         } else if !self.table.has_human() {
             shortcuts(&[Messages, Analysis, Threats, NewGame, Help, Quit])
         } else {
-            let mut all = vec![Analysis];
+            let mut all = vec![if self.table.is_hosted { Messages } else { Analysis }];
             all.extend(self.lines_cross_boards().then_some(Lines));
-            all.extend([Threats, Undo, Hint, Resign, NewGame, Help, Quit]);
+            all.extend(if self.table.is_hosted {
+                &[Undo, Draw][..]
+            } else {
+                &[Threats, Undo, Hint]
+            });
+            all.extend([Resign, NewGame, Help, Quit]);
             shortcuts(&all)
         };
         draw_shortcuts(canvas, row, &shortcuts);

@@ -106,7 +106,16 @@ impl Model {
         let pager = if news.is_empty() && is_opening { Action::Help } else { Action::Messages };
         let more = format!("({} shows more)", self.config.keys.name(pager));
         let turn = self.game.turn.as_ref().map(|turn| turn.seat);
-        panel::draw_players(canvas, area, &self.table, &self.marks, turn, Some(&self.score));
+        let clocks = self.game.clocks().map(|clocks| clocks.left).unwrap_or_default();
+        panel::draw_players(
+            canvas,
+            area,
+            &self.table,
+            &self.marks,
+            turn,
+            Some(&self.score),
+            &clocks,
+        );
         panel::draw_notes(canvas, area, &notes, &more);
         panel::draw_output(canvas, area, &self.messages.output);
         panel::draw_moves(canvas, area, &self.marks, &self.game.moves, self.game.moves.len());
@@ -122,6 +131,7 @@ impl Model {
             Some(format!("Line {} of {}: {}", index + 1, lines.len(), names.join("  ")))
         });
         Some(match (&self.reply, &self.ending, &self.hint) {
+            _ if self.is_offline => (wording::OFFLINE.to_owned(), theme.warning),
             (Some((text, true)), ..) => (text.clone(), theme.warning),
             (Some((text, false)), ..) => (text.clone(), plain),
             (_, Some((_, result)), _) => (result.clone(), self.result_style(frame)),
@@ -129,6 +139,9 @@ impl Model {
                 format!("Press Enter for \"{}\", or continue typing a move.", action.label()),
                 plain,
             ),
+            _ if let Some(offer) = &self.game.offer => {
+                (wording::offer(&self.table, offer), theme.accent)
+            }
             _ if let Some(line) = traced => (line, plain),
             (.., Query::Asked) => ("Looking for a hint...".to_owned(), plain),
             (.., Query::Found(mv)) => {
@@ -138,6 +151,7 @@ impl Model {
             _ if let Some(words) = self.analysis_in_words() => (words, plain),
             _ if self.shows_threats => (self.threats_in_words(), plain),
             _ if self.computer().is_some()
+                && !self.table.is_hosted
                 && let Some(line) = self.instructions() =>
             {
                 (line, theme.accent)

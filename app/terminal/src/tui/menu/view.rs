@@ -101,6 +101,7 @@ impl Menu<'_> {
                 Item::Variant(variant) => format!("{:names$}  {}", variant.name, variant.title),
                 Item::NewProfile => "Make a new profile".to_owned(),
                 Item::Resume(game) => format!("Continue the unfinished game: {game}"),
+                Item::Join => "Join a friend's game, by its link".to_owned(),
                 Item::Start => "Start the game".to_owned(),
             };
             let (mut row, is_selected) = (take_top(&mut area, 1), index == self.selected);

@@ -1,14 +1,22 @@
 //! The match: game after game between the same players. It checks who may send each command,
 //! passes it to the referee, and reports what happened as events.
 
+mod offers;
+mod presence;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use noughts_sdk::{Move, Seat};
+pub use offers::{Offer, OfferKind};
 
 use crate::{
-    Answer, Command, Driver, Error, ErrorKind, Event, Frame, Played, Player, PlayerId, Referee,
-    Result, Sender, Table, Turn, TurnId, Variant, seeds,
+    Answer, Clocks, Command, Driver, Error, ErrorKind, Event, Frame, Played, Player, PlayerId,
+    Referee, Result, Sender, Table, TimeControl, Turn, TurnId, Variant, seeds,
 };
+
+const NOTHING_TO_UNDO: &str = "there is no move of yours to take back";
 
 /// How a match is played, beyond its variant and its players.
 #[derive(Default)]
@@ -27,6 +35,16 @@ pub struct MatchSetup {
     pub pauses_for: Vec<PlayerId>,
     /// The name of the bot that takes a seat which is handed over.
     pub substitute: Option<String>,
+    /// If the games have clocks.
+    pub clock: Option<TimeControl>,
+    /// Those of the game that is resumed.
+    pub resumed_clocks: Option<Clocks>,
+    /// Gives the time, in place of the system's steady clock.
+    pub time_source: Option<fn() -> Duration>,
+    /// As [`Table::is_hosted`].
+    pub is_hosted: bool,
+    /// How long a player must be away before the others may claim the game.
+    pub claim_after: Duration,
 }
 
 /// The only thing on the bus that changes the game.
@@ -46,16 +64,24 @@ pub struct Match {
     /// Open from the start of a turn until its end, so that the log has its time.
     turn_span: Option<tracing::Span>,
     events: Vec<Event>,
+    offer: Option<Offer>,
+    created: Instant,
+    /// Since when the mover has not been charged. It starts once everyone has heard of the turn.
+    running_since: Option<Duration>,
+    absent_since: BTreeMap<PlayerId, Duration>,
 }
 
 impl Driver for Match {
     fn init(&mut self) -> Vec<Event> {
-        let started = self.start_game();
+        if self.setup.is_hosted {
+            self.tell_presence();
+        }
+        let started = if self.is_anyone_expected() { Ok(()) } else { self.start_game() };
         self.report(started)
     }
 
     fn tick(&mut self, sender: Sender, command: Command) -> Vec<Event> {
-        let done = match command {
+        let done = self.run_clock().and_then(|()| match command {
             _ if self.stopped => Ok(()),
             Command::Abort(error) if sender == Sender::Host => Err(error),
             Command::Answer { turn, .. } if turn != self.turn || self.mover().is_none() => Ok(()),
@@ -67,7 +93,18 @@ impl Driver for Match {
                 self.events.push(Event::Rejected { sender, reason: error.message });
                 Ok(())
             }),
-        };
+        });
+        self.report(done)
+    }
+
+    fn poll(&mut self) -> Vec<Event> {
+        if !self.absent_since.is_empty() {
+            self.note_long_absences();
+        }
+        if self.setup.clock.is_some() && self.running_since.is_none() && self.games_started > 0 {
+            self.running_since = Some(self.now());
+        }
+        let done = self.run_clock();
         self.report(done)
     }
 }
@@ -96,7 +133,26 @@ impl Match {
             turn: 0,
             turn_span: None,
             events: Vec::new(),
+            offer: None,
+            created: Instant::now(),
+            running_since: None,
+            absent_since: BTreeMap::new(),
         })
+    }
+
+    fn now(&self) -> Duration {
+        self.setup.time_source.map_or_else(|| self.created.elapsed(), |now| now())
+    }
+
+    /// Charges a human who is to move. A bot is charged when it answers, for its own time alone.
+    fn run_clock(&mut self) -> Result<()> {
+        let is_human = self.mover().is_some_and(|seat| self.table.players[seat].is_human);
+        let Some(since) = self.running_since.filter(|_| is_human && !self.stopped) else {
+            return Ok(());
+        };
+        let now = *self.running_since.insert(self.now());
+        self.referee.charge((now - since).as_secs_f64());
+        if self.referee.turn().is_none() { self.announce() } else { Ok(()) }
     }
 
     fn report(&mut self, done: Result<()>) -> Vec<Event> {
@@ -117,13 +173,29 @@ impl Match {
                 self.stop(None);
                 Ok(())
             }
-            (Restart { first }, Sender::Host) => self.restart(first),
-            (Move(_) | Resign | HandOver | Undo | Retry | Forfeit, _)
-                if self.referee.turn().is_none() =>
-            {
-                refuse("the game is over")
+            (Arrive { player, name }, Sender::Host) => self.arrive(player, &name),
+            (Leave(player), Sender::Host) => {
+                self.leave(player);
+                Ok(())
             }
-            (Move(name), _) => {
+            _ if self.games_started == 0 => refuse("the game has not begun: a seat is still free"),
+            (Restart { .. }, _) if self.setup.is_hosted => self.propose(sender, OfferKind::Restart),
+            (Restart { first }, Sender::Host) => self.restart(first),
+            (Decline, _) => self.decline(sender),
+            (
+                Move(_) | MoveAt { .. } | Resign | HandOver | Undo | Retry | Forfeit | Draw | Claim,
+                _,
+            ) if self.referee.turn().is_none() => refuse("the game is over"),
+            (MoveAt { turn, .. }, _)
+                if turn != self.turn
+                    && self.mover().is_some_and(|seat| self.speaks_for(sender, seat)) =>
+            {
+                refuse("that move was for an earlier turn")
+            }
+            (Draw, _) => self.propose(sender, OfferKind::Draw),
+            (Claim, _) => self.claim(sender),
+            (Undo, _) if self.setup.is_hosted => self.propose(sender, OfferKind::Undo),
+            (Move(name) | MoveAt { name, .. }, _) => {
                 let seat = self.mover().filter(|&seat| self.speaks_for(sender, seat));
                 let Some(seat) = seat else { return refuse("it is not your turn") };
                 let mv = self.referee.accept_named(&name)?;
@@ -134,7 +206,7 @@ impl Match {
                 self.announce()
             }
             (HandOver, _) => self.hand_over(self.seat_of(sender)?),
-            (Undo, Sender::Host) => self.undo(),
+            (Undo, Sender::Host) => self.undo(|_, player| player.is_human),
             (choice @ (Retry | Forfeit), Sender::Host) => {
                 let Some(error) = self.paused.take() else {
                     return refuse("the game is not paused");
@@ -161,7 +233,8 @@ impl Match {
     /// Whether a human sits there, whom the sender is or acts for.
     fn speaks_for(&self, sender: Sender, seat: Seat) -> bool {
         let player = &self.table.players[seat];
-        player.is_human && [Sender::Host, Sender::Player(player.id)].contains(&sender)
+        player.is_human && sender == Sender::Player(player.id)
+            || player.is_local_human() && sender == Sender::Host
     }
 
     /// For the host while a bot is to move, it is the human who moved last.
@@ -184,6 +257,13 @@ impl Match {
         let moves = self.setup.resumed.take().unwrap_or_else(|| self.setup.opening.clone());
         self.played = self.variant.played(&moves)?;
         self.referee = Referee::new(&self.variant, &moves)?;
+        let clocks = self.setup.resumed_clocks.take().filter(|clocks| {
+            (clocks.left.len(), clocks.after_moves.len()) == (self.players.len(), moves.len())
+        });
+        let times = clocks.iter().flat_map(|clocks| &clocks.after_moves);
+        self.played.iter_mut().zip(times).for_each(|(played, &time)| played.clock = time);
+        self.referee.set_clocks(clocks.or_else(|| self.clocks_after_last_move()));
+        self.offer = None;
         if self.referee.turn().is_none() {
             // There would be nothing to play in the next game either.
             self.setup.opening.clear();
@@ -193,6 +273,8 @@ impl Match {
             seed: seeds::for_game(self.setup.seed, self.games_started),
             seats_fixed: self.setup.seats_fixed,
             substitute: self.setup.substitute.clone(),
+            clock: self.setup.clock,
+            is_hosted: self.setup.is_hosted,
             ..Table::anonymous(&self.variant, self.played.clone())
         };
         self.setup.handed_over.drain(..).for_each(|seat| table.hand_over(seat));
@@ -202,27 +284,41 @@ impl Match {
         self.announce()
     }
 
+    fn clocks_after_last_move(&self) -> Option<Clocks> {
+        let moves = self.played.iter().map(|played| (played.seat, played.clock));
+        Some(Clocks::after(self.setup.clock?, self.players.len(), moves))
+    }
+
     /// Starts the next turn, or ends the game.
     fn announce(&mut self) -> Result<()> {
-        (self.paused, self.turn_span) = (None, None);
+        (self.paused, self.turn_span, self.running_since) = (None, None, None);
+        let clocks = self.referee.clocks().map(Clocks::readings).unwrap_or_default();
         let position = self.referee.position();
         self.events.push(match self.referee.conclusion() {
             Some(conclusion) => {
-                let frame = Arc::new(Frame::concluded(position, conclusion.clone())?);
+                self.offer = None;
+                let frame =
+                    Arc::new(Frame { clocks, ..Frame::concluded(position, conclusion.clone())? });
                 Event::Ended { conclusion, frame }
             }
             None => {
                 let (seat, number) = (position.turn().unwrap_or_default(), self.played.len() + 1);
                 self.turn += 1;
                 self.turn_span = Some(tracing::info_span!("turn", number, seat = seat + 1));
-                Event::Turn(Arc::new(Turn { id: self.turn, seat, frame: Frame::of(position)? }))
+                Event::Turn(Arc::new(Turn {
+                    id: self.turn,
+                    seat,
+                    frame: Frame { clocks, ..Frame::of(position)? },
+                }))
             }
         });
         Ok(())
     }
 
     fn moved(&mut self, seat: Seat, mv: Move, answer: Option<Answer>) -> Result<()> {
-        let played = Played::new(seat, mv, self.referee.position(), &self.variant.notation)?;
+        let mut played = Played::new(seat, mv, self.referee.position(), &self.variant.notation)?;
+        played.clock = self.referee.clocks().and_then(|clocks| *clocks.after_moves.last()?);
+        self.decline_by_moving(seat);
         self.played.push(played.clone());
         self.events.push(Event::Moved { played, answer });
         self.announce()
@@ -231,8 +327,13 @@ impl Match {
     fn take_reply(&mut self, reply: Result<Answer>) -> Result<()> {
         let seat = self.referee.turn().unwrap_or_default();
         let player = &self.table.players[seat];
+        let taken = self.running_since.map_or(0.0, |since| (self.now() - since).as_secs_f64());
         match reply.and_then(|answer| self.referee.accept(&answer).map(|()| answer)) {
+            Ok(_) if self.referee.position().history().len() == self.played.len() => {
+                self.announce()
+            }
             Ok(answer) => self.moved(seat, answer.mv, Some(answer)),
+            Err(error) if self.referee.has_timed_out(&error, taken) => self.announce(),
             Err(error)
                 if error.kind == ErrorKind::Bot && self.setup.pauses_for.contains(&player.id) =>
             {
@@ -247,13 +348,16 @@ impl Match {
         }
     }
 
-    fn undo(&mut self) -> Result<()> {
-        let is_human = |played: &Played| self.table.players[played.seat].is_human;
-        let Some(kept) = self.played.iter().rposition(is_human) else {
-            return refuse("there is no move of yours to take back");
+    /// Goes back to before the last move of a player who `asked`.
+    fn undo(&mut self, asked: impl Fn(Seat, &Player) -> bool) -> Result<()> {
+        let is_theirs = |played: &Played| asked(played.seat, &self.table.players[played.seat]);
+        let Some(kept) = self.played.iter().rposition(is_theirs) else {
+            return refuse(NOTHING_TO_UNDO);
         };
         self.referee = Referee::new(&self.variant, &self.referee.position().history()[..kept])?;
         self.events.push(Event::Undone { count: self.played.drain(kept..).count() });
+        self.referee.set_clocks(self.clocks_after_last_move());
+        self.offer = None;
         self.announce()
     }
 
