@@ -50,7 +50,6 @@ impl Client {
             connection: 0,
             is_over: false,
         };
-        let _ = rustls::crypto::ring::default_provider().install_default();
         crate::spawn(link.run())?;
         Ok(Self { events, commands, connection: None, turn: None })
     }

@@ -33,6 +33,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = &files![
     "board.css",
     "board.js",
+    "buttons.js",
     "cells.js",
     "connection.js",
     "dom.js",
@@ -40,9 +41,11 @@ const FILES: &[(&str, &str)] = &files![
     "icon.svg",
     "lines.js",
     "main.js",
+    "marks.js",
     "page.css",
     "panel.js",
     "picker.js",
+    "stage.js",
     "wording.js",
 ];
 const HEADERS: [(header::HeaderName, &str); 4] = [

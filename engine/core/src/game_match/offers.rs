@@ -45,7 +45,8 @@ impl Match {
                 }
                 let seat = self.seat_of(sender)?;
                 let waiting = seats.filter(|&other| other != seat).collect();
-                return Ok(self.open(Offer { kind, seat, waiting }));
+                self.open(Offer { kind, seat, waiting });
+                return Ok(());
             }
             None => {
                 let mut movers = self.played.iter().rev().map(|played| played.seat);
@@ -59,7 +60,8 @@ impl Match {
         };
         offer.waiting.retain(|seat| !own.contains(seat));
         if !offer.waiting.is_empty() {
-            return Ok(self.open(offer));
+            self.open(offer);
+            return Ok(());
         }
         match kind {
             OfferKind::Undo => self.undo(|seat, _| seat == offer.seat),
