@@ -6,7 +6,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use noughts_core::{Command, Driver, Match, MatchSetup, NoObserver, Player, Sender, Variant};
+use noughts_core::{
+    Command, Driver, Event, Match, MatchSetup, NoObserver, Player, Sender, Tracker, Variant, json,
+};
 use noughts_formats::games::{Format, Importer};
 use noughts_formats::gomocup::{self, brain};
 use noughts_formats::{book, move_list, picture};
@@ -32,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "commands" => {
             world.play(text.lines().filter_map(|line| noughts_ui::json::parse(line).ok()))
         }
+        "events" => read_events(&text),
         "players" => world.player(&text),
         "gomocup" => world.gomocup(&text),
         "records" => drop(world.records(&bytes)),
@@ -46,6 +49,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         other => panic!("no such kind: {other}"),
     });
 });
+
+/// As a guest does with a host's lines.
+fn read_events(text: &str) {
+    let (mut reader, mut game) = (json::EventReader::default(), Tracker::default());
+    for line in text.lines().filter_map(|line| serde_json::from_str(line).ok()) {
+        let Ok(Some(event)) = reader.read(line) else { continue };
+        game.follow(&event);
+        let Some(table) = &game.table else { continue };
+        json::network_event(&table.variant.notation, &event);
+        if let Event::Ended { conclusion, frame } = &event {
+            noughts_ui::wording::ending(table, conclusion, frame);
+        }
+    }
+}
 
 impl World {
     fn new() -> Self {

@@ -56,6 +56,7 @@ export async function host(t, args, home) {
 export async function open(t, link, device) {
   const context = await browser.newContext({ reducedMotion: "reduce", ...device });
   const [page, faults] = [await context.newPage(), []];
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.text().includes("Content Security") && faults.push(message.text()));
   page.on("request", (request) => new URL(request.url()).origin === new URL(link).origin || faults.push(request.url()));

@@ -171,3 +171,18 @@ fn loading_has_its_own_time_and_a_move_gets_none_of_it() {
         .complains(&["no move within its 0.1 s", "flush"]);
     think("", "yes chatter", "time=0.05,loading=60").exits(1).complains(&["ran out of time"]);
 }
+
+#[test]
+fn with_a_clock_it_is_told_what_is_left_and_loses_on_time() {
+    let sandbox = mock("", ":");
+    let bot = mock_player("exec", "sh bot.sh");
+    let run = sandbox.run(&format!("play 3x3 -p {bot} -p random --clock 0.02+1 --json")).succeeds();
+    let ended = &run.events("ended")[0];
+    assert_eq!(
+        json!([ended["reason"], ended["seat"], ended["clocks"]]),
+        json!(["time", 1, [0.0, 1.2]])
+    );
+    let received = received(&sandbox);
+    assert_eq!(received[0]["clock"], json!({"seconds": 1.2, "increment": 1.0}));
+    assert_eq!(json!([received[1]["clocks"], received[1]["time"]]), json!([[1.2, 1.2], 0.6]));
+}

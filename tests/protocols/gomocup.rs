@@ -187,3 +187,20 @@ fn our_own_brain_plays_an_arena_as_an_outside_engine() {
     let player = &standings["players"][0];
     assert_eq!((&player["name"], &player["wins"]), (&"mock".into(), &4.into()));
 }
+
+#[test]
+fn an_engine_is_told_its_clock_and_never_less_than_nothing() {
+    for (clock, told) in
+        [("1+0", "INFO time_left 60000\r\n"), ("0.00001+0", "INFO time_left 1\r\n")]
+    {
+        let sandbox = mock("echo OK", "echo 2,0");
+        let engine = mock_player("gomocup", "sh engine.sh");
+        sandbox
+            .run(&format!("play gomoku -p {engine} -p random --clock {clock} --json"))
+            .succeeds();
+        // With so little time it may be stopped before it has noted that.
+        let received = std::fs::read_to_string(sandbox.path().join("received")).unwrap_or_default();
+        assert!(received.contains(told) || clock != "1+0" && !received.contains("time_left"));
+        assert!(!received.contains(" -"), "{received}");
+    }
+}

@@ -36,7 +36,7 @@ impl Driver for Recording {
 fn a_game_of_lua_rules_is_drawn_from_stored_events_alone() {
     if std::env::var_os("IN_TERMINAL").is_some() {
         let mut bus = Bus::default();
-        noughts_ui::tui::plug(&mut bus, crate::panic::config(), false).unwrap();
+        noughts_ui::tui::plug(&mut bus, crate::panic::config(), false, &[]).unwrap();
         bus.run(Recording(stored().into_iter()), None).unwrap();
         return;
     }

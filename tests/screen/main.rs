@@ -8,6 +8,7 @@ mod flow;
 mod input;
 mod menu;
 mod moves;
+mod network;
 mod options;
 mod panic;
 mod pty;

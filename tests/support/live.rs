@@ -55,6 +55,13 @@ impl Live {
         seen
     }
 
+    /// The next event of this kind that `--ui json` prints.
+    #[track_caller]
+    pub fn event(&self, kind: &str) -> serde_json::Value {
+        let seen = self.expect(&format!(r#"{{"event":"{kind}""#));
+        serde_json::from_str(seen.lines().last().unwrap()).unwrap()
+    }
+
     /// Closes its input. Gives its exit status, and the rest of what it printed.
     pub fn finish(mut self) -> (Option<i32>, String) {
         let status = self.child.wait().unwrap();

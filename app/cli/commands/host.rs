@@ -7,6 +7,7 @@ Examples:
   noughts host connect4                     prints a link for a friend
   noughts host gomoku --clock 5+3           five minutes each, and three seconds a move
   noughts host 4d -p human -p remote -p remote -p hard
+  noughts host -p human:name=Ada            in place of your login name
   noughts host --resume                     goes on, under the same links
 
 The links are not encrypted. Beyond your own network, use a tunnel or a reverse proxy.";

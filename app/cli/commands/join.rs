@@ -34,9 +34,13 @@ pub fn join(
     front_end: &FrontEnd,
     settings: &Settings,
 ) -> Result<()> {
-    let (name, mut bus) = (name.or_else(|| std::env::var("USER").ok()), Bus::default());
+    let (name, mut bus) = (name.or_else(login_name), Bus::default());
     let client = Client::start(link, &name.unwrap_or_default(), bus.publisher())?;
     let options = Options { screen: &|| screen::config(settings), endless: false, links: None };
     (front_end.plug)(&mut bus, &options)?;
     bus.run(client, None).map(drop)
+}
+
+pub fn login_name() -> Option<String> {
+    std::env::var("USER").ok().filter(|name| !name.trim().is_empty())
 }

@@ -116,10 +116,11 @@ impl Listener for Json {
             return;
         }
         let table = self.game.table.as_ref();
-        let object = table.map_or_else(
-            || json::plain_event(event),
-            |it| json::event(&it.variant.notation, event),
-        );
+        let object = match table {
+            Some(table) if table.is_hosted => json::network_event(&table.variant.notation, event),
+            Some(table) => json::event(&table.variant.notation, event),
+            None => json::plain_event(event),
+        };
         object.inspect(|object| write_or_quit(&format!("{object}\n"), bus));
         match (event, self.place) {
             (Event::Joined { .. }, _) => (self.place, self.is_idle) = (Place::Guest, false),

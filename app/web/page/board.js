@@ -2,7 +2,7 @@
 
 import { element, styled } from "./dom.js";
 import { Lines } from "./lines.js";
-import { coloured, drawMark } from "./marks.js";
+import { drawMark } from "./marks.js";
 
 /** @import { Cell, Layout, Move } from "./cells.js" */
 /** @import { Game, Position } from "./game.js" */
@@ -45,7 +45,7 @@ export class Board {
     const { across, down } = layout;
     this.element = element("div", "board", under, this.grid, over);
     this.element.classList.toggle("several", across.boards * down.boards > 1);
-    styled(this.element, { width: across.length, height: down.length, columns: across.perBoard, rows: down.perBoard });
+    styled(this.element, { width: layout.width, height: layout.height, columns: across.perBoard, rows: down.perBoard });
   }
 
   /** @param {Cell[]} cells */
@@ -53,7 +53,7 @@ export class Board {
     const { across, down } = this.layout;
     const row = Object.assign(element("div"), { role: "row" });
     for (const cell of cells) {
-      const made = styled(element("div", "cell"), { x: cell.x, y: cell.y });
+      const made = elementAt(cell, "cell");
       Object.assign(made, { role: "gridcell", tabIndex: -1 }).dataset.cell = cell.name;
       made.classList.toggle("star", isStarPoint(cell.column, across.perBoard) && isStarPoint(cell.row, down.perBoard));
       this.elements.set(cell, row.appendChild(made));
@@ -139,9 +139,9 @@ export class Board {
       const isOne = isWhole && new Set(cells.map(({ name }) => claims[name])).size === 1;
       const corner = cells.reduce((a, b) => (a.x + a.y < b.x + b.y ? a : b));
       return (isOne ? [corner] : cells).map((cell) => {
-        const made = element("div", isOne ? "claim whole" : "claim", drawMark(this.game, claims[cell.name]));
-        made.classList.toggle("winning", winning.includes(cell));
-        return coloured(styled(made, { x: cell.x, y: cell.y }), this.game, claims[cell.name]);
+        const made = elementAt(cell, isOne ? "claim whole" : "claim", drawMark(this.game, claims[cell.name]));
+        made.classList.toggle("winning", winning.some(({ board }) => board === cell.board));
+        return made;
       });
     });
     this.#claims.replaceChildren(...drawn);
@@ -169,15 +169,31 @@ function isStarPoint(coord, size) {
   return [edge, (size - 1) / 2, size - 1 - edge].includes(coord);
 }
 
-/** @param {Layout} layout */
-function surfaces({ across, down }) {
-  return down.boardStarts.flatMap((y) => across.boardStarts.map((x) => styled(element("div", "surface"), { x: x.at, y: y.at })));
+/**
+ * @param {Cell} cell
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function elementAt({ x, y }, className, ...children) {
+  return styled(element("div", className, ...children), { x, y });
 }
 
 /** @param {Layout} layout */
-function labels({ across, down }) {
-  return Object.entries({ x: across, y: down }).flatMap(([side, { places, boardStarts }]) => [
-    ...places.map(({ labels, at }) => styled(element("div", `label ${side}`, labels[0]?.text ?? ""), { [side]: at })),
-    ...boardStarts.map(({ boardLabel, at }) => styled(element("div", `label outer ${side}`, boardLabel), { [side]: at })),
-  ]);
+function surfaces({ rows, across }) {
+  const corners = rows.flat().filter(({ column, rowInBoard }) => column % across.perBoard === 0 && rowInBoard === 0);
+  return corners.map((cell) => elementAt(cell, "surface"));
+}
+
+/** @param {Layout} layout */
+function labels({ rows, across, down }) {
+  const edges = [
+    { side: "x", direction: across, cells: rows[0] },
+    { side: "y", direction: down, cells: rows.map(([first]) => first) },
+  ];
+  return edges.flatMap(({ side, direction: { places, perBoard }, cells }) =>
+    places.flatMap(({ labels, boardLabel }, place) => [
+      elementAt(cells[place], `label ${side}`, labels[0]?.text ?? ""),
+      ...(place % perBoard ? [] : [elementAt(cells[place], `label outer ${side}`, boardLabel)]),
+    ]),
+  );
 }

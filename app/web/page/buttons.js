@@ -39,7 +39,7 @@ function prompt(game, picker, send) {
   if (game.connection !== "online" || !own.length) return;
   if (picker?.pending) {
     const { name, to } = picker.pending;
-    const text = game.position?.forbidden?.includes(to?.name ?? "") ? "That move is forbidden." : "Tap it again, or";
+    const text = game.position?.forbidden?.includes(to?.name ?? "") ? "That move is forbidden." : "Tap again, or";
     const play = { label: `Play ${name}`, act: () => picker.play(name), isPrimary: true };
     return { text, actions: [play, { label: "Cancel", act: () => picker.cancel() }] };
   }

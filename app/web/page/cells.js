@@ -6,7 +6,9 @@
  * @typedef {{name: string, mark?: string, from?: Cell, to?: Cell, word?: string}} Move
  */
 
-const BOARD_GAP = 0.36;
+const BOARD_GAP = 0.45;
+/** How far each board is set aside from the one before, so that no two lines through a cell overlap. */
+const STAGGER = 1.3;
 const AXIS_NAMES = [[], [], [], ["board "], ["x=", "y="], ["u=", "x=", "y="], ["u=", "v=", "x=", "y="]];
 
 /**
@@ -42,7 +44,6 @@ class Direction {
       const ofBoard = labels.slice(1).map(({ axis, text }) => AXIS_NAMES[size.length][axis] + text);
       return { labels, board, boardLabel: ofBoard.reverse().join(" "), at: place + board * BOARD_GAP };
     });
-    this.boardStarts = this.places.filter((_, place) => place % this.perBoard === 0);
   }
 }
 
@@ -50,14 +51,18 @@ export class Layout {
   /**
    * @param {Notation} notation
    * @param {boolean} isUpright a single row of boards becomes a column, as suits a phone
+   * @param {boolean} isStaggered for a single row or column of boards
    */
-  constructor(notation, isUpright) {
+  constructor(notation, isUpright, isStaggered) {
     const count = notation.size.length;
     const axes = [...notation.size.keys()].reverse();
     const down = axes.filter((axis, place) => place % 2 === 0 && (axis > 0 || (isUpright && count > 1)));
     const across = axes.filter((axis) => !down.includes(axis));
     this.across = new Direction(notation, across);
     this.down = new Direction(notation, down);
+    const aside = isStaggered ? STAGGER : 0;
+    this.width = this.across.length + (this.down.boards - 1) * aside;
+    this.height = this.down.length + (this.across.boards - 1) * aside;
     /** @type {Cell[][]} */
     this.rows = this.down.places.map((y, row) =>
       this.across.places.map((x, column) => {
@@ -65,7 +70,8 @@ export class Layout {
         if (notation.style === "row-col") labels.reverse();
         const name = labels.join(notation.style === "letters" ? "" : ",");
         const board = y.board * this.across.boards + x.board;
-        return { name, x: x.at, y: y.at, column, row, board, rowInBoard: row % this.down.perBoard };
+        const place = { x: x.at + y.board * aside, y: y.at + x.board * aside };
+        return { name, ...place, column, row, board, rowInBoard: row % this.down.perBoard };
       }),
     );
     this.byName = new Map(this.rows.flat().map((cell) => [cell.name, cell]));

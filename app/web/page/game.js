@@ -12,7 +12,7 @@
  * @typedef {{offer: string, seat: number, waiting: number[]}} Offer
  * @typedef {{variants: string[][], opponents: string[][]}} Choices
  * @typedef {{game: Variant, seats: Player[], moves: string[], movers: number[], lines: string[][],
- *   clock: {seconds: number, increment: number} | null}} Start
+ *   clock?: {seconds: number, increment: number}}} Start
  * @typedef {{event: "joined", seat: number | null, title: string, local?: number[], choices?: Choices}
  *   | {event: "seats", seats: Player[]}
  *   | {event: "started"} & Start
@@ -115,6 +115,14 @@ export class Game {
   get canMove() {
     const isOwnTurn = this.own.includes(this.position?.turn ?? 0) && this.turnId !== undefined;
     return isOwnTurn && this.connection === "online" && !this.isSending;
+  }
+
+  /**
+   * Where two share the page, neither is "you".
+   * @param {number} seat
+   */
+  isYou(seat) {
+    return this.own.length === 1 && this.own[0] === seat;
   }
 
   /** @param {number} seat */

@@ -13,9 +13,10 @@ export class Lines {
    */
   constructor(game, layout) {
     this.game = game;
-    /** The host sends them only where there are several boards. */
-    this.all = (game.start?.lines ?? []).map((line) => layout.cells(line));
-    this.element = svg("svg", { class: "lines", viewBox: `0 0 ${layout.across.length} ${layout.down.length}` });
+    const lines = (game.start?.lines ?? []).map((line) => layout.cells(line));
+    /** None if each stays on one board, where it is plain to see. */
+    this.all = lines.some((line) => line.some(({ board }) => board !== line[0].board)) ? lines : [];
+    this.element = svg("svg", { class: "lines", viewBox: `0 0 ${layout.width} ${layout.height}` });
   }
 
   /**

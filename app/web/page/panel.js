@@ -26,7 +26,7 @@ export function drawPanel(game, news) {
   setText(byId("rules"), start?.game.summary ?? "");
   byId("reference").hidden = !start;
   byId("typing").hidden = byId("keys").hidden = !game.own.length;
-  field("typed").placeholder = position?.legal.length ? `Type a move, such as ${position.legal[0]}` : "Type a move";
+  field("typed").placeholder = position?.legal.length ? `Such as ${position.legal[0]}` : "Type a move";
   byId("players").replaceChildren(...game.players.map((player, index) => card(game, player, index + 1)));
   drawClocks(game);
   drawMoves(game);
@@ -50,9 +50,9 @@ function card(game, player, seat) {
   const mark = game.markOf(seat);
   const hasWon = game.position?.outcome?.winners?.includes(seat);
   const notes = [
-    mark ? game.symbol(mark) : `seat ${seat}`,
-    game.own.length === 1 && game.own[0] === seat ? "you" : player.bot && "bot",
     PRESENCES[player.presence] ?? (hasWon && "winner"),
+    game.isYou(seat) ? "you" : player.bot && "bot",
+    mark && game.symbol(mark),
   ];
   const isFree = player.presence === "expected" && !game.start;
   const name = element("bdi", "name", isFree ? "Free seat" : player.name);

@@ -20,6 +20,8 @@ export class Picker {
   #source;
   /** @type {Cell | undefined} */
   #pointed;
+  /** @type {Cell | undefined} Several moves go there, and the player is asked which. */
+  #asked;
   /** @type {Cell} The one that the Tab key reaches. */
   #cursor;
   /** @type {string[] | undefined} */
@@ -61,7 +63,7 @@ export class Picker {
       if (this.#isTouch) this.#pointed = undefined;
       /** @type {HTMLDialogElement} */ (byId("choice")).close();
     }
-    this.board.flag("selected", [this.#source, this.pending?.to]);
+    this.board.flag("selected", [this.#source, this.#asked, this.pending?.to]);
     this.board.flag("offered", this.#offered());
     this.#point(this.#pointed);
   }
@@ -142,15 +144,18 @@ export class Picker {
       return Object.assign(button, { value: name, ariaLabel: name });
     });
     dialog.replaceChildren(Object.assign(element("form", "", ...buttons), { method: "dialog" }));
-    dialog.onclick = ({ target }) => target === dialog && dialog.close();
+    dialog.onclick = ({ target }) => {
+      if (target === dialog) dialog.close();
+    };
     dialog.onkeydown = ({ key }) => buttons[moves.findIndex(({ mark }) => mark?.toLowerCase() === key.toLowerCase())]?.click();
     const answer = ask("choice");
     const { x, width, top, bottom } = this.#box(cell);
     const [half, height] = [dialog.offsetWidth / 2, dialog.offsetHeight];
     const left = Math.max(8, Math.min(x + width / 2 - half, innerWidth - 2 * half - 8));
     styled(dialog, { left: `${left}px`, top: `${top > height + 8 ? top - height : bottom}px` });
-    this.board.flag("selected", [cell]);
+    this.#asked = cell;
     const name = await answer;
+    this.#asked = undefined;
     if (name) this.play(name);
     this.changed();
   }

@@ -11,7 +11,9 @@ import { Picker } from "./picker.js";
 /** A board that does not fit at the smallest size scrolls. */
 const [SMALLEST_CELL, LARGEST_CELL] = [14, 170];
 /** The pixels around the cells, for the labels. */
-const MARGINS = { single: 22, several: 32, far: 10 };
+const MARGINS = { single: 24, several: 33, far: 10 };
+/** Large cells leave more room at the edge than small ones. */
+const SPARE_CELLS = 0.2;
 
 export class Stage {
   /** @type {Picker | undefined} */
@@ -38,7 +40,10 @@ export class Stage {
     if (!start || !position) return;
     if (start !== this.#start) {
       const { notation } = (this.#start = start).game;
-      this.#layouts = (notation.size.length % 2 ? [false, true] : [false]).map((it) => new Layout(notation, it));
+      const crosses = (/** @type {string[]} */ line) => new Set(line.map((name) => parseInt(name))).size > 1;
+      const isStaggered = notation.size.length === 3 && start.lines.some(crosses);
+      const ways = notation.size.length % 2 ? [false, true] : [false];
+      this.#layouts = ways.map((isUpright) => new Layout(notation, isUpright, isStaggered));
       document.body.dataset.skin = skinOf(start.game);
     }
     const layout = this.#layouts.reduce((best, other) => (cellPixels(other) > cellPixels(best) ? other : best));
@@ -69,5 +74,6 @@ function nearMargin({ across, down }) {
 function cellPixels(layout) {
   const { clientWidth, clientHeight } = byId("stage");
   const margins = nearMargin(layout) + MARGINS.far;
-  return Math.floor(Math.min((clientWidth - margins) / layout.across.length, (clientHeight - margins) / layout.down.length));
+  const [width, height] = [layout.width + SPARE_CELLS, layout.height + SPARE_CELLS];
+  return Math.floor(Math.min((clientWidth - margins) / width, (clientHeight - margins) / height));
 }

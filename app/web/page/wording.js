@@ -17,19 +17,11 @@ const CONNECTIONS = {
  * @param {Game} game
  * @param {number} seat
  */
-function isYou(game, seat) {
-  return game.own.length === 1 && game.own[0] === seat;
-}
-
-/**
- * @param {Game} game
- * @param {number} seat
- */
 function nameOf(game, seat) {
   const name = game.players[seat - 1]?.name ?? "";
   const isShared = game.players.filter((player) => player.name === name).length > 1;
   // The isolate keeps a right-to-left name from reordering the sentence around it.
-  return isYou(game, seat) ? "You" : `\u2068${name}\u2069${isShared ? ` (seat ${seat})` : ""}`;
+  return game.isYou(seat) ? "You" : `\u2068${name}\u2069${isShared ? ` (seat ${seat})` : ""}`;
 }
 
 /**
@@ -51,7 +43,7 @@ export function status(game, news) {
   const detail = (connection === "closed" ? "The host has left." : news) || usual;
   if (outcome) return [verdict(game, outcome), detail];
   const seat = turn ?? 0;
-  if (isYou(game, seat)) return ["Your turn", detail];
+  if (game.isYou(seat)) return ["Your turn", detail];
   return [`${nameOf(game, seat)} ${game.players[seat - 1].bot ? "is thinking…" : "to move"}`, detail];
 }
 
@@ -62,7 +54,7 @@ export function status(game, news) {
 function verdict(game, { winners }) {
   if (!winners?.length) return "It’s a draw";
   const names = winners.length > 4 ? `${winners.length} players` : list.format(winners.map((seat) => nameOf(game, seat)));
-  return `${names} ${winners.length > 1 || isYou(game, winners[0]) ? "win" : "wins"}`;
+  return `${names} ${winners.length > 1 || game.isYou(winners[0]) ? "win" : "wins"}`;
 }
 
 /**
@@ -88,7 +80,7 @@ function cause(game, { reason, seat, detail }) {
  */
 export function offer(game, { offer, seat }) {
   const verb = offer === "undo" ? "ask" : "offer";
-  return `${nameOf(game, seat)} ${verb}${isYou(game, seat) ? "" : "s"} ${OFFERS[offer]}.`;
+  return `${nameOf(game, seat)} ${verb}${game.isYou(seat) ? "" : "s"} ${OFFERS[offer]}.`;
 }
 
 /**
@@ -125,7 +117,7 @@ export function news(game, event) {
  * @param {string} now
  */
 function presence(game, seat, now) {
-  if (now === game.players[seat - 1].presence || isYou(game, seat)) return;
+  if (now === game.players[seat - 1].presence || game.isYou(seat)) return;
   const what = { away: "has lost the connection", gone: "has been away too long" }[now] ?? "is back";
   return `${nameOf(game, seat)} ${what}.`;
 }

@@ -8,6 +8,7 @@ use noughts_ui::plain::ask_names;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
+use crate::commands::join::login_name;
 use crate::output;
 
 /// A player, as an unfinished game stores them.
@@ -110,7 +111,9 @@ impl Context<'_> {
     fn human(&self, name: Option<&str>, nickname: Option<&str>, all: &[Seated]) -> Result<Seated> {
         let profile = nickname.and_then(|nickname| Some(self.store().ok()?.profile(nickname)));
         let (profile, stored) = profile.transpose()?.map(|it| (it.id, it.nickname)).unzip();
-        let nickname = stored.as_deref().or(nickname).unwrap_or("human");
+        // Guests need to know whom they play.
+        let login = login_name().filter(|_| self.host.is_some() && self.front_end.is_for_people);
+        let nickname = stored.as_deref().or(nickname).or(login.as_deref()).unwrap_or("human");
         let is_same =
             |other: &_| matches!(other, Seated::Human { profile: id, .. } if *id == profile);
         if profile.is_some() && all.iter().any(is_same) {

@@ -95,7 +95,7 @@ impl Hub {
 
     fn json(&self, event: &Event) -> Option<Value> {
         let Some(table) = &self.game.table else { return json::plain_event(event) };
-        let mut object = json::event(&table.variant.notation, event)?;
+        let mut object = json::network_event(&table.variant.notation, event)?;
         match event {
             Event::Started(_) => object["lines"] = self.lines.clone(),
             // A bot's error names the host's files.

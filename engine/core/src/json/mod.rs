@@ -116,21 +116,17 @@ pub fn plain_event(event: &Event) -> Option<Value> {
 /// `None` for an event that other programs are not told of.
 pub fn event(notation: &Notation, event: &Event) -> Option<Value> {
     Some(match event {
-        Event::Started(table) => json!({
-            "event": "started",
-            "variant": table.variant.name,
-            "players": table.names(),
-            "moves": table.opening.iter().map(|played| played.name.as_str()).collect::<Value>(),
-            "movers": table.opening.iter().map(|played| played.seat + 1).collect::<Value>(),
-            "seats": seats(&table.players),
-            "clock": table.clock,
-            "game": table.variant,
-        }),
-        Event::Turn(now) => {
-            let mut object = turn(notation, &now.frame);
-            object["id"] = now.id.into();
+        Event::Started(table) => {
+            let mut object = json!({
+                "event": "started",
+                "variant": table.variant.name,
+                "players": table.names(),
+                "moves": table.opening.iter().map(|played| played.name.as_str()).collect::<Value>(),
+            });
+            table.clock.inspect(|clock| object["clock"] = json!(clock));
             object
         }
+        Event::Turn(now) => turn(notation, &now.frame),
         Event::Ended { conclusion: ended, frame } => {
             let mut fields = Map::from_iter([("event".into(), "ended".into())]);
             fields.extend(conclusion(ended));
@@ -139,4 +135,18 @@ pub fn event(notation: &Notation, event: &Event) -> Option<Value> {
         }
         _ => return plain_event(event),
     })
+}
+
+/// As [`event`], with all that a client needs to draw a game whose rules it does not have.
+pub fn network_event(notation: &Notation, event: &Event) -> Option<Value> {
+    let mut object = self::event(notation, event)?;
+    match event {
+        Event::Started(table) => {
+            object["movers"] = table.opening.iter().map(|played| played.seat + 1).collect();
+            (object["seats"], object["game"]) = (seats(&table.players), json!(table.variant));
+        }
+        Event::Turn(now) => object["id"] = now.id.into(),
+        _ => {}
+    }
+    Some(object)
 }
