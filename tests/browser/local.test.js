@@ -68,8 +68,8 @@ test("a move can be a word, a cell with a word, or typed; and a refusal says why
   await player.press("Play pass");
   await player.says("played pass");
   await player.touch("2");
-  await player.press("2:<b>down");
-  await player.says("played 2:<b>down");
+  await player.press("2:down");
+  await player.says("played 2:down");
   await player.type("9");
   await player.says("off the board");
   await player.type("1:up");

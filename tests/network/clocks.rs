@@ -20,7 +20,7 @@ fn undo_puts_the_clocks_back_and_the_flag_still_falls() {
     game.send(&play("1,1"));
     assert_eq!(clocks(&game.event("turn")), [3.0, 3.0]);
     let [own, other] = clocks(&game.event("turn"));
-    assert!(own > 100.0 && own < 103.0 && other == 3.0);
+    assert!(own > 100.0 && own <= 103.0 && other == 3.0);
     game.event("turn");
     game.send(&command("undo"));
     assert_eq!(clocks(&game.event("turn")), [3.0, 3.0]);

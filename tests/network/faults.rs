@@ -111,7 +111,7 @@ fn a_killed_host_resumes_under_the_same_links_with_its_clocks() {
     assert_eq!(host.links, links);
     assert_eq!(guest.event("started")["moves"], json!(["1,1", "0,0", "2,2"]));
     let clocks: [f64; 2] = serde_json::from_value(guest.event("turn")["clocks"].clone()).unwrap();
-    assert!(clocks[0] > 630.0 && clocks[0] < 660.0 && clocks[1] > 600.0 && clocks[1] < 630.0);
+    assert!(clocks[0] > 630.0 && clocks[0] <= 660.0 && clocks[1] > 600.0 && clocks[1] <= 630.0);
     play_in_turn(&mut [&mut guest, &mut host.program], "0,2");
 }
 

@@ -162,7 +162,7 @@ fn mistakes_are_explained() {
     ] {
         sandbox.run(arguments).exits(2).complains(&[advice]);
     }
-    sandbox.run(&format!("host --listen {address}")).exits(1).complains(&[address, "port 0"]);
+    sandbox.run(&format!("host --listen {address}")).exits(2).complains(&[address, "port 0"]);
     let link = host.watch().to_owned();
     drop(host);
     sandbox.run(&format!("join {link}")).exits(1).complains(&["no game answers"]);

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::WIN;
+use crate::support::live::Live;
 use crate::support::{REPOSITORY, Sandbox};
 
 /// A copy of the files of release 0.1, with its settings and its database in the home folder.
@@ -122,4 +123,24 @@ fn records_with_the_options_of_grid_a_book_and_imported_results_keep_their_meani
     assert_eq!(json!(counts), json!([3, [1, 1], 1, 1]));
     let arena = "arena connect4 random --book book.txt --out book.jsonl";
     sandbox.run(arena).succeeds().complains(&["0 to play"]);
+}
+
+#[test]
+fn clocks_new_reasons_and_a_hosted_game_keep_their_meaning() {
+    let sandbox = Sandbox::new();
+    let copy = format!("cp '{REPOSITORY}'/tests/release/frozen/0.1-network/* .");
+    sandbox.shell(&format!("{copy} && mkdir home && mv noughts.db home")).succeeds();
+    for (game, words) in (1..).zip(["ran out of time", "by agreement", "has left the game"]) {
+        sandbox.run(&format!("replay games.jsonl --game {game}")).succeeds().prints(&[words]);
+    }
+    let arena = "arena 3x3 random easy --clock 1+0 --games 4 --seed 1 --out arena.jsonl";
+    assert_eq!(sandbox.json(arena)["games"], 4);
+
+    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let host = Live::start(&sandbox, &format!("host --resume --json --listen {address}"));
+    let token = "PUgKvVnUHeQ5rSL9Cl9KRO";
+    assert_eq!(host.event("listening")["seats"]["2"], format!("https://example.org/games/{token}"));
+    let guest = Live::start(&sandbox, &format!("join http://{address}/{token} --json"));
+    assert_eq!(guest.event("started")["moves"], json!(["1,1", "0,0"]));
+    assert!(guest.event("turn")["clocks"][1].as_f64().unwrap() > 604.0);
 }

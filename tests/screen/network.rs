@@ -17,7 +17,7 @@ fn two_screens_play_offer_and_claim() {
     let mut host = launch.env("USER", "hal").start();
     let mut guest = Session::open(&sandbox, &format!("join {} --name Ada", link(&mut host)));
     host.sees("O Ada").press("\r");
-    guest.sees("1. X 1,1").sees("X hal").sees("5:00");
+    guest.sees("1. X 1,1").sees("X hal").sees("4:5");
     host.press("u");
     guest.sees("hal (X) asks to take back a move").press("u").loses("1. X 1,1").press("d");
     host.sees("Ada (O) offers a draw").press("d").sees("by agreement");
@@ -44,10 +44,22 @@ fn the_menu_joins_and_a_guest_says_when_it_is_offline() {
     let sandbox = Sandbox::new();
     let mut host = Launch::new(&sandbox, HOST).start();
     let (link, mut guest) = (link(&mut host), Session::open(&sandbox, ""));
-    guest.click_on("Join").sees("Paste the link").press(&format!("{link}\r"));
-    guest.sees("Your name").press("Ada\r").sees("O Ada");
+    guest.click_on("Join").sees("Your name").press(&format!("\x1b[200~{link}\x1b[201~\r"));
+    guest.press("Ada\r").sees("O Ada");
     drop(host);
     guest.sees("You are offline").press("q").ends(0).is_restored();
+}
+
+#[test]
+fn the_menu_hosts() {
+    let sandbox = Sandbox::new();
+    let mut host = Session::open(&sandbox, "");
+    host.press("\r").sees("Which game?").press("\r").sees("Against whom?").press(crate::pty::END);
+    let link = link(host.sees("who gets a link").press("\r"));
+    let (_, port_and_token) = link.rsplit_once(':').unwrap();
+    let mut guest = Session::open(&sandbox, &format!("join http://127.0.0.1:{port_and_token}"));
+    host.sees("O guest").press("\r");
+    guest.sees("1. X 1,1");
 }
 
 #[test]

@@ -68,7 +68,10 @@ pub struct VariantEntry {
 pub enum Choice {
     Resume,
     /// A game that someone else hosts.
-    Join,
+    Join {
+        link: String,
+        name: String,
+    },
     /// The players are in the first game's order of seats, and as many as the variant allows.
     Play {
         variant: String,
@@ -83,7 +86,12 @@ pub(crate) enum Item {
     Variant(VariantEntry),
     NewProfile,
     Resume(String),
+    /// It leads to questions, whose answers make a `Link`.
     Join,
+    Link {
+        link: String,
+        name: String,
+    },
     Start,
 }
 
@@ -125,15 +133,15 @@ impl Answers {
         (items, default)
     }
 
-    /// `None` until the choice is complete. The caller makes a new profile itself.
+    /// `None` until the choice is complete. The caller asks the further questions itself.
     pub(crate) fn choose(&mut self, item: Item) -> Option<Choice> {
         let start = matches!(item, Item::Start);
         match item {
             Item::Resume(_) => return Some(Choice::Resume),
-            Item::Join => return Some(Choice::Join),
+            Item::Link { link, name } => return Some(Choice::Join { link, name }),
             Item::Player(entry) => self.seated.push(entry),
             Item::Variant(variant) => self.variant = Some(variant),
-            Item::NewProfile | Item::Start => {}
+            Item::NewProfile | Item::Join | Item::Start => {}
         }
         let variant = self.variant.as_ref()?;
         (start || self.seated.len() >= *variant.seats.end())

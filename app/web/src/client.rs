@@ -1,12 +1,13 @@
 //! The client of `join`: a stand-in for the host's match, which connects again by itself.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::{SinkExt, StreamExt};
 use hyper::{StatusCode, Uri};
 use noughts_core::json::{self, EventReader};
 use noughts_core::text::printable;
 use noughts_core::{Command, Driver, Error, Event, Notice, Publisher, Result, Sender, TurnId};
+use noughts_sdk::Seat;
 use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
@@ -24,6 +25,9 @@ const MAX_BACKLOG: usize = 16;
 /// The wait before each next attempt doubles from the first of these to the second.
 const RETRY_WAITS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(2)];
 
+/// A move that is out of turn waits this long, since its turn may be on the way.
+const EARLY_MOVE: Duration = Duration::from_millis(100);
+
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 /// A command, and the connection that it is for, counted from 1.
 type Outgoing = (u64, String);
@@ -34,7 +38,10 @@ pub struct Client {
     commands: UnboundedSender<Outgoing>,
     /// `None` while offline.
     connection: Option<u64>,
+    seat: Option<Seat>,
     turn: Option<TurnId>,
+    is_own_turn: bool,
+    early_move: Option<(Instant, Command)>,
 }
 
 impl Client {
@@ -51,20 +58,16 @@ impl Client {
             is_over: false,
         };
         crate::spawn(link.run())?;
-        Ok(Self { events, commands, connection: None, turn: None })
-    }
-}
-
-impl Driver for Client {
-    fn init(&mut self) -> Vec<Event> {
-        Vec::new()
+        let (connection, seat, turn, is_own_turn, early_move) = Default::default();
+        Ok(Self { events, commands, connection, seat, turn, is_own_turn, early_move })
     }
 
-    fn tick(&mut self, sender: Sender, command: Command) -> Vec<Event> {
-        let refusal = |reason: &str| vec![Event::Rejected { sender, reason: reason.to_owned() }];
+    /// Gives the refusal, if it cannot be sent.
+    fn send(&self, command: Command) -> Option<Event> {
+        let refusal = |reason: &str| {
+            Some(Event::Rejected { sender: Sender::Host, reason: reason.to_owned() })
+        };
         let command = match (command, self.turn) {
-            (Command::Quit, _) => return vec![Event::Stopped { error: None }],
-            (Command::Abort(error), _) => return vec![Event::Stopped { error: Some(error) }],
             (Command::Unreadable(why), _) => return refusal(&why),
             (Command::Move(name), Some(turn)) => Command::MoveAt { turn, name },
             (command, _) => command,
@@ -77,20 +80,54 @@ impl Driver for Client {
             }
             (Some(connection), Some(text)) => {
                 let _ = self.commands.send((connection, text));
-                Vec::new()
+                None
             }
         }
     }
 
-    fn poll(&mut self) -> Vec<Event> {
-        let Ok((connection, event)) = self.events.try_recv() else { return Vec::new() };
-        match &event {
-            Event::Joined { .. } => (self.connection, self.turn) = (Some(connection), None),
+    fn follow(&mut self, connection: u64, event: &Event) {
+        self.is_own_turn &= !event.changes_game();
+        match event {
+            Event::Joined { seat } => {
+                (self.connection, self.seat, self.turn) = (Some(connection), *seat, None)
+            }
             Event::Offline => self.connection = None,
-            Event::Turn(turn) => self.turn = Some(turn.id),
+            Event::Turn(turn) => {
+                (self.turn, self.is_own_turn) = (Some(turn.id), self.seat == Some(turn.seat))
+            }
             _ => {}
         }
-        vec![event]
+    }
+}
+
+impl Driver for Client {
+    fn init(&mut self) -> Vec<Event> {
+        Vec::new()
+    }
+
+    fn tick(&mut self, _: Sender, command: Command) -> Vec<Event> {
+        let earlier = self.early_move.take().and_then(|(_, early)| self.send(early));
+        let event = match command {
+            Command::Quit => Some(Event::Stopped { error: None }),
+            Command::Abort(error) => Some(Event::Stopped { error: Some(error) }),
+            Command::Move(_) if !self.is_own_turn && self.connection.is_some() => {
+                self.early_move = Some((Instant::now(), command));
+                None
+            }
+            _ => self.send(command),
+        };
+        earlier.into_iter().chain(event).collect()
+    }
+
+    fn poll(&mut self) -> Vec<Event> {
+        let is_due = self.is_own_turn || self.connection.is_none();
+        let early = self.early_move.take_if(|(since, _)| is_due || since.elapsed() > EARLY_MOVE);
+        let mut events = Vec::from_iter(early.and_then(|(_, early)| self.send(early)));
+        if let Ok((connection, event)) = self.events.try_recv() {
+            self.follow(connection, &event);
+            events.push(event);
+        }
+        events
     }
 }
 
@@ -224,6 +261,10 @@ impl Link {
             Some("closed") if self.is_over => {
                 self.bus.notice(Notice::Info("The host has left.".into()));
                 return Some(End::Stop(None));
+            }
+            Some("closed") => {
+                let news = "The host has stopped. If they resume the game, it goes on here.";
+                self.bus.notice(Notice::Info(news.into()));
             }
             _ => {}
         }

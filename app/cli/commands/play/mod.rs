@@ -187,7 +187,17 @@ pub fn from_menu(engine: &Engine) -> Result<()> {
     let plan = match choice.map_err(output::failure)? {
         None => return Ok(()),
         Some(Choice::Resume) => Plan::resumed(&context),
-        Some(Choice::Join) => return join_from_menu(&context),
+        Some(Choice::Join { link, name }) => {
+            tui::restore();
+            let Context { args, catalogue, settings, .. } = &context;
+            let name = Some(name).filter(|name| !name.is_empty());
+            return super::join::join(
+                &link,
+                name,
+                args.ui.for_terminal(catalogue, settings)?,
+                settings,
+            );
+        }
         Some(Choice::Play { variant, players }) => {
             if players.contains(&Entry::remote()) {
                 tui::restore();
@@ -199,14 +209,4 @@ pub fn from_menu(engine: &Engine) -> Result<()> {
     };
     // The menu leaves the full screen open for the game, so an error in between must close it.
     plan.and_then(|plan| context.run(engine, plan)).inspect_err(|_| tui::restore())
-}
-
-/// The questions are plain ones, since a link is pasted more easily there.
-fn join_from_menu(Context { args, catalogue, settings, .. }: &Context) -> Result<()> {
-    tui::restore();
-    let ask = |question| plain::ask(question).map_err(output::failure);
-    let Some(link) = ask("Paste the link that the host sent you: ")? else { return Ok(()) };
-    let Some(name) = ask("Your name: ")? else { return Ok(()) };
-    let name = Some(name).filter(|name| !name.is_empty());
-    super::join::join(&link, name, args.ui.for_terminal(catalogue, settings)?, settings)
 }

@@ -20,6 +20,7 @@ pub fn menu(model: &mut dyn Model) -> io::Result<Option<Choice>> {
         write(&format!("\n{}\n", if can_start { "Anyone else?" } else { answers.question() }))?;
         let item = match pick(&items, default)? {
             Some(Item::NewProfile) => create_profile(model)?,
+            Some(Item::Join) => ask_link()?,
             item => item.cloned(),
         };
         let Some(item) = item else { return Ok(None) };
@@ -47,6 +48,15 @@ fn create_profile(model: &mut dyn Model) -> io::Result<Option<Item>> {
     }
 }
 
+/// As [`create_profile`].
+fn ask_link() -> io::Result<Option<Item>> {
+    let ask = |question| ask_until(question, |text| Ok(Some(text)));
+    Ok(match ask("The link that the host sent you (blank to go back): ")? {
+        Some(link) if !link.is_empty() => ask("Your name: ")?.map(|name| Item::Link { link, name }),
+        blank => blank.map(|_| Item::Join),
+    })
+}
+
 fn pick(items: &[Item], default: usize) -> io::Result<Option<&Item>> {
     for (number, (_, label)) in (1..).zip(items.iter().map(name_and_label)) {
         let label = wrapped(&printable(&label), WIDTH - 4).replace('\n', "\n    ");
@@ -71,7 +81,7 @@ fn name_and_label(item: &Item) -> (&str, String) {
         Item::Variant(variant) => (&variant.name, format!("{} ({})", variant.title, variant.name)),
         Item::NewProfile => ("new", "A new profile".to_owned()),
         Item::Resume(game) => ("", format!("Continue {game}")),
-        Item::Join => ("join", "Join a friend's game, by its link".to_owned()),
+        Item::Join | Item::Link { .. } => ("join", "Join a friend's game, by its link".to_owned()),
         Item::Start => ("", "Nobody else: start".to_owned()),
     }
 }

@@ -35,11 +35,6 @@ pub fn plug(bus: &mut Bus, endless: bool) -> io::Result<()> {
     Ok(())
 }
 
-/// Asks a question before the match begins. `None` at the end of input.
-pub fn ask(question: &str) -> io::Result<Option<String>> {
-    ask_until(question, |text| Ok(Some(text)))
-}
-
 /// Repeats a question until `accept` returns no reason to refuse the answer. `None` at the end of
 /// input, or if `accept` returns that.
 pub fn ask_until<T>(

@@ -1,7 +1,7 @@
 //! One client's WebSocket, and the limits past which it alone is dropped.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -19,6 +19,9 @@ use crate::{HEARTBEAT, MAX_COMMAND_BYTES, MAX_SILENCE};
 const MAX_WATCHERS: usize = 256;
 /// One is the player's. The others have been replaced, and are closing.
 const MAX_SOCKETS_FOR_A_SEAT: usize = 8;
+
+/// Watchers hear of a move this much later, so that the player whose clock runs is served first.
+const WATCHERS_DELAY: Duration = Duration::from_millis(10);
 
 /// The lines that a client may be behind by.
 const MAX_QUEUE: usize = 1024;
@@ -62,7 +65,7 @@ pub(super) async fn run(stream: impl AsyncRead + AsyncWrite + Unpin, place: Plac
         WebSocketStream::from_raw_socket(stream, protocol::Role::Server, Some(config)).await;
     let (sender, queue) = mpsc::channel(MAX_QUEUE);
     let id = place.shared.hub.lock().connect(place.role, name, sender);
-    let is_orderly = exchange(&mut socket, queue, &place.shared, id).await.is_some();
+    let is_orderly = exchange(&mut socket, queue, &place, id).await.is_some();
     place.shared.hub.lock().disconnect(id);
     if is_orderly {
         let _ = timeout(HEARTBEAT, socket.close(None)).await;
@@ -73,7 +76,7 @@ pub(super) async fn run(stream: impl AsyncRead + AsyncWrite + Unpin, place: Plac
 async fn exchange(
     socket: &mut WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>,
     mut queue: Receiver<Utf8Bytes>,
-    shared: &Shared,
+    Place { shared, role }: &Place,
     id: ConnectionId,
 ) -> Option<()> {
     let mut heartbeat = tokio::time::interval_at((Instant::now() + HEARTBEAT).into(), HEARTBEAT);
@@ -83,7 +86,13 @@ async fn exchange(
         let outgoing = tokio::select! {
             count = queue.recv_many(&mut lines, MAX_QUEUE) => match count {
                 0 => return Some(()),
-                _ => lines.drain(..).map(Message::Text).collect(),
+                _ => {
+                    if *role == Role::Watcher {
+                        tokio::time::sleep(WATCHERS_DELAY).await;
+                        lines.extend(std::iter::from_fn(|| queue.try_recv().ok()));
+                    }
+                    lines.drain(..).map(Message::Text).collect()
+                }
             },
             _ = heartbeat.tick() => vec![Message::Ping(Default::default())],
             () = tokio::time::sleep_until((heard + MAX_SILENCE).into()) => return None,

@@ -1,24 +1,54 @@
-//! The two questions that make a profile.
+//! The two questions that make a profile, or that join a game.
 
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::menu::{Entry, Model};
+use crate::menu::{Item, Model};
 use crate::tui::{Action, Button, Canvas, Key, take_top};
 
-const FIELDS: [(&str, &str); 2] =
-    [("Nickname: ", ""), ("Symbol:   ", "X, O or any one character; blank for the default")];
-const MAX_ANSWER_BYTES: usize = 200;
+const MAX_ANSWER_BYTES: usize = 256;
 
-#[derive(Default)]
 pub(super) struct Form {
+    pub title: &'static str,
+    /// Each label with its advice.
+    fields: [(&'static str, &'static str); 2],
+    item: Item,
     pub field: usize,
     answers: [String; 2],
     error: Option<String>,
 }
 
 impl Form {
+    /// `None` if the item needs no further answers.
+    pub(super) fn of(item: &Item) -> Option<Self> {
+        let (title, fields) = match item {
+            Item::NewProfile => (
+                "A new profile",
+                [
+                    ("Nickname: ", ""),
+                    ("Symbol:   ", "X, O or any one character; blank for the default"),
+                ],
+            ),
+            Item::Join => (
+                "Join a game",
+                [
+                    ("Link:      ", "paste what the host sent you"),
+                    ("Your name: ", "blank for your login name"),
+                ],
+            ),
+            _ => return None,
+        };
+        Some(Self {
+            title,
+            fields,
+            item: item.clone(),
+            field: 0,
+            answers: Default::default(),
+            error: None,
+        })
+    }
+
     pub(super) fn read(&mut self, key: Key) -> Option<Button> {
         let answer = &mut self.answers[self.field];
         match (key.code, key.character()) {
@@ -32,13 +62,18 @@ impl Form {
         None
     }
 
-    /// Goes on to the symbol or, from there, makes the profile.
-    pub(super) fn submit(&mut self, model: &mut dyn Model) -> Option<Entry> {
-        let [nickname, symbol] = self.answers.each_ref().map(|answer| answer.trim());
-        let made = match model.check_nickname(nickname) {
-            Err(why) => Err((0, why)),
-            Ok(()) if self.field == 0 => Ok(None),
-            Ok(()) => model.create_profile(nickname, symbol).map(Some).map_err(|why| (1, why)),
+    /// Goes on to the second field or, from there, gives the outcome.
+    pub(super) fn submit(&mut self, model: &mut dyn Model) -> Option<Item> {
+        let [first, second] = self.answers.each_ref().map(|answer| answer.trim());
+        let made = match self.item {
+            Item::NewProfile if let Err(why) = model.check_nickname(first) => Err((0, why)),
+            _ if first.is_empty() => Err((0, "paste the link first".to_owned())),
+            _ if self.field == 0 => Ok(None),
+            Item::Join => Ok(Some(Item::Link { link: first.into(), name: second.into() })),
+            _ => model
+                .create_profile(first, second)
+                .map(|it| Some(Item::Player(it)))
+                .map_err(|why| (1, why)),
         };
         (self.field, self.error) = match &made {
             Ok(_) => (1, None),
@@ -49,7 +84,8 @@ impl Form {
 
     pub(super) fn draw(&self, canvas: &mut Canvas, mut area: Rect) {
         let theme = canvas.theme;
-        for (index, ((label, advice), answer)) in FIELDS.iter().zip(&self.answers).enumerate() {
+        for (index, ((label, advice), answer)) in self.fields.iter().zip(&self.answers).enumerate()
+        {
             let (mut row, is_current) = (take_top(&mut area, 1), index == self.field);
             canvas.buttons.push((row, Button::Item(index)));
             canvas.write(&mut row, label, if is_current { theme.accent } else { Style::new() });

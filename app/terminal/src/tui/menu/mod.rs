@@ -96,7 +96,7 @@ impl Menu<'_> {
             (Button::Back, Some(_)) => self.form = None,
             (Button::Item(field), Some(form)) => form.field = field,
             (Button::Action(_), Some(form)) => {
-                return form.submit(self.model).and_then(|entry| self.choose(Item::Player(entry)));
+                return form.submit(self.model).and_then(|item| self.choose(item));
             }
             (Button::Back, None) => {
                 self.answers.go_back();
@@ -126,7 +126,7 @@ impl Menu<'_> {
     }
 
     fn choose(&mut self, item: Item) -> Option<Choice> {
-        self.form = matches!(item, Item::NewProfile).then(Form::default);
+        self.form = Form::of(&item);
         let choice = self.answers.choose(item);
         if choice.is_none() && self.form.is_none() {
             self.list_items();

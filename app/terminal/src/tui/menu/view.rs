@@ -65,7 +65,7 @@ impl Menu<'_> {
 
     fn question(&self) -> String {
         match self.answers.seated.len() {
-            _ if self.form.is_some() => "A new profile".to_owned(),
+            _ if let Some(form) = &self.form => form.title.to_owned(),
             0 | 1 => self.answers.question().to_owned(),
             seated => format!("Who is player {}?", seated + 1),
         }
@@ -101,7 +101,7 @@ impl Menu<'_> {
                 Item::Variant(variant) => format!("{:names$}  {}", variant.name, variant.title),
                 Item::NewProfile => "Make a new profile".to_owned(),
                 Item::Resume(game) => format!("Continue the unfinished game: {game}"),
-                Item::Join => "Join a friend's game, by its link".to_owned(),
+                Item::Join | Item::Link { .. } => "Join a friend's game, by its link".to_owned(),
                 Item::Start => "Start the game".to_owned(),
             };
             let (mut row, is_selected) = (take_top(&mut area, 1), index == self.selected);
