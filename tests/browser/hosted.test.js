@@ -128,6 +128,19 @@ test("a page goes on by itself when a killed host resumes", async (t) => {
   assert.equal((await resumed.next("moved")).move, "1,1");
 });
 
+test("a resumed game waits for everyone, and says so", async (t) => {
+  const home = newHome(t);
+  const game = await host(t, `3x3 ${BOTH_REMOTE} --clock 5+0`, home);
+  const [ada, bob] = [await sit(t, game.seats[1], "Ada", PHONE), await sit(t, game.seats[2], "Bob", PHONE)];
+  await ada.says("Your turn");
+  await ada.page.close();
+  await game.kill();
+  await host(t, "--resume", home);
+  await bob.says("The game goes on when every seat is taken");
+  assert.equal(await bob.page.getByRole("timer").count(), 0);
+  await (await sit(t, game.seats[1], "Ada", PHONE)).says("Your turn");
+});
+
 test("a player who stays away loses to a claim", async (t) => {
   const game = await host(t, `3x3 ${BOTH_REMOTE} --claim-after 0.2`);
   const [ada, bob] = [await sit(t, game.seats[1], "Ada", PHONE), await sit(t, game.seats[2], "Bob", PHONE)];

@@ -65,6 +65,15 @@ fn a_hosted_clock_starts_when_all_have_come_and_runs_while_its_player_is_away() 
 }
 
 #[test]
+fn a_local_clock_waits_for_the_page() {
+    let sandbox = Sandbox::new();
+    let program = Live::start(&sandbox, "play --ui web --clock 0.01+0");
+    let link = program.expect("http://").split_whitespace().last().unwrap().to_owned();
+    std::thread::sleep(std::time::Duration::from_millis(700));
+    assert!(clocks(&crate::socket::Socket::open(&link).event("turn"))[0] > 0.0);
+}
+
+#[test]
 fn bots_share_out_their_time_whatever_their_own_budget() {
     let sandbox = Sandbox::new();
     let arena =

@@ -83,6 +83,13 @@ fn seats_are_any_mix_and_the_game_waits_for_them_all() {
 }
 
 #[test]
+fn a_bot_alone_leaves_its_opponents_seat_to_a_friend() {
+    let sandbox = Sandbox::new();
+    let host = Host::start(&sandbox, "3x3 -p random");
+    assert_eq!(join(host.seat(2), "Ada").event("started")["players"], json!(["random", "Ada"]));
+}
+
+#[test]
 fn an_offer_needs_the_other_player_and_lapses_when_they_move() {
     let sandbox = Sandbox::new();
     let mut host = Host::start(&sandbox, "3x3");

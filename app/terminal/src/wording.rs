@@ -121,6 +121,7 @@ pub(crate) fn news(table: &Table, event: &Event) -> Option<String> {
             _ if was.presence == now.presence => return None,
             Presence::Away => "has lost the connection",
             Presence::Gone => "has been away so long that the game can be claimed",
+            Presence::Expected => "is not back yet, and the game waits",
             _ => "is back",
         };
         Some(format!("{} {what}.", table.title(seat)))

@@ -18,11 +18,13 @@ const question = byId("prompt").appendChild(element("span"));
  */
 export function drawButtons(game, picker, send) {
   const asked = prompt(game, picker, send);
+  const focused = byId("bar").querySelector(":focus-visible");
   byId("prompt").hidden = !asked;
   byId("actions").hidden = Boolean(asked);
   setText(question, asked?.text ?? "");
   setButtons(byId("prompt"), asked?.actions ?? []);
   setButtons(byId("actions"), [...wordMoves(picker), ...usual(game, send)]);
+  if (focused && !focused.getClientRects().length) byId(asked ? "prompt" : "actions").querySelector("button")?.focus();
 }
 
 /**

@@ -67,6 +67,8 @@ export class Game {
         break;
       case "seats":
         this.players = event.seats;
+        // A game that is resumed waits for all its players.
+        if (event.seats.some(({ presence }) => presence === "expected")) [this.position, this.clocks] = [undefined, []];
         break;
       case "started":
         this.start = event;

@@ -20,7 +20,7 @@ export function drawPanel(game, news) {
   document.title = game.canMove ? `● ${headline} · ${game.title}` : game.title;
   document.body.dataset.connection = game.connection;
   setText(byId("title"), game.title);
-  setText(byId("control"), start?.clock ? `${wording.clock(start.clock.seconds)} + ${start.clock.increment} s` : "");
+  setText(byId("control"), start?.clock ? `${Number((start.clock.seconds / 60).toFixed(3))} min + ${start.clock.increment} s` : "");
   setText(byId("headline"), headline);
   setText(byId("detail"), detail);
   setText(byId("rules"), start?.game.summary ?? "");
@@ -54,7 +54,7 @@ function card(game, player, seat) {
     game.isYou(seat) ? "you" : player.bot && "bot",
     mark && game.symbol(mark),
   ];
-  const isFree = player.presence === "expected" && !game.start;
+  const isFree = player.presence === "expected" && !game.position;
   const name = element("bdi", "name", isFree ? "Free seat" : player.name);
   const who = element("span", "who", name, element("small", "", notes.filter(Boolean).join(" · ")));
   const made = element("li", player.presence, element("span", "chip", mark ? drawMark(game, mark) : String(seat)), who);

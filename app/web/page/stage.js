@@ -37,6 +37,7 @@ export class Stage {
 
   draw() {
     const { start, position } = this.game;
+    byId("scroller").hidden = !position;
     if (!start || !position) return;
     if (start !== this.#start) {
       const { notation } = (this.#start = start).game;

@@ -34,12 +34,12 @@ export function status(game, news) {
   if (connection !== "online" && !(connection === "closed" && position?.outcome)) return CONNECTIONS[connection];
   if (!position) {
     const free = game.players.filter(({ presence }) => presence === "expected").length;
-    return [`Waiting for ${free > 1 ? `${free} players` : "a player"}…`, "The game starts when every seat is taken."];
+    return [`Waiting for ${free > 1 ? `${free} players` : "a player"}…`, `The game ${game.start ? "goes on" : "starts"} when every seat is taken.`];
   }
   const { outcome, turn } = position;
   const [first] = game.lastMoves;
   const last = first && `${nameOf(game, first.seat)} played ${list.format(game.lastMoves.slice(-3).map(({ move }) => move))}.`;
-  const usual = [outcome && cause(game, outcome), last, position.status].filter(Boolean).join(" ");
+  const usual = [(outcome && cause(game, outcome)) || last, position.status].filter(Boolean).join(" ");
   const detail = (connection === "closed" ? "The host has left." : news) || usual;
   if (outcome) return [verdict(game, outcome), detail];
   const seat = turn ?? 0;

@@ -37,6 +37,9 @@ pub(super) fn play(engine: &Engine, context: &Context, mut plan: Plan) -> Result
         // If no browser opens, the link is there to be copied.
         let _ = open::that_detached(&link);
     }
+    if plan.setup.clock.is_some() {
+        server.await_client();
+    }
     let play = |plan: &Plan, news| {
         session::play(engine, context, plan, Some(Network { server: &server, links: None, news }))
     };
@@ -59,7 +62,8 @@ pub(super) fn play(engine: &Engine, context: &Context, mut plan: Plan) -> Result
 fn choices(context: &Context) -> Result<Choices> {
     let installed = menu::Choices::new(context)?;
     let variants = installed.variants().into_iter().map(|it| (it.name, it.title)).collect();
-    let bots = installed.bots().into_iter().map(|bot| (bot.player, bot.label));
+    let bots =
+        installed.bots().into_iter().map(|bot| (bot.player, format!("Computer: {}", bot.name)));
     let guest = noughts_ui::menu::Entry::guest();
     Ok(Choices {
         variants,

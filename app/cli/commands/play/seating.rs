@@ -65,11 +65,17 @@ impl Context<'_> {
         } else if !seats.contains(&count) {
             variant.build(Some(count))?;
         }
-        if given < count && !players.iter().any(|player| matches!(player, Seated::Human { .. })) {
+        let kept_for_guest = usize::from(self.host.is_some() && !players.contains(&Seated::Remote));
+        if given + kept_for_guest < count
+            && !players.iter().any(|player| matches!(player, Seated::Human { .. }))
+        {
             players.insert(0, self.human(None, None, &[])?);
         }
         if self.host.is_some() {
             players.resize(count, Seated::Remote);
+            if !players.contains(&Seated::Remote) {
+                output::warn("no seat is `remote`, so others can only watch");
+            }
         }
         if players.len() < count {
             self.catalogue.bot(&defaults.opponent).map_err(self.blame("opponent"))?;
@@ -89,6 +95,7 @@ impl Context<'_> {
                 true => {
                     Error::bad_input("`remote` is a player of `noughts host`; use that command")
                 }
+                false if self.host.is_some() => Error::and(error, "A friend's seat is `remote`."),
                 false => error,
             };
             players.push(match nickname {
@@ -112,7 +119,8 @@ impl Context<'_> {
         let profile = nickname.and_then(|nickname| Some(self.store().ok()?.profile(nickname)));
         let (profile, stored) = profile.transpose()?.map(|it| (it.id, it.nickname)).unzip();
         // Guests need to know whom they play.
-        let login = login_name().filter(|_| self.host.is_some() && self.front_end.is_for_people);
+        let is_hosting = self.host.is_some() && self.front_end.is_for_people;
+        let login = is_hosting.then(|| login_name().unwrap_or_else(|| "host".to_owned()));
         let nickname = stored.as_deref().or(nickname).or(login.as_deref()).unwrap_or("human");
         let is_same =
             |other: &_| matches!(other, Seated::Human { profile: id, .. } if *id == profile);

@@ -5,7 +5,8 @@ use std::io::IsTerminal;
 use itertools::Itertools;
 use noughts_core::text::printable;
 use noughts_core::{
-    Command, Event, Listener, Notice, Player, Presence, Publisher, Sender, Table, Tracker,
+    Command, Event, Listener, Notice, OfferKind, Player, Presence, Publisher, Sender, Table,
+    Tracker,
 };
 
 use super::{echo, paragraph};
@@ -17,7 +18,7 @@ const COMMANDS: &str = "\
   hint     ask what to play
   moves    list the legal moves
   resign   give up this game
-  draw     offer a draw, or accept one; `decline` turns an offer down
+  draw     offer a draw; `accept` or `decline` answers an offer
   handover give up, and let a bot take your seat, if three or more play
   help     show this
   quit     leave
@@ -83,6 +84,11 @@ impl Input {
             }
             (_, "quit" | "exit") | (Question::Again, "n" | "no" | "q") => Command::Quit,
             (_, "draw") => Command::Draw,
+            (_, "accept") if let Some(offer) = self.game.offer_to_answer() => match offer.kind {
+                OfferKind::Undo => Command::Undo,
+                OfferKind::Draw => Command::Draw,
+                _ => Command::Restart { first: None },
+            },
             (_, "decline") => Command::Decline,
             (_, "claim") => Command::Claim,
             (_, "rematch") if is_hosted => Command::Restart { first: None },

@@ -5,9 +5,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use noughts_core::text::{counted, printable, printable_lines};
-use noughts_core::{
-    Event, Frame, Listener, Notice, OfferKind, Player, Presence, Publisher, Sender, Tracker,
-};
+use noughts_core::{Event, Frame, Listener, Notice, Player, Presence, Publisher, Sender, Tracker};
 
 use super::{paragraph, picture};
 use crate::lines::write_or_quit;
@@ -46,21 +44,16 @@ impl Renderer {
                     true => format!("\n{heading}"),
                 }
             }
-            Event::Turn(turn) if self.game.human_turn().is_some() || !table.has_human() => {
+            Event::Turn(turn)
+                if self.game.human_turn().is_some() || !table.has_human() || table.is_hosted =>
+            {
                 picture(&turn.frame)
             }
             Event::Offline => format!("{}\n", wording::OFFLINE),
             Event::Offered(offer) => {
-                let word = match offer.kind {
-                    OfferKind::Undo => "undo",
-                    OfferKind::Draw => "draw",
-                    _ => "rematch",
-                };
-                let how = self
-                    .game
-                    .offer_to_answer()
-                    .map(|_| format!(" Type {word} to accept, or decline."));
-                paragraph(&printable(&(wording::offer(table, offer) + &how.unwrap_or_default())))
+                let how = self.game.offer_to_answer().map_or("", |_| " Type accept or decline.");
+                // A question may be open on the current line.
+                format!("\n{}", paragraph(&printable(&(wording::offer(table, offer) + how))))
             }
             Event::Moved { played, .. } if !table.players[played.seat].is_local_human() => {
                 format!("{}.\n", printable(&wording::plays(table, played)))

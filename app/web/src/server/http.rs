@@ -157,8 +157,9 @@ fn file(kind: &'static str, contents: String) -> Response<String> {
     response
 }
 
-fn refusal(status: StatusCode, why: &str) -> Response<String> {
-    let mut response = file("text/plain; charset=utf-8", format!("{why}\n"));
+fn refusal(status: StatusCode, why: &'static str) -> Response<String> {
+    let head = r#"<!doctype html><meta name="viewport" content="width=device-width"><title>noughts</title>"#;
+    let mut response = file("text/html; charset=utf-8", format!("{head}\n<h2>{why}</h2>\n"));
     *response.status_mut() = status;
     response
 }

@@ -65,6 +65,14 @@ impl Server {
         self.address
     }
 
+    /// Returns once someone is connected.
+    pub fn await_client(&self) {
+        self.shared.ready.notify_one();
+        while self.shared.hub.lock().sockets.is_empty() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
     pub fn plug(&self, bus: &mut Bus, variant: &Variant) -> Result<()> {
         self.shared.hub.lock().begin_match(bus.publisher(), variant)?;
         bus.plug(Relay(Arc::clone(&self.shared)));

@@ -7,15 +7,23 @@ use itertools::Itertools;
 use super::model::{Model, Opening};
 use crate::tui::{Action, Pager};
 
-const EXPLAINED: [(Action, &str); 9] = [
-    (Action::Play, "play at the cursor"),
+const LOCAL: [(Action, &str); 5] = [
     (Action::Undo, "take back your last move"),
     (Action::Hint, "ask for a hint"),
     (Action::Analysis, "show or hide what each move is worth; it counts as a hint"),
     (Action::Threats, "show or hide the cells where someone is about to win"),
+    (Action::NewGame, "start a new game"),
+];
+const HOSTED: [(Action, &str); 4] = [
+    (Action::Undo, "ask to take back your last move; the same key accepts an offer"),
+    (Action::Draw, "offer a draw"),
+    (Action::NewGame, "offer a new game"),
+    (Action::Claim, "claim the win from a player who has left"),
+];
+const EXPLAINED: [(Action, &str); 4] = [
+    (Action::Play, "play at the cursor"),
     (Action::Lines, "show the lines through the cursor, one at a time"),
     (Action::Resign, "resign"),
-    (Action::NewGame, "start a new game"),
     (Action::Messages, "read all messages, and what scripts have printed"),
 ];
 
@@ -68,12 +76,11 @@ impl Model {
             let jumps = [Action::BoardLeft, Action::BoardDown, Action::BoardUp, Action::BoardRight];
             rows.push((jumps.map(|action| keys.name(action)).join(" "), "move it a whole board"));
         }
-        rows.extend(EXPLAINED.map(|(action, meaning)| (names(&[action]), meaning)));
-        if self.table.is_hosted {
-            rows.push((names(&[Action::Draw]), "offer a draw; the same key accepts an offer"));
-            rows.push((names(&[Action::Claim]), "claim the win from a player who has left"));
-        }
-        rows.push(("Esc".to_owned(), "cancel a move that is not complete"));
+        let own: &[_] = if self.table.is_hosted { &HOSTED } else { &LOCAL };
+        rows.extend(
+            own.iter().chain(&EXPLAINED).map(|&(action, meaning)| (names(&[action]), meaning)),
+        );
+        rows.push(("Esc".to_owned(), "cancel a move that is not complete, or decline an offer"));
         let rows = rows.iter().map(|(keys, meaning)| format!("{keys:<15}  {meaning}\n")).join("");
         let (summary, how, cell) =
             (&variant.summary, self.how_to_move(), variant.notation.format());
