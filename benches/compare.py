@@ -14,6 +14,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 VARIANTS = ["3x3", "connect4", "ultimate", "qubic", "gomoku", "4d"]
@@ -41,6 +42,12 @@ def figures(output: str) -> dict[str, list[float]]:
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def exact_score(answer: dict[str, Any], game: str) -> int:
+    """As the peer counts: one more than the marks that the winner has left at the end."""
+    marks = len(game.split()) + int(answer["length"] or 0)
+    return {"win": 1, "draw": 0, "loss": -1}[answer["value"]] * (22 - (marks + 1) // 2)
 
 
 def heading(*cells: str) -> None:
@@ -138,17 +145,17 @@ class Comparison:
         games = [self.seeded_position(rng, length) for length in range(8, 29) for _ in range(10)]
         file.write_text("".join(f"{game}\n" for game in games))
         theirs, their_time = timed(self.crates, "solve", feed=file.read_text())
-        ours, our_time = timed(
-            self.noughts, "solve", "connect4", "--positions", file, "--json", "--threads", 1
-        )
-        if [json.loads(line)["value"] for line in ours] != theirs:
+        solve = [self.noughts, "solve", "connect4", "--positions", file, "--exact", "--threads"]
+        ours, our_time = timed(*solve, 1)
+        scores = [exact_score(json.loads(line), game) for line, game in zip(ours, games)]
+        if scores != list(map(int, theirs)):
             sys.exit("the two solvers disagree")
         heading("`connect4` positions", "noughts", "`connect-four-ai`", "ratio", "target")
         row(
             len(games),
             f"{our_time:.1f} s",
             f"{their_time:.1f} s",
-            *against(their_time / our_time, 1.5),
+            *against(their_time / our_time, 2),
         )
 
     def matches(self, games: int) -> None:

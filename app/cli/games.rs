@@ -1,14 +1,15 @@
-//! Where `replay`, `report` and `export` get games: a record file, other programs' files, or the database.
+//! Where `replay`, `review`, `report` and `export` get games: a record file, other programs' files, or the database.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use noughts_core::record::GameRecord;
-use noughts_core::{Error, ErrorKind, Played, Recipe, Result, Variant};
+use noughts_core::{Conclusion, Error, ErrorKind, Played, Reason, Recipe, Result, Variant};
 use noughts_formats::games::{Imported, Importer, can_import};
 use noughts_host::Catalogue;
 use noughts_host::record::RecordReader;
-use noughts_sdk::Position;
+use noughts_profiles::{Progress, Store};
+use noughts_sdk::{Position, Seats};
 
 use crate::commands::profiles::open_store;
 use crate::output;
@@ -25,8 +26,8 @@ pub struct GameArgs {
     /// A record file, a .psq or SGF file, or a folder of those two kinds [default: your last game]
     pub file: Option<PathBuf>,
 
-    /// Which of the file's games, from 1 [default: the last]
-    #[arg(long, value_name = "N", requires = "file", value_parser = crate::flags::count)]
+    /// Which of the file's games, from 1; with no file, a number from `noughts games` [default: the last]
+    #[arg(long, value_name = "N", value_parser = crate::flags::count)]
     pub game: Option<u64>,
 
     #[command(flatten)]
@@ -44,6 +45,14 @@ pub struct Found {
 type Visit<'a> = &'a mut dyn FnMut(Found) -> Result<bool>;
 
 impl Found {
+    /// An unfinished game has no known result.
+    pub fn saved(store: &Store, number: i64) -> Result<Self> {
+        let ((game, recipe), place) = (store.game(number)?, format!("saved game {number}"));
+        let record = record_of(game.progress)
+            .ok_or_else(|| Error::bad_input("it is damaged, and cannot be shown").at(&place))?;
+        Ok(Self { place, recipe: Arc::new(recipe), record })
+    }
+
     pub fn variant(&self, catalogue: &Catalogue) -> Result<Variant> {
         catalogue.rebuild(&self.recipe).map_err(|error| error.at(&self.place))
     }
@@ -112,7 +121,7 @@ impl RulesFlag {
 }
 
 impl GameArgs {
-    /// Every game of the file in order or, with no file, the last in the database.
+    /// Every game of the file in order or, with no file, one from the database.
     pub fn each(&self, catalogue: &Catalogue, visit: Visit) -> Result<()> {
         self.rules.check_is_used(self.file.as_slice())?;
         match &self.file {
@@ -122,10 +131,12 @@ impl GameArgs {
             Some(path) => each_recorded(path, visit),
             None => {
                 let none = "no game has been finished yet; play one, or name a record file";
-                let game =
-                    open_store(catalogue)?.last_game()?.ok_or_else(|| Error::bad_input(none))?;
-                let place = "the last game".to_owned();
-                visit(Found { place, recipe: Arc::new(game.recipe), record: game.record }).map(drop)
+                let store = open_store(catalogue)?;
+                let number = self
+                    .game
+                    .map_or_else(|| store.last_finished(), |number| Ok(Some(number as i64)))?;
+                visit(Found::saved(&store, number.ok_or_else(|| Error::bad_input(none))?)?)
+                    .map(drop)
             }
         }
     }
@@ -138,13 +149,27 @@ impl GameArgs {
             Ok(Some(count) != self.game)
         })?;
         let why = match last {
-            Some(found) if self.game.is_none_or(|wanted| wanted == count) => {
+            Some(found)
+                if self.file.is_none() || self.game.is_none_or(|wanted| wanted == count) =>
+            {
                 return Ok((found, count));
             }
             Some(_) => format!("its games are 1 to {count}; give --game one of those"),
             None => "it has no games".to_owned(),
         };
         Err(Error::bad_input(why).at(self.file.clone().unwrap_or_default().display()))
+    }
+}
+
+/// `None` for a damaged game.
+pub fn record_of(progress: Progress) -> Option<GameRecord> {
+    match progress {
+        Progress::Finished(record) => Some(record),
+        Progress::Unfinished(game) => {
+            let unknown = Conclusion::new(Seats::NOBODY, Reason::Unknown);
+            Some(GameRecord::new(crate::commands::play::names_in(&game), game.moves, &unknown))
+        }
+        Progress::Damaged => None,
     }
 }
 

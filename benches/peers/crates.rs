@@ -26,12 +26,12 @@ fn print_rates<B: AltBoard + Default>(name: &str) {
     println!("{name} {playouts} {simulations}");
 }
 
-/// Reads a game a line, as columns from 1, and prints its value for the mover.
+/// Reads a game a line, as columns from 1, and prints its exact score for the mover.
 fn solve() {
     let mut solver = Solver::empty();
     for line in std::io::stdin().lines() {
         let position = Position::from_moves(&line.unwrap().replace(' ', "")).unwrap();
-        println!("{}", ["loss", "draw", "win"][(solver.solve(&position).signum() + 1) as usize]);
+        println!("{}", solver.solve(&position));
     }
 }
 

@@ -21,7 +21,7 @@ Examples:
 /// Write games in another format
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("game", |game| {
-    game.help("Only this one of the file's games, from 1 [default: all, or the last for psq and svg]")
+    game.help("Only this one of the file's games, or of `noughts games` [default: all, or the last for psq and svg]")
 }))]
 pub struct Args {
     #[command(flatten)]
@@ -58,6 +58,15 @@ pub fn run(Args { games, to }: Args, engine: &Engine) -> Result<()> {
     Ok(())
 }
 
+/// A game's line, after its variant's unless that is among those written.
+pub fn record_lines(mut found: Found, written_ids: &mut HashSet<String>) -> String {
+    let id = found.record.variant.insert(fingerprint(&found.recipe)).clone();
+    let heading = written_ids
+        .insert(id.clone())
+        .then(|| Heading::Variant { id, recipe: (*found.recipe).clone() });
+    heading.map(|it| it.to_line() + "\n").unwrap_or_default() + &found.record.to_line()
+}
+
 struct Exporter<'a> {
     catalogue: &'a Catalogue,
     to: Target,
@@ -67,15 +76,10 @@ struct Exporter<'a> {
 }
 
 impl Exporter<'_> {
-    fn write(&mut self, mut found: Found) -> Result<()> {
+    fn write(&mut self, found: Found) -> Result<()> {
         let format = match self.to {
             Target::Jsonl => {
-                let id = found.record.variant.insert(fingerprint(&found.recipe)).clone();
-                if self.written_ids.insert(id.clone()) {
-                    let heading = Heading::Variant { id, recipe: (*found.recipe).clone() };
-                    output::print_data(&(heading.to_line() + "\n"))?;
-                }
-                return output::print_data(&found.record.to_line());
+                return output::print_data(&record_lines(found, &mut self.written_ids));
             }
             Target::Sgf => Some(Format::Sgf),
             Target::Psq => Some(Format::Psq),

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use noughts::{Engine, Error, Result};
 use noughts_host::{Catalogue, Settings};
-use noughts_profiles::{Ladder, Profile, Standing, Store, Tally};
+use noughts_profiles::{Ladder, Profile, Puzzles, Rating, Standing, Store, Tally};
 use serde_json::{Value, json};
 
 use crate::output;
@@ -86,14 +86,28 @@ fn apply(change: Change, store: &mut Store) -> Result<String> {
 fn to_json(profile: &Profile, store: &Store) -> Result<Value> {
     let Standing { level, games, points, streak } = profile.standing;
     let record = store.record(profile.id)?;
+    let rounded = |(variant, it): (String, Rating)| {
+        (
+            variant,
+            json!({"rating": it.rating.round() as i64, "deviation": it.deviation.round() as i64}),
+        )
+    };
+    let ratings = Value::Object(store.ratings(profile.id)?.into_iter().map(rounded).collect());
     Ok(
-        json!({"nickname": profile.nickname, "symbol": profile.symbol, "level": level, "games": games, "points": points, "streak": streak, "record": record}),
+        json!({"nickname": profile.nickname, "symbol": profile.symbol, "level": level, "games": games, "points": points, "streak": streak, "record": record, "ratings": ratings, "puzzles": store.puzzles(profile.id)?}),
     )
 }
 
 fn to_text(number: usize, profile: &Profile, store: &Store, ladder: Ladder) -> Result<String> {
     let (games, level) = (profile.standing.games, profile.standing.describe(ladder));
-    let head = format!("{number}- {}\n  Games: {games}. At {level}", label(profile));
+    let mut head = format!("{number}- {}\n  Games: {games}. At {level}", label(profile));
+    for (variant, Rating { rating, deviation, .. }) in store.ratings(profile.id)? {
+        head +=
+            &format!("\n  Rating at {variant}: {rating:.0}, with a deviation of {deviation:.0}.");
+    }
+    for (variant, Puzzles { solved, tried }) in store.puzzles(profile.id)? {
+        head += &format!("\n  Puzzles at {variant}: {solved} solved of {tried}.");
+    }
     let mut rows = vec![["variant", "opponent", "won", "drawn", "lost"].map(String::from)];
     for Tally { variant, opponent, wins, draws, losses } in store.record(profile.id)? {
         rows.push([variant, opponent, wins.to_string(), draws.to_string(), losses.to_string()]);

@@ -5,6 +5,7 @@ pub mod arena;
 pub mod audit;
 mod deprecated;
 mod perft;
+pub mod puzzle;
 pub mod stats;
 pub mod train;
 

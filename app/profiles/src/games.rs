@@ -1,18 +1,19 @@
-//! Games in the store, finished or not.
+//! Stores games, finished or not.
 
-use noughts_core::record::{GameRecord, Line};
-use noughts_core::{Clocks, Error, Recipe, Result};
+use noughts_core::record::GameRecord;
+use noughts_core::{Clocks, Recipe, Result};
 use rusqlite::Error::{FromSqlConversionFailure, ToSqlConversionFailure};
 use rusqlite::types::Type;
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, Row};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ladder, Profile, ProfileId, Standing, Store, profile, streaks};
+use crate::notes::{self, LAST_GAME};
+use crate::{Ladder, Profile, ProfileId, Rating, Standing, Store, profile, ratings, streaks};
 
-pub struct FinishedGame {
-    pub recipe: Recipe,
-    pub record: GameRecord,
+pub(crate) struct FinishedGame {
+    pub(crate) recipe: Recipe,
+    pub(crate) record: GameRecord,
 }
 
 /// What a finished game means for one seat.
@@ -20,6 +21,17 @@ pub(crate) struct SeatResult {
     pub(crate) profile: Option<ProfileId>,
     pub(crate) score: i32,
     pub(crate) assisted: bool,
+    /// That of a bot on the ladder.
+    pub(crate) rating: Option<f64>,
+}
+
+/// What a finished game did to a profile.
+pub(crate) struct Change {
+    /// As it was.
+    pub(crate) profile: Profile,
+    pub(crate) now: Standing,
+    /// Before and after, if the game was rated.
+    pub(crate) rating: Option<[Rating; 2]>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,6 +51,9 @@ pub struct Unfinished {
     pub handed_over: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clocks: Option<Clocks>,
+    /// By seat. A game from the first release has them only in its `setup`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
     /// Only `host` resumes it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hosted: bool,
@@ -47,26 +62,6 @@ pub struct Unfinished {
 }
 
 impl Store {
-    pub fn last_game(&self) -> Result<Option<FinishedGame>> {
-        let sql = "SELECT recipe, record FROM games JOIN variants ON variants.id = variant ORDER BY games.id DESC LIMIT 1";
-        let game = |row: &Row| Ok((from_json(row, 0)?, row.get::<_, String>(1)?));
-        let Some((recipe, line)) = self.read(|db| db.query_row(sql, [], game).optional())? else {
-            return Ok(None);
-        };
-        match Line::parse(&line)? {
-            Line::Game(record) => Ok(Some(FinishedGame { recipe, record })),
-            _ => Err(Error::bad_input("the last game is damaged, and cannot be shown")),
-        }
-    }
-
-    /// The one that was played last of those that were hosted, or were not, with its slot and its variant.
-    pub fn last_unfinished(&self, is_hosted: bool) -> Result<Option<(i64, Recipe, Unfinished)>> {
-        let sql = "SELECT unfinished.id, recipe, game FROM unfinished JOIN variants ON variants.id = variant
-            WHERE iif(json_valid(game), coalesce(game ->> 'is_hosted', 0), 0) = ? ORDER BY recency DESC LIMIT 1";
-        let game = |row: &Row| Ok((row.get(0)?, from_json(row, 1)?, from_json(row, 2)?));
-        self.read(|db| db.query_row(sql, [is_hosted], game).optional())
-    }
-
     /// Writes over `slot` or, with none, takes a new one. It interrupts the streaks of `profiles`.
     pub(crate) fn save_unfinished(
         &mut self,
@@ -75,11 +70,11 @@ impl Store {
         game: &Unfinished,
         profiles: &[ProfileId],
     ) -> Result<i64> {
-        let sql = "REPLACE INTO unfinished VALUES (?, (SELECT coalesce(max(recency), 0) + 1 FROM unfinished), ?, ?)";
+        let sql = "REPLACE INTO unfinished VALUES (?, (SELECT coalesce(max(recency), 0) + 1 FROM unfinished), ?, ?, datetime())";
         self.write(|db| {
             streaks::end_all_of(db, slot.filter(|_| game.set_up))?;
+            let slot = number_for(db, slot)?;
             db.execute(sql, (slot, variant_id(db, recipe)?, to_json(game)?))?;
-            let slot = db.last_insert_rowid();
             for &profile in profiles.iter().filter(|_| !game.set_up) {
                 streaks::interrupt(db, slot, profile)?;
             }
@@ -91,22 +86,24 @@ impl Store {
         self.write(|db| db.execute("DELETE FROM unfinished WHERE id = ?", [slot]).map(drop))
     }
 
-    /// Saves a game and its players' new standings as one. Gives each profile as it was, and its standing now.
+    /// Saves a game and its players' new standings as one. `rated_as` is the name of the variant's ratings.
     pub(crate) fn finish(
         &mut self,
         slot: Option<i64>,
         set_up: bool,
         game: &FinishedGame,
         results: &[SeatResult],
-        ladder: Ladder,
-    ) -> Result<Vec<(Profile, Standing)>> {
+        (ladder, rated_as): (Ladder, &str),
+    ) -> Result<Vec<Change>> {
         self.write(|db| {
             streaks::end_all_of(db, slot.filter(|_| set_up))?;
             db.execute("DELETE FROM unfinished WHERE id = ?", [slot])?;
-            let row = (variant_id(db, &game.recipe)?, to_json(&game.record)?);
-            db.execute("INSERT INTO games (variant, record) VALUES (?, ?)", row)?;
-            let (game_id, mut changes) = (db.last_insert_rowid(), Vec::new());
-            for ((name, result), seat) in game.record.players.iter().zip(results).zip(1..) {
+            let (game_id, mut changes) = (number_for(db, slot)?, Vec::new());
+            let row = (game_id, variant_id(db, &game.recipe)?, to_json(&game.record)?);
+            db.execute("INSERT INTO games (id, variant, record) VALUES (?, ?, ?)", row)?;
+            notes::set(db, LAST_GAME, &game_id)?;
+            let ratings = ratings::after(db, rated_as, results)?;
+            for ((name, result), seat) in game.record.players.iter().zip(results).zip(1..=i64::MAX) {
                 // Read under the lock: another program may have changed or removed it since the game began.
                 let profile = result.profile.map(|id| profile::by_id(db, id)).transpose()?.flatten();
                 let id = profile.as_ref().map(|profile| profile.id);
@@ -119,12 +116,22 @@ impl Store {
                     if result.score <= 0 {
                         streaks::end(db, profile.id)?;
                     }
-                    changes.push((profile, now));
+                    let rating = ratings.get(seat as usize - 1).copied().flatten();
+                    rating.map(|[_, now]| ratings::set(db, profile.id, rated_as, now)).transpose()?;
+                    changes.push(Change { profile, now, rating });
                 }
             }
             Ok(changes)
         })
     }
+}
+
+/// A game keeps its number, unless another program has finished it meanwhile. None is used twice.
+fn number_for(db: &Connection, slot: Option<i64>) -> rusqlite::Result<i64> {
+    let sql = "SELECT coalesce(
+        (SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM games WHERE id = ?1)),
+        (SELECT max(seq) + 1 FROM sqlite_sequence WHERE name IN ('games', 'unfinished')), 1)";
+    db.query_row(sql, [slot], |row| row.get(0))
 }
 
 fn variant_id(db: &Connection, recipe: &Recipe) -> rusqlite::Result<i64> {
@@ -134,11 +141,11 @@ fn variant_id(db: &Connection, recipe: &Recipe) -> rusqlite::Result<i64> {
     db.query_row("SELECT id FROM variants WHERE recipe = ?", [json], |row| row.get(0))
 }
 
-fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
+pub(crate) fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
     serde_json::to_string(value).map_err(|error| ToSqlConversionFailure(error.into()))
 }
 
-fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+pub(crate) fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(&row.get::<_, String>(column)?)
         .map_err(|error| FromSqlConversionFailure(column, Type::Text, error.into()))
 }

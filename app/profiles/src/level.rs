@@ -30,6 +30,12 @@ impl TryFrom<Thresholds> for Ladder {
     }
 }
 
+impl Ladder {
+    pub(crate) fn has_step_at(self, wins: u32) -> bool {
+        self.0.contains(&wins)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Standing {
     /// From 1.

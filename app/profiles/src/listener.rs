@@ -9,11 +9,13 @@ use noughts_core::{
     Table, Tracker,
 };
 
-use crate::games::SeatResult;
-use crate::{FinishedGame, Ladder, Profile, Standing, Store, Unfinished};
+use crate::games::{Change, FinishedGame, SeatResult};
+use crate::{Ladder, Profile, Store, Unfinished};
 
 /// How often a running clock is saved, which is the most that a crash can give back.
 const CLOCK_INTERVAL: Duration = Duration::from_secs(2);
+/// It is announced, as are those that the levels need.
+const FIRST_NOTABLE_STREAK: u32 = 3;
 
 pub struct SaveSetup {
     pub folder: PathBuf,
@@ -21,6 +23,10 @@ pub struct SaveSetup {
     pub recipe: Recipe,
     /// By player.
     pub profiles: Vec<Option<Profile>>,
+    /// By player: the rating of each bot that is on the ladder.
+    pub bot_ratings: Vec<Option<f64>>,
+    /// The name under which this variant's ratings are kept.
+    pub rated_as: String,
     /// Stored as [`Unfinished::setup`].
     pub setup: serde_json::Value,
     /// For a hosted game, how it stands before anyone has come, so that its links outlive the program.
@@ -158,6 +164,7 @@ impl SaveListener {
                 turn.inspect(|turn| clocks.left.clone_from(&turn.frame.clocks));
                 clocks
             }),
+            names: table.names(),
             is_hosted: table.is_hosted,
             setup: self.setup.setup.clone(),
         };
@@ -194,15 +201,18 @@ impl SaveListener {
                 profile: profile.filter(|_| uncounted.is_none() || left && !self.set_up),
                 score: if left { -1 } else { conclusion.winners.score(seat) },
                 assisted: self.assisted[seat],
+                rating: self.setup.bot_ratings[table.players[seat].id],
             }
         };
         let results: Vec<_> = (0..table.players.len()).map(result).collect();
         let (slot, set_up, ladder) = (self.slot, self.set_up, self.setup.ladder);
         let game = FinishedGame { recipe: self.setup.recipe.clone(), record };
         let has_profile = self.setup.profiles.iter().any(Option::is_some);
-        match self.write(bus, |store, _| store.finish(slot, set_up, &game, &results, ladder)) {
+        match self.write(bus, |store, setup| {
+            store.finish(slot, set_up, &game, &results, (ladder, &setup.rated_as))
+        }) {
             Ok(changes) => {
-                let lines = changes.iter().map(|(profile, now)| progress(profile, *now, ladder));
+                let lines = changes.iter().map(|change| progress(change, ladder));
                 let note = uncounted.filter(|_| has_profile);
                 let note = note.map(|game| format!("{game} is saved, but does not count."));
                 lines.chain(note).for_each(|line| bus.notice(Notice::Info(line)));
@@ -279,7 +289,7 @@ impl Listener for SaveListener {
     }
 }
 
-fn progress(before: &Profile, now: Standing, ladder: Ladder) -> String {
+fn progress(Change { profile: before, now, rating }: &Change, ladder: Ladder) -> String {
     let verb = match now.level.cmp(&before.standing.level) {
         Ordering::Greater => "rises to",
         Ordering::Equal => "is at",
@@ -287,5 +297,15 @@ fn progress(before: &Profile, now: Standing, ladder: Ladder) -> String {
     };
     let assisted = now.points > before.standing.points && now.streak == before.standing.streak;
     let note = if assisted { " After an undo or a hint, a win gives only its point." } else { "" };
-    format!("{} {verb} {}{note}", before.nickname, now.describe(ladder))
+    let is_notable = now.streak > before.standing.streak
+        && (now.streak == FIRST_NOTABLE_STREAK || ladder.has_step_at(now.streak));
+    let cheer = if is_notable { format!("{} wins in a row! ", now.streak) } else { String::new() };
+    let rating = rating
+        .map(|[was, now]| format!(" Rating {:.0} ({:+.0}).", now.rating, now.rating - was.rating));
+    format!(
+        "{cheer}{} {verb} {}{}{note}",
+        before.nickname,
+        now.describe(ladder),
+        rating.unwrap_or_default()
+    )
 }

@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use noughts_core::{Error, Result};
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 const FILE: &str = "noughts.db";
 /// "NGHT", in SQLite's header.
 const APPLICATION_ID: i32 = 0x4e47_4854;
 /// Each takes the schema from the version that is its index to the next.
-const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+/// A larger file is checked for damage before its first write, and not when it is opened.
+const QUICKLY_CHECKED_BYTES: u64 = 4 << 20;
 /// How long another program's write may delay ours.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -21,6 +24,7 @@ pub struct Store {
     path: PathBuf,
     /// Until something is written there need be no file.
     pub(crate) on_disk: bool,
+    is_checked: bool,
 }
 
 /// Why a database cannot be used.
@@ -52,13 +56,14 @@ impl Store {
     /// A damaged database, or one from a newer release, is an error, and is never written to.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        let store = Self { on_disk: path.exists(), path };
-        let check = |db: &Connection| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0));
-        let verdict: String = store.read(check)?;
-        match verdict.lines().last() {
-            Some("ok") => Ok(store),
-            why => Err(store.explain(damaged(why.unwrap_or_default()))),
-        }
+        let is_checked = path.metadata().map_or(0, |file| file.len()) <= QUICKLY_CHECKED_BYTES;
+        let store = Self { on_disk: path.exists(), path, is_checked };
+        if is_checked { store.check() } else { store.read(|_| Ok(())) }.map(|()| store)
+    }
+
+    fn check(&self) -> Result<()> {
+        // The file is not brought up to date for this, since it may be damaged.
+        self.read_with(|path| check(&open(path)?))
     }
 
     /// An error if the file was there and has gone. The next write makes a new one.
@@ -68,7 +73,29 @@ impl Store {
     }
 
     pub(crate) fn read<T>(&self, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let read = |path: &Path| -> Attempt<T> { Ok(query(&connect(path)?)?) };
+        self.read_with(|path| {
+            let mut db = open(path)?;
+            // A file that is locked or read-only is brought up to date in memory.
+            db.busy_timeout(Duration::ZERO)?;
+            let migrated = migrate(&mut db);
+            db.busy_timeout(LOCK_TIMEOUT)?;
+            if let Err(Unusable::Failed(_)) = migrated
+                && version(&*db.transaction()?)? < MIGRATIONS.len()
+            {
+                let mut copy = Connection::open_in_memory()?;
+                Backup::new(&db, &mut copy)?.run_to_completion(
+                    i32::MAX,
+                    Duration::from_millis(10),
+                    None,
+                )?;
+                db = copy;
+            }
+            migrate(&mut db)?;
+            Ok(query(&db)?)
+        })
+    }
+
+    fn read_with<T>(&self, read: impl Fn(&Path) -> Attempt<T>) -> Result<T> {
         let result = match read(if self.path.exists() { &self.path } else { ":memory:".as_ref() }) {
             // Where no log can be made, as on a full or read-only disk, the file alone is read.
             Err(Unusable::Failed(_)) if !self.has_log() => read(&self.unchanging()),
@@ -86,12 +113,18 @@ impl Store {
         std::fs::create_dir_all(&folder).map_err(|error| {
             Error::system(format!("the folder cannot be made: {error}")).at(folder.display())
         })?;
+        if !self.is_checked {
+            self.check()?;
+            self.is_checked = true;
+        }
         let write = || -> Attempt<T> {
-            let mut db = connect(&self.path)?;
+            let mut db = open(&self.path)?;
+            version(&*db.transaction()?)?;
             // A reader of a database that has no log yet prevents this, and a later write does it.
             db.busy_timeout(Duration::ZERO)?;
             let _ = db.pragma_update(None, "journal_mode", "WAL");
             db.busy_timeout(LOCK_TIMEOUT)?;
+            migrate(&mut db)?;
             let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
             // A newer release may have upgraded the file just now.
             version(&transaction)?;
@@ -133,15 +166,29 @@ impl Store {
     }
 }
 
-/// Brings the schema up to date.
-fn connect(path: &Path) -> Attempt<Connection> {
-    let mut db = Connection::open(path)?;
+fn open(path: &Path) -> Attempt<Connection> {
+    let db = Connection::open(path)?;
     db.busy_timeout(LOCK_TIMEOUT)?;
     // A hosted game's tokens must go when its row does.
     db.execute_batch(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
     )?;
+    Ok(db)
+}
+
+fn check(db: &Connection) -> Attempt<()> {
+    version(&*db.unchecked_transaction()?)?;
+    let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    match verdict.lines().last() {
+        Some("ok") => Ok(()),
+        why => Err(damaged(why.unwrap_or_default())),
+    }
+}
+
+/// Brings the schema up to date in one transaction, so a kill leaves the old one or the new.
+fn migrate(db: &mut Connection) -> Attempt<()> {
     if version(&*db.transaction()?)? < MIGRATIONS.len() {
+        check(db)?;
         // Another program may migrate it first, so look again under the lock.
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for sql in &MIGRATIONS[version(&transaction)?..] {
@@ -151,7 +198,7 @@ fn connect(path: &Path) -> Attempt<Connection> {
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
         transaction.commit()?;
     }
-    Ok(db)
+    Ok(())
 }
 
 /// Of the schema, if the database is ours and this release knows that version.

@@ -29,7 +29,7 @@ pub(crate) fn end(db: &Connection, profile: ProfileId) -> Result<()> {
 
 /// Ends the streaks that a game interrupts, because it can no longer count.
 pub(crate) fn end_all_of(db: &Connection, slot: Option<i64>) -> Result<()> {
-    let sql = "SELECT CAST(key AS INTEGER) FROM unfinished, json_each(game, '$.runs')
+    let sql = "SELECT CAST(key AS INTEGER) FROM unfinished, json_each(iif(json_valid(game), game, '{}'), '$.runs')
         WHERE unfinished.id = ?";
     let profiles: Result<Vec<_>> = db.prepare(sql)?.query_map([slot], |row| row.get(0))?.collect();
     profiles?.into_iter().try_for_each(|profile| end(db, profile))

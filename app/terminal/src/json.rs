@@ -31,7 +31,7 @@ fn print_links(Links { seats, watch }: &Links) -> std::io::Result<()> {
 pub fn plug(bus: &mut Bus, endless: bool) -> std::io::Result<()> {
     bus.plug(ScriptOutput);
     bus.plug(Json {
-        reader: InputThread::new(bus.publisher())?,
+        reader: InputThread::new(bus.publisher(), lines::read_line)?,
         game: Tracker::default(),
         endless,
         place: Place::Alone,

@@ -1,8 +1,11 @@
 //! The front ends that `--ui` chooses from. Each is one or more listeners on the bus.
 
+mod editor;
 mod lines;
 mod lobby;
 pub mod menu;
+pub mod review;
+pub mod saved;
 mod script_output;
 pub mod wording;
 

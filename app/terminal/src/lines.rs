@@ -9,6 +9,8 @@ use noughts_core::encoding::{self, LineReader, MAX_TYPED_BYTES};
 use noughts_core::{Command, Error, Event, Publisher};
 use parking_lot::Mutex;
 
+use crate::editor;
+
 /// Piped input is refused after this many lines in a row that do not change the game. It is more
 /// than any board has cells, so that a program may try each.
 const MAX_UNUSED_LINES: usize = 20_000;
@@ -17,6 +19,11 @@ static UNUSED_LINES: AtomicUsize = AtomicUsize::new(0);
 /// Trimmed text or, if there is none, what to send instead: `Unreadable` for a bad line, `Abort` if
 /// the whole input is refused, and `Quit` at its end.
 pub(crate) type Line = Result<String, Command>;
+
+/// With line editing, if a person is typing.
+pub(crate) fn read_edited_line() -> Line {
+    editor::read_line().unwrap_or_else(read_line)
+}
 
 pub(crate) fn read_line() -> Line {
     // The menu and the game share it, since it holds what was read ahead.
@@ -60,7 +67,7 @@ pub(crate) struct InputThread {
 }
 
 impl InputThread {
-    pub(crate) fn new(bus: Publisher) -> io::Result<Self> {
+    pub(crate) fn new(bus: Publisher, read_line: fn() -> Line) -> io::Result<Self> {
         let ((requests, wanted), (deliver, lines)) = (channel(), channel());
         std::thread::Builder::new().name("input".into()).spawn(move || {
             while wanted.recv().is_ok() && deliver.send(read_line()).is_ok() {
@@ -81,7 +88,14 @@ impl InputThread {
     }
 }
 
+impl Drop for InputThread {
+    fn drop(&mut self) {
+        editor::abandon_line();
+    }
+}
+
 pub(crate) fn write(text: &str) -> io::Result<()> {
+    editor::note_output(text);
     let mut output = io::stdout().lock();
     output.write_all(text.as_bytes()).and_then(|()| output.flush())
 }

@@ -1,5 +1,10 @@
 //! The questions of the start menu, for the full-screen and the plain menu.
 
+use std::num::NonZeroUsize;
+
+/// The longest puzzle that the menu offers.
+const LONGEST_PUZZLE: usize = 4;
+
 /// Its texts are users', not yet made printable.
 pub trait Model {
     fn profiles(&self) -> Vec<Entry>;
@@ -9,6 +14,12 @@ pub trait Model {
 
     /// The default comes first.
     fn bots(&self) -> Vec<Entry>;
+
+    /// The steps of the ladder, and the one that gives this person an even game, if they have a rating.
+    fn ladder(&self, person: &Entry, variant: &str) -> (Vec<Entry>, Option<Entry>);
+
+    /// What was chosen last time by this person or, with none, by whoever played last.
+    fn remembered(&self, person: Option<&Entry>) -> Option<Remembered>;
 
     /// A line about the unfinished game, if there is one.
     fn unfinished(&self) -> Option<String>;
@@ -21,17 +32,17 @@ pub trait Model {
 
     /// A blank symbol takes the default. An error is a reason to show before asking again.
     fn create_profile(&mut self, nickname: &str, symbol: &str) -> Result<Entry, String>;
+}
 
-    /// The list from which an opponent is picked by number: the profiles that are not yet
-    /// `seated`, the computer players, and a guest. It comes with the index of the default.
-    fn opponents(&self, seated: &[Entry]) -> (Vec<Entry>, usize) {
-        let mut entries: Vec<_> =
-            self.profiles().into_iter().filter(|entry| !seated.contains(entry)).collect();
-        let default = entries.len();
-        entries.extend(self.bots());
-        entries.push(Entry::guest());
-        (entries, default)
-    }
+/// Stored in the database, so its fields are part of that format.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Remembered {
+    /// As `-p` takes them, as is `opponent`.
+    pub person: String,
+    /// If the person was a guest who gave one.
+    pub name: Option<String>,
+    pub variant: String,
+    pub opponent: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +66,12 @@ impl Entry {
             ["remote", "Friend", "A friend somewhere else, who gets a link"].map(String::from);
         Self { player, name, label }
     }
+
+    /// The name that a guest gave, if this is one who did.
+    pub fn guests_name(&self) -> Option<&str> {
+        let guest = Self::guest();
+        (self.player == guest.player && self.name != guest.name).then_some(&self.name)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +84,7 @@ pub struct VariantEntry {
 
 pub enum Choice {
     Resume,
+    SavedGames,
     /// A game that someone else hosts.
     Join {
         link: String,
@@ -77,22 +95,56 @@ pub enum Choice {
         variant: String,
         players: Vec<Entry>,
     },
+    Puzzle {
+        variant: String,
+        person: Entry,
+        within: NonZeroUsize,
+    },
 }
 
-/// A row of a list.
+/// A row of a list, or the answers to the further questions that one leads to.
 #[derive(Clone)]
 pub(crate) enum Item {
     Player(Entry),
     Variant(VariantEntry),
+    /// It leads to a `Named`.
+    Guest,
+    Named(String),
     NewProfile,
     Resume(String),
-    /// It leads to questions, whose answers make a `Link`.
+    /// It leads to a `Link`.
     Join,
     Link {
         link: String,
         name: String,
     },
+    SavedGames,
+    Puzzles,
+    Within(NonZeroUsize),
+    Ladder,
     Start,
+}
+
+impl Item {
+    /// A word that may be typed in place of its number, and its line.
+    pub(crate) fn name_and_label(&self) -> (String, String) {
+        let (name, label) = match self {
+            Self::Player(entry) => (&*entry.name, &*entry.label),
+            Self::Variant(variant) => {
+                (&*variant.name, &*format!("{} ({})", variant.title, variant.name))
+            }
+            Self::Guest | Self::Named(_) => ("guest", &*Entry::guest().label),
+            Self::NewProfile => ("new", "Make a new profile"),
+            Self::Resume(game) => ("", &*format!("Continue the unfinished game: {game}")),
+            Self::Join | Self::Link { .. } => ("join", "Join a friend's game, by its link"),
+            Self::SavedGames => ("games", "Saved games"),
+            Self::Puzzles => ("puzzles", "Puzzles"),
+            Self::Within(moves) => ("", &*format!("Win in {moves}")),
+            Self::Ladder => ("skill", "Computer: a step of the ladder, from 1 to 10"),
+            Self::Start => ("", "Start the game"),
+        };
+        (name.to_owned(), label.to_owned())
+    }
 }
 
 /// What has been chosen so far.
@@ -101,47 +153,153 @@ pub(crate) struct Answers {
     /// The first is picked before the variant, and the rest after it.
     pub seated: Vec<Entry>,
     pub variant: Option<VariantEntry>,
+    wants_puzzle: bool,
+    /// A question that an item has led to: its words, its answers and the default.
+    further: Option<(String, Vec<Entry>, usize)>,
 }
 
 impl Answers {
-    pub(crate) fn question(&self) -> &'static str {
-        match self.variant {
-            _ if self.seated.is_empty() => "Who is playing?",
-            None => "Which game?",
-            Some(_) => "Against whom?",
+    pub(crate) fn question(&self) -> String {
+        match (&self.further, &self.variant, self.seated.len()) {
+            (Some((question, ..)), ..) => question,
+            (.., 0) if self.wants_puzzle => "Who is solving?",
+            (.., 0) => "Who is playing?",
+            (_, None, _) => "Which game?",
+            _ if self.wants_puzzle => "How long a puzzle?",
+            (.., 1) => "Against whom?",
+            (.., seated) => return format!("Who is player {}?", seated + 1),
         }
+        .to_owned()
     }
 
     /// The answers to the next question, and the index of the default.
     pub(crate) fn items(&self, model: &dyn Model) -> (Vec<Item>, usize) {
-        let ((players, default), last) = match &self.variant {
-            _ if self.seated.is_empty() => {
-                let people = [model.profiles(), vec![Entry::guest()]].concat();
-                ((people.clone(), people.len() - 1), model.unfinished().map(Item::Resume))
+        let last = model.remembered(self.seated.first());
+        let (items, usual): (Vec<_>, _) = match (&self.further, &self.variant) {
+            (Some((_, entries, default)), _) => {
+                return (entries.iter().cloned().map(Item::Player).collect(), *default);
             }
-            None => return (model.variants().into_iter().map(Item::Variant).collect(), 0),
-            Some(variant) => {
-                let has_enough = variant.seats.contains(&self.seated.len());
-                (model.opponents(&self.seated), has_enough.then_some(Item::Start))
+            _ if self.seated.is_empty() => (self.people(model), last.map(|last| last.person)),
+            (_, None) => {
+                let fits =
+                    |variant: &VariantEntry| !self.wants_puzzle || variant.seats.contains(&2);
+                (
+                    model.variants().into_iter().filter(fits).map(Item::Variant).collect(),
+                    last.map(|last| last.variant),
+                )
+            }
+            _ if self.wants_puzzle => {
+                return (
+                    (1..=LONGEST_PUZZLE).filter_map(NonZeroUsize::new).map(Item::Within).collect(),
+                    1,
+                );
+            }
+            (_, Some(variant)) => {
+                let usual =
+                    last.filter(|last| last.variant == variant.name).and_then(|last| last.opponent);
+                (self.opponents(model, variant, usual.as_deref()), usual)
             }
         };
-        let mut items: Vec<_> = players.into_iter().map(Item::Player).collect();
-        items.extend(model.warning().is_none().then_some(Item::NewProfile));
-        let default = if let Some(Item::Start) = last { items.len() } else { default };
-        items.extend(last);
-        items.push(if self.seated.is_empty() { Item::Join } else { Item::Player(Entry::remote()) });
+        let first_bot = model.bots().first().map(|bot| bot.player.clone());
+        let rank = |item: &Item| match item {
+            Item::Start => 0,
+            Item::Player(entry) if Some(&entry.player) == usual.as_ref() => 1,
+            Item::Variant(variant) if Some(&variant.name) == usual.as_ref() => 1,
+            Item::Guest if Some(Entry::guest().player) == usual => 1,
+            Item::Player(entry) if Some(&entry.player) == first_bot.as_ref() => 2,
+            Item::Guest | Item::Variant(_) => 3,
+            _ => 4,
+        };
+        let default = (0..items.len()).min_by_key(|&index| rank(&items[index])).unwrap_or(0);
         (items, default)
     }
 
-    /// `None` until the choice is complete. The caller asks the further questions itself.
-    pub(crate) fn choose(&mut self, item: Item) -> Option<Choice> {
-        let start = matches!(item, Item::Start);
+    fn people(&self, model: &dyn Model) -> Vec<Item> {
+        let mut items: Vec<_> =
+            model.profiles().into_iter().map(Item::Player).chain([Item::Guest]).collect();
+        items.extend(model.warning().is_none().then_some(Item::NewProfile));
+        if !self.wants_puzzle {
+            items.extend(model.unfinished().map(Item::Resume));
+            items.extend([Item::Join, Item::SavedGames, Item::Puzzles]);
+        }
+        items
+    }
+
+    fn opponents(
+        &self,
+        model: &dyn Model,
+        variant: &VariantEntry,
+        usual: Option<&str>,
+    ) -> Vec<Item> {
+        let (steps, even) = model.ladder(&self.seated[0], &variant.name);
+        let is_apart = |step: &Entry| {
+            Some(&*step.player) == usual
+                && even.as_ref().is_none_or(|even| even.player != step.player)
+        };
+        let profiles = model.profiles().into_iter().filter(|entry| !self.seated.contains(entry));
+        let entries = profiles
+            .chain(even.clone())
+            .chain(steps.into_iter().filter(is_apart))
+            .chain(model.bots());
+        let mut items: Vec<_> = entries.map(Item::Player).chain([Item::Guest]).collect();
+        items.extend(model.warning().is_none().then_some(Item::NewProfile));
+        items.extend(variant.seats.contains(&self.seated.len()).then_some(Item::Start));
+        items.extend([Item::Ladder, Item::Player(Entry::remote())]);
+        items
+    }
+
+    /// The name to offer to a guest.
+    pub(crate) fn usual_name(&self, model: &dyn Model) -> String {
+        let last = model.remembered(Some(&Entry::guest())).filter(|_| self.seated.is_empty());
+        last.and_then(|last| last.name).unwrap_or_default()
+    }
+
+    /// `None` until the choice is complete. The caller asks for names and links itself.
+    pub(crate) fn choose(&mut self, item: Item, model: &dyn Model) -> Option<Choice> {
+        let (start, variant) =
+            (matches!(item, Item::Start), self.variant.as_ref().map(|it| it.name.clone()));
+        self.further = None;
         match item {
             Item::Resume(_) => return Some(Choice::Resume),
+            Item::SavedGames => return Some(Choice::SavedGames),
             Item::Link { link, name } => return Some(Choice::Join { link, name }),
+            Item::Within(within) => {
+                return Some(Choice::Puzzle {
+                    variant: variant?,
+                    person: self.seated[0].clone(),
+                    within,
+                });
+            }
+            Item::Puzzles => self.wants_puzzle = true,
             Item::Player(entry) => self.seated.push(entry),
+            Item::Named(name) if name.is_empty() => self.seated.push(Entry::guest()),
+            Item::Named(name) => {
+                let person =
+                    Entry { label: format!("A person named {name}"), name, ..Entry::guest() };
+                match model
+                    .bots()
+                    .into_iter()
+                    .find(|bot| bot.name.eq_ignore_ascii_case(&person.name))
+                {
+                    Some(bot) if variant.is_some() => {
+                        self.further = Some((
+                            format!("Did you mean the bot `{}`?", bot.name),
+                            vec![bot, person],
+                            0,
+                        ))
+                    }
+                    _ => self.seated.push(person),
+                }
+            }
+            Item::Ladder => {
+                let (steps, even) = model.ladder(&self.seated[0], &variant?);
+                let default = steps
+                    .iter()
+                    .position(|step| even.as_ref().is_some_and(|even| even.player == step.player));
+                self.further = Some(("Which step?".to_owned(), steps, default.unwrap_or(0)));
+            }
             Item::Variant(variant) => self.variant = Some(variant),
-            Item::NewProfile | Item::Join | Item::Start => {}
+            Item::Guest | Item::NewProfile | Item::Join | Item::Start => {}
         }
         let variant = self.variant.as_ref()?;
         (start || self.seated.len() >= *variant.seats.end())
@@ -149,8 +307,9 @@ impl Answers {
     }
 
     pub(crate) fn go_back(&mut self) {
-        if self.seated.len() > 1 || self.variant.take().is_none() {
-            self.seated.pop();
+        if self.further.take().is_none() && (self.seated.len() > 1 || self.variant.take().is_none())
+        {
+            self.wants_puzzle &= self.seated.pop().is_some();
         }
     }
 }

@@ -3,6 +3,7 @@
 import { element, styled } from "./dom.js";
 import { Lines } from "./lines.js";
 import { drawMark } from "./marks.js";
+import { values } from "./review.js";
 
 /** @import { Cell, Layout, Move } from "./cells.js" */
 /** @import { Game, Position } from "./game.js" */
@@ -80,9 +81,12 @@ export class Board {
     this.flag("hinted", [hint?.from, hint?.to]);
     if (position !== this.#drawn) this.#drawPosition(position);
     const spoken = Object.entries(SPOKEN);
+    const worth = new Map(values(game).map(({ move, words }) => [layout.move(move).to?.name, words]));
     for (const [{ name }, cell] of this.elements) {
       const [mark, claim] = [position.marks[name], position.claims?.[name]];
       const notes = spoken.filter(([flag]) => cell.classList.contains(flag)).map(([, words]) => words);
+      if ((cell.dataset.value ?? "") !== (worth.get(name) ?? "")) cell.dataset.value = worth.get(name) ?? "";
+      if (cell.dataset.value) notes.push(cell.dataset.value.replace("~", "a guess of "));
       const words = [mark ? game.symbol(mark) : "empty", ...(claim ? [`won by ${game.symbol(claim)}`] : []), ...notes];
       const label = `${name}: ${words.join(", ")}`;
       if (cell.ariaLabel !== label) cell.ariaLabel = label;

@@ -1,6 +1,7 @@
 // The buttons under the board: what this page's player can do now.
 
 import { ask, byId, element, field, setButtons, setText } from "./dom.js";
+import { reviewActions } from "./review.js";
 import * as wording from "./wording.js";
 
 /** @import { Send } from "./connection.js" */
@@ -75,13 +76,19 @@ function usual(game, send) {
   if (!position || !(own.length || choices)) return [];
   const isOff = game.connection !== "online";
   const next = choices ? [{ label: "New game", act: () => chooseNext(game, choices, send), isOff }] : [];
-  if (position.outcome) return [{ label: "Rematch", act: () => send("restart"), isPrimary: true, isOff }, ...next];
+  if (game.isReview) return [...reviewActions(game, send), ...next];
+  const review = choices ? [{ label: "Review", act: () => send("review"), isOff }] : [];
+  if (position.outcome) return [{ label: "Rematch", act: () => send("restart"), isPrimary: true, isOff }, ...review, ...next];
+  const redo = () => {
+    game.undos--;
+    send("redo");
+  };
   if (!own.length) return next;
   const hasMoved = game.moves.some(({ seat }) => own.includes(seat));
   return [
     ...(choices ? [{ label: "Hint", act: () => send("hint"), isOff: !game.canMove }] : []),
     { label: "Undo", act: () => send("undo"), isOff: isOff || !hasMoved },
-    ...(game.players.some(({ bot }) => bot) ? [] : [{ label: "Draw", act: () => send("draw"), isOff }]),
+    choices && game.undos ? { label: "Redo", act: redo, isOff } : { label: "Draw", act: () => send("draw"), isOff },
     { label: "Resign", act: async () => (await ask("resigning")) && send("resign"), isOff },
     ...next,
   ];

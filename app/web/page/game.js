@@ -11,8 +11,13 @@
  *   vanishing?: string[], status?: string}} Position
  * @typedef {{offer: string, seat: number, waiting: number[]}} Offer
  * @typedef {{variants: string[][], opponents: string[][]}} Choices
- * @typedef {{game: Variant, seats: Player[], moves: string[], movers: number[], lines: string[][],
+ * @typedef {{game: Variant, seats: Player[], moves: string[], movers: number[], lines: string[][], purpose: string,
  *   clock?: {seconds: number, increment: number}}} Start
+ * @typedef {{move: string, seat: number, before: string, after: string, mistake: boolean, better: string | null,
+ *   line?: string[], length?: number | null, guess?: {doubtful: boolean, better: string | null}}} JudgedMove
+ * @typedef {{moves: JudgedMove[], points: {score: number | null, proved: boolean}[], done: boolean}} Review
+ * @typedef {{value: string, moves: {move: string, value: string, guess: number | null}[]}} Analysis
+ * @typedef {{line: string[], length: number | null}} Outlook
  * @typedef {{event: "joined", seat: number | null, title: string, local?: number[], choices?: Choices}
  *   | {event: "seats", seats: Player[]}
  *   | {event: "started"} & Start
@@ -23,6 +28,9 @@
  *   | {event: "declined", seat: number}
  *   | {event: "rejected", reason: string}
  *   | {event: "hint", move: string | null}
+ *   | {event: "review"} & Review
+ *   | {event: "analysis"} & Analysis
+ *   | {event: "outlook"} & Outlook
  *   | {event: "notice", text: string}
  *   | {event: "offline" | "replaced" | "closed" | "pong"}} GameEvent
  */
@@ -54,6 +62,14 @@ export class Game {
   hint = null;
   /** A move is on its way to the host. */
   isSending = false;
+  /** The undos since the last new move. */
+  undos = 0;
+  /** @type {Review | undefined} */
+  review;
+  /** @type {Analysis | undefined} Of the position on the board, as is the outlook. */
+  analysis;
+  /** @type {Outlook | undefined} */
+  outlook;
 
   /** @param {GameEvent} event */
   follow(event) {
@@ -75,6 +91,8 @@ export class Game {
         this.players = event.seats;
         this.moves = event.moves.map((move, index) => ({ seat: event.movers[index], move }));
         this.position = this.offer = undefined;
+        this.undos = 0;
+        if (!this.isReview) this.review = undefined;
         break;
       case "turn":
       case "ended":
@@ -83,6 +101,7 @@ export class Game {
         this.clocks = event.clocks ?? [];
         this.clocksReadAt = performance.now();
         this.hint = null;
+        this.analysis = this.outlook = undefined;
         this.isSending = false;
         if (event.event === "ended") this.offer = undefined;
         break;
@@ -91,6 +110,7 @@ export class Game {
         break;
       case "undone":
         this.moves.length -= event.count;
+        this.undos++;
         this.offer = undefined;
         break;
       case "offered":
@@ -105,6 +125,15 @@ export class Game {
       case "hint":
         this.hint = event.move;
         break;
+      case "review":
+        this.review = event;
+        break;
+      case "analysis":
+        this.analysis = event;
+        break;
+      case "outlook":
+        this.outlook = event;
+        break;
       case "offline":
         if (this.connection !== "closed") this.connection = "offline";
         break;
@@ -112,6 +141,16 @@ export class Game {
       case "closed":
         this.connection = event.event;
     }
+  }
+
+  get isReview() {
+    return this.start?.purpose === "review";
+  }
+
+  /** In a review, how many of the moves on the board are the game's. */
+  get movesOfGame() {
+    const other = this.moves.findIndex(({ move }, index) => this.review && move !== this.review.moves[index]?.move);
+    return other < 0 ? this.moves.length : other;
   }
 
   get canMove() {

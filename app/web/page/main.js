@@ -5,6 +5,7 @@ import { connect } from "./connection.js";
 import { ask, byId, field } from "./dom.js";
 import { Game } from "./game.js";
 import { drawClocks, drawPanel } from "./panel.js";
+import { drawReview, stepByKey } from "./review.js";
 import { Stage } from "./stage.js";
 import * as wording from "./wording.js";
 
@@ -26,6 +27,7 @@ byId("typing").onsubmit = (event) => {
   play(field("typed").value);
   field("typed").value = "";
 };
+document.onkeydown = (event) => stepByKey(game, event, send);
 setInterval(() => drawClocks(game), CLOCK_MS);
 draw();
 
@@ -44,11 +46,13 @@ function play(move) {
   if (!game.canMove) return;
   send("move", { move, turn: game.turnId });
   game.isSending = true;
+  game.undos = 0;
   draw();
 }
 
 function draw() {
   stage.draw();
   drawPanel(game, news);
+  drawReview(game, send);
   drawButtons(game, stage.picker, send);
 }

@@ -2,6 +2,7 @@
 
 import { byId, element, field, setText } from "./dom.js";
 import { drawMark } from "./marks.js";
+import { reviewStatus } from "./review.js";
 import * as wording from "./wording.js";
 
 /** @import { Game, Player } from "./game.js" */
@@ -15,14 +16,14 @@ const PRESENCES = { expected: "not here yet", away: "offline", gone: "offline" }
  * @param {string} news
  */
 export function drawPanel(game, news) {
-  const [headline, detail] = wording.status(game, news);
+  const [headline, detail] = game.isReview && game.connection === "online" ? reviewStatus(game) : wording.status(game, news);
   const { start, position } = game;
-  document.title = game.canMove ? `● ${headline} · ${game.title}` : game.title;
+  document.title = game.canMove && !game.isReview ? `● ${headline} · ${game.title}` : game.title;
   document.body.dataset.connection = game.connection;
   setText(byId("title"), game.title);
   setText(byId("control"), start?.clock ? `${Number((start.clock.seconds / 60).toFixed(3))} min + ${start.clock.increment} s` : "");
   setText(byId("headline"), headline);
-  setText(byId("detail"), detail);
+  setText(byId("detail"), (game.isReview && news) || detail);
   setText(byId("rules"), start?.game.summary ?? "");
   byId("reference").hidden = !start;
   byId("typing").hidden = byId("keys").hidden = !game.own.length;

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use client::Client;
 pub use links::{Tokens, base_url};
 use noughts_core::{Error, Result};
-pub use server::{Choice, Choices, Server};
+pub use server::{Choices, Server};
 
 /// How often the server pings each client.
 const HEARTBEAT: Duration = Duration::from_secs(2);

@@ -9,6 +9,7 @@ mod bus;
 mod clock;
 #[allow(missing_docs)]
 pub mod conformance;
+mod dead_game;
 mod deprecated;
 #[allow(missing_docs)]
 pub mod encoding;
@@ -23,6 +24,8 @@ mod recipe;
 #[allow(missing_docs)]
 pub mod record;
 mod referee;
+#[allow(missing_docs)]
+pub mod review;
 pub mod seeds;
 mod table;
 pub mod text;
@@ -30,14 +33,14 @@ pub mod threats;
 mod tracker;
 mod variant;
 
-pub use adapters::{BotAdapter, ThreatAdapter};
+pub use adapters::{BotAdapter, DeadGameAdapter, ThreatAdapter};
 pub use bot::{
     Answer, Bot, BotFactory, BotObserver, Budget, NoObserver, Reload, Seating, Throttle, Timed,
     names_around,
 };
 pub use bus::{
-    Ahead, Bus, Command, Driver, Event, Listener, Notice, Publisher, SEARCH_STACK, Sender, Timings,
-    Turn, TurnId,
+    Ahead, Bus, Command, Driver, Event, Listener, Next, Notice, Publisher, SEARCH_STACK, Sender,
+    Timings, Turn, TurnId,
 };
 pub use clock::{Clocks, TimeControl, TimeLeft};
 #[doc(hidden)]
@@ -48,7 +51,7 @@ pub use game_match::{Match, MatchSetup, Offer, OfferKind};
 pub use notation::{Axis, Notation, Style};
 pub use recipe::{OptionValue, Recipe, RulesSource, Script};
 pub use referee::{Referee, judge};
-pub use table::{Player, PlayerId, Presence, Table, VariantInfo};
+pub use table::{Player, PlayerId, Presence, Purpose, Table, VariantInfo};
 pub use threats::Threat;
 pub use tracker::Tracker;
 pub use variant::Variant;

@@ -139,6 +139,22 @@ pub struct Table {
     /// People at other machines may play or watch. An undo and a new game are then offers.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hosted: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub purpose: Purpose,
+}
+
+/// Why a position is on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    /// It is played to be won.
+    #[default]
+    Game,
+    /// One person steps through a game, and tries moves for every seat.
+    Review,
+    /// The opening sets a problem. An undo goes back to it.
+    Puzzle,
 }
 
 impl Table {
@@ -153,7 +169,7 @@ impl Table {
     }
 
     pub(crate) fn of(variant: VariantInfo, players: Vec<Player>) -> Self {
-        let (opening, seed, substitute, clock, is_hosted) = Default::default();
+        let (opening, seed, substitute, clock, is_hosted, purpose) = Default::default();
         Self {
             version: 1,
             variant,
@@ -164,6 +180,7 @@ impl Table {
             substitute,
             clock,
             is_hosted,
+            purpose,
         }
     }
 

@@ -14,3 +14,17 @@ pub fn size() -> io::Result<(u16, u16)> {
 pub fn is_in_foreground() -> Option<bool> {
     termios::tcgetpgrp(io::stdout()).ok().map(|group| group == process::getpgrp())
 }
+
+/// How the terminal on standard input treats keys.
+pub struct Modes(termios::Termios);
+
+impl Modes {
+    pub fn now() -> io::Result<Self> {
+        Ok(Self(termios::tcgetattr(io::stdin())?))
+    }
+
+    /// A terminal that was closed needs no restoring.
+    pub fn restore(&self) {
+        let _ = termios::tcsetattr(io::stdin(), termios::OptionalActions::Now, &self.0);
+    }
+}

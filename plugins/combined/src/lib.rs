@@ -1,32 +1,48 @@
 //! The strongest strategy: a forcing win, or else a proof, or else a tree search.
 
 mod reach;
+mod skill;
 
 use noughts_kernels::Portion;
 use noughts_mcts::{Mcts, Settings};
 use noughts_sdk::{
-    Game, Manifest, Move, Plugin, Position, Proof, Report, Result, Search, Strategy,
+    Analysis, Fault, Game, Manifest, Move, OptionSpec, Plugin, Position, Proof, Report, Result,
+    Search, Strategy, Value, Verdict,
 };
 use noughts_solver::{Solution, Solver};
+use skill::{Limited, Skill};
 
 const PROOF_SHARE: f64 = 0.4;
 const UNLIKELY_PROOF_SHARE: f64 = 0.1;
 /// What is spent on choosing among the moves of a position that is proved a draw.
 const DRAW_SHARE: f64 = 0.2;
 const MAX_DRAW_NODES: u64 = 10_000;
+/// How many moves an analysis has a guess for.
+const MAX_GUESSES: usize = 5;
 
 struct Combined {
     mcts: Mcts,
     /// Only with two seats.
     solver: Option<Solver>,
+    /// Only below the highest skill.
+    limited: Option<Limited>,
 }
 
 impl Combined {
-    fn new(game: &Game) -> Result<Self> {
+    fn new(game: &Game, skill: Option<Skill>) -> Result<Self> {
         Ok(Self {
             mcts: Mcts::new(game, Settings { threats: true, ..Settings::default() })?,
             solver: (game.seats() == 2).then(|| Solver::new(game)).transpose()?,
+            limited: skill.map(|skill| Limited::new(game, skill)).transpose()?,
         })
+    }
+
+    fn think(&mut self, position: &mut Position, search: &Search) -> Result<Report> {
+        // The solver and the tree both keep their memory between moves.
+        let mut budget =
+            Budget { search: Search { memory: search.memory / 2, ..*search }, spent: 0 };
+        let (best, report) = self.decide(position, &mut budget)?;
+        Ok(Report { best: Some(best), nodes: budget.spent, ..report })
     }
 
     fn decide(&mut self, position: &mut Position, budget: &mut Budget) -> Result<(Move, Report)> {
@@ -112,19 +128,57 @@ impl<'a> Budget<'a> {
 }
 
 impl Strategy for Combined {
+    const ANALYSES: bool = true;
+
+    /// It has guesses for its few best moves, and leaves proofs to the solver.
+    fn analyse(
+        &mut self,
+        position: &mut Position,
+        moves: &[Move],
+        search: &Search,
+    ) -> Result<Analysis> {
+        let mut guesses = match self.mcts.find_forcing_win(position, search)?.best {
+            Some(win) => vec![(win, 1.0)],
+            None => {
+                let (best, report) = self.mcts.grow_trees(position, search)?;
+                let others =
+                    self.mcts.favourites(search.seed).into_iter().filter(|it| it.0 != best);
+                [(best, report.score.unwrap_or(0.0))].into_iter().chain(others).collect()
+            }
+        };
+        guesses.truncate(MAX_GUESSES);
+        let verdict = |&mv| {
+            let estimate = guesses.iter().find(|guess| guess.0 == mv).map(|guess| guess.1);
+            Verdict { mv: Some(mv), proof: None, estimate }
+        };
+        Ok(Analysis {
+            position: verdict(&guesses[0].0),
+            moves: moves.iter().map(verdict).collect(),
+        })
+    }
+
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        // The solver and the tree both keep their memory between moves.
-        let mut budget =
-            Budget { search: Search { memory: search.memory / 2, ..*search }, spent: 0 };
-        let (best, report) = self.decide(position, &mut budget)?;
-        search.report(Report { best: Some(best), nodes: budget.spent, ..report });
-        Ok(best)
+        let report = match self.limited.take() {
+            Some(mut limited) => {
+                let report = limited
+                    .choose(position, search, |position, search| self.think(position, search));
+                self.limited = Some(limited);
+                report?
+            }
+            None => self.think(position, search)?,
+        };
+        search.report(report);
+        report.best.ok_or_else(|| Fault::failed("the search gave no move"))
     }
 }
 
 pub fn plugin() -> Plugin {
     let about = "Plays perfectly where it finds a proof in time, and by tree search elsewhere.";
-    Plugin::strategy(Manifest::new("combined", about), |setup| Combined::new(&setup.game))
+    let skill = "A step of the ladder. Lower ones search less, and sometimes look only near the last moves.";
+    let skill = OptionSpec::with_default("skill", Value::Integer(10), skill).range(1, 10);
+    Plugin::strategy(Manifest::new("combined", about).option(skill), |setup| {
+        Combined::new(&setup.game, setup.options.integer("skill").and_then(Skill::of))
+    })
 }
 
 noughts_sdk::export!(plugin as noughts_plugin_combined);

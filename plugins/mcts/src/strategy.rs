@@ -124,6 +124,11 @@ impl Mcts {
         Ok((best, tally.report(Some(best))))
     }
 
+    /// After [`Mcts::grow_trees`]: the moves that it took seriously, the best first, each with its score.
+    pub fn favourites(&self, seed: u64) -> Vec<(Move, f64)> {
+        Tally::of(self.workers.iter().map(|worker| &worker.tree)).favourites(seed)
+    }
+
     fn grow_on_threads(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
         let threads = search.threads.min(search.nodes.unwrap_or(u64::MAX) as usize).max(1);
         self.workers.truncate(threads);

@@ -6,6 +6,9 @@ use noughts_sdk::{Move, Report, Rng, Search};
 
 use crate::tree::{ROOT, Tree};
 
+/// A move with less than this part of the best one's visits has a score that means little.
+const FAIR_SHARE: u64 = 50;
+
 #[derive(Clone, Copy)]
 struct Candidate {
     mv: Move,
@@ -96,6 +99,17 @@ impl Tally {
         moves.sort_by_cached_key(|&mv| {
             Reverse(self.candidate(mv).unwrap_or(untried(mv)).rank(seed))
         });
+    }
+
+    /// The moves that had a fair share of the visits, the best first, each with its score.
+    pub(crate) fn favourites(mut self, seed: u64) -> Vec<(Move, f64)> {
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.rank(seed)));
+        let Some(&best) = self.candidates.first() else { return Vec::new() };
+        let is_fair = |it: &&Candidate| {
+            it.visits >= best.visits / FAIR_SHARE
+                && it.proof.unwrap_or(0).signum() == best.proof.unwrap_or(0).signum()
+        };
+        self.candidates.iter().filter(is_fair).map(|it| (it.mv, it.score())).collect()
     }
 
     fn candidate(&self, mv: Move) -> Option<Candidate> {

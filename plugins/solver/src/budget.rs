@@ -52,6 +52,10 @@ impl<'a> Budget<'a> {
         self.nodes_left() == 0 || self.search.time_left() <= 0.0
     }
 
+    pub(crate) fn report(&self) {
+        self.search.report(Report { nodes: self.spent(), ..Report::default() });
+    }
+
     /// Runs `work` on this thread, with at most `nodes`.
     pub(crate) fn alone<T>(
         &self,
@@ -213,7 +217,7 @@ impl<'a> Allowance<'a> {
     fn report(&mut self) {
         self.count();
         if self.thread == 0 {
-            self.budget.search.report(Report { nodes: self.budget.spent(), ..Report::default() });
+            self.budget.report();
         }
     }
 

@@ -9,12 +9,14 @@ mod budget;
 mod columns;
 mod estimate;
 mod layout;
+mod lengths;
 mod plain;
 mod positional;
 mod solver;
 mod table;
 mod threats;
 
+pub use lengths::{Length, Within};
 use noughts_sdk::{Analysis, Manifest, Move, Plugin, Position, Result, Search, Strategy};
 pub use solver::{Forcing, Solution, Solver};
 

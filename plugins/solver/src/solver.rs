@@ -6,6 +6,7 @@ use noughts_sdk::{Fault, Game, Move, Position, Proof, Result, Search};
 
 use crate::budget::Budget;
 use crate::layout::layout_of;
+use crate::lengths::Lengths;
 use crate::plain::{self, Plain};
 use crate::threats::{self, Sequences};
 use crate::{columns, positional};
@@ -24,6 +25,8 @@ pub struct Solver {
     plain: Plain,
     /// Built when a search can first afford it.
     shortcuts: Option<Shortcuts>,
+    /// Built for the first question of how soon a game is won.
+    pub(crate) lengths: Option<Lengths>,
 }
 
 /// For a game that offers `positional/1`.
@@ -69,7 +72,7 @@ impl Solver {
     /// Refuses a game that does not have two seats.
     pub fn new(game: &Game) -> Result<Self> {
         match game.seats() {
-            2 => Ok(Self { plain: Plain::default(), shortcuts: None }),
+            2 => Ok(Self { plain: Plain::default(), shortcuts: None, lengths: None }),
             seats => Err(Fault::refused(format!(
                 "only a game of two seats can be solved, and this one has {seats}"
             ))),

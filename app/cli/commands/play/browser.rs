@@ -1,15 +1,14 @@
-//! `--ui web`: a local game in the browser, and each next one that its page chooses.
+//! `--ui web`: the server of a local page, and what that may choose from.
 
 use std::io::IsTerminal;
 use std::net::Ipv4Addr;
 
-use noughts::{Engine, Error, ErrorKind, Result};
+use noughts::{Error, Result};
 use noughts_ui::menu::Model;
 use noughts_ui::{FrontEnd, ScriptOutput};
 use noughts_web::{Choices, Server, Tokens, base_url};
 
-use super::session::{self, Network};
-use super::{Context, Plan, menu};
+use super::{Context, menu};
 use crate::output;
 
 /// The terminal shows only what scripts print.
@@ -22,7 +21,8 @@ pub(super) const FRONT_END: FrontEnd = FrontEnd {
     },
 };
 
-pub(super) fn play(engine: &Engine, context: &Context, mut plan: Plan) -> Result<()> {
+/// With `waits`, it returns only once the page is open.
+pub(super) fn open(context: &Context, waits: bool) -> Result<Server> {
     let address = context.args.listen.unwrap_or((Ipv4Addr::LOCALHOST, 0).into());
     if !address.ip().is_loopback() {
         let why = "`play` listens only on a loopback address, such as 127.0.0.1:0; `noughts host` lets others in";
@@ -37,34 +37,21 @@ pub(super) fn play(engine: &Engine, context: &Context, mut plan: Plan) -> Result
         // If no browser opens, the link is there to be copied.
         let _ = open::that_detached(&link);
     }
-    if plan.setup.clock.is_some() {
+    if waits {
         server.await_client();
     }
-    let play = |plan: &Plan, news| {
-        session::play(engine, context, plan, Some(Network { server: &server, links: None, news }))
-    };
-    play(&plan, None)?;
-    while let Some(choice) = server.take_choice() {
-        let next = plan.followed_by(context, &choice.variant, &choice.opponent);
-        match next.and_then(|next| play(&next, None).map(|()| next)) {
-            Ok(next) => plan = next,
-            // As when a bot refuses the variant.
-            Err(error) if error.kind == ErrorKind::BadInput => {
-                plan.resumed = None;
-                play(&plan, Some(error.message))?;
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(())
+    Ok(server)
 }
 
 fn choices(context: &Context) -> Result<Choices> {
     let installed = menu::Choices::new(context)?;
-    let variants = installed.variants().into_iter().map(|it| (it.name, it.title)).collect();
-    let bots =
-        installed.bots().into_iter().map(|bot| (bot.player, format!("Computer: {}", bot.name)));
     let guest = noughts_ui::menu::Entry::guest();
+    let variants = installed.variants().into_iter().map(|it| (it.name, it.title)).collect();
+    let bots = installed
+        .bots()
+        .into_iter()
+        .chain(installed.ladder(&guest, "").0)
+        .map(|bot| (bot.player, format!("Computer: {}", bot.name)));
     Ok(Choices {
         variants,
         opponents: bots.chain([(guest.player, "Two people at this screen".into())]).collect(),

@@ -2,19 +2,23 @@
 
 use noughts_core::Error;
 use noughts_core::text::listed;
-use noughts_profiles::{Profile, Store};
-use noughts_ui::menu::{Entry, Model, VariantEntry};
-use serde::Deserialize;
+use noughts_profiles::{Profile, Progress, Store};
+use noughts_ui::menu::{Entry, Model, Remembered, VariantEntry};
 
 use super::Context;
-use super::plan::Setup;
-use super::seating::Seated;
+use super::ratings::BotRatings;
 use crate::commands::profiles::{label, open_store};
+
+/// The note in the store that has each person's last answers, the latest first.
+const LAST_ANSWERS: &str = "menu";
 
 pub(super) struct Choices {
     store: Result<Store, Error>,
     variants: Vec<VariantEntry>,
     bots: Vec<Entry>,
+    ratings: BotRatings,
+    remembered: Vec<Remembered>,
+    may_save: bool,
 }
 
 impl Choices {
@@ -45,7 +49,35 @@ impl Choices {
             defaults.menu.iter().position(is_it).unwrap_or(usize::MAX)
         });
         bots.extend(others.iter().filter_map(|it| Some(bot(&it.name, it.about.as_ref().ok()?))));
-        Ok(Self { store: open_store(catalogue), variants, bots })
+        let (store, ratings) = (open_store(catalogue), context.settings.section("ratings")?);
+        let remembered =
+            store.iter().find_map(|store| store.note(LAST_ANSWERS).ok()?).unwrap_or_default();
+        Ok(Self { store, variants, bots, ratings, remembered, may_save: !context.args.no_save })
+    }
+
+    /// If it cannot be stored, the game goes on, and says so when it cannot be saved either.
+    pub(super) fn remember(&mut self, person: &Entry, variant: &str, opponent: Option<&Entry>) {
+        let earlier = self
+            .remembered(Some(person))
+            .filter(|last| last.variant == variant)
+            .and_then(|last| last.opponent);
+        let (name, opponent) = (
+            person.guests_name().map(String::from),
+            opponent.map(|it| it.player.clone()).or(earlier),
+        );
+        self.remembered.retain(|last| last.person != person.player);
+        self.remembered.insert(
+            0,
+            Remembered {
+                person: person.player.clone(),
+                name,
+                variant: variant.to_owned(),
+                opponent,
+            },
+        );
+        if let (Ok(store), true) = (&mut self.store, self.may_save) {
+            let _ = store.set_note(LAST_ANSWERS, &self.remembered);
+        }
     }
 }
 
@@ -62,11 +94,49 @@ impl Model for Choices {
         self.bots.clone()
     }
 
+    fn ladder(&self, person: &Entry, variant: &str) -> (Vec<Entry>, Option<Entry>) {
+        let entry = |(player, rating): (String, f64)| Entry {
+            label: format!("Computer: {player}, rated {rating:.0}"),
+            name: player.clone(),
+            player,
+        };
+        let own = || {
+            let store = self.store.as_ref().ok()?;
+            Some(
+                store
+                    .ratings(store.profile(person.player.strip_prefix('@')?).ok()?.id)
+                    .ok()?
+                    .get(variant)?
+                    .rating,
+            )
+        };
+        let even = own().and_then(|own| {
+            let step = entry(
+                self.ratings
+                    .ladder()
+                    .min_by(|a, b| (a.1 - own).abs().total_cmp(&(b.1 - own).abs()))?,
+            );
+            Some(Entry {
+                label: format!("{}. An even game for your {own:.0}.", step.label),
+                ..step
+            })
+        });
+        (self.ratings.ladder().map(entry).collect(), even)
+    }
+
+    fn remembered(&self, person: Option<&Entry>) -> Option<Remembered> {
+        self.remembered
+            .iter()
+            .find(|last| person.is_none_or(|person| person.player == last.person))
+            .cloned()
+    }
+
     fn unfinished(&self) -> Option<String> {
-        let (_, recipe, game) = self.store.as_ref().ok()?.last_unfinished(false).ok()??;
-        let players = Setup::deserialize(&game.setup).ok()?.players;
-        let names = players.iter().map(Seated::name);
-        let count = players.len();
+        let store = self.store.as_ref().ok()?;
+        let (saved, recipe) = store.game(store.last_unfinished(false).ok()??).ok()?;
+        let Progress::Unfinished(game) = saved.progress else { return None };
+        let names = super::names_in(&game);
+        let count = names.len();
         let who = if count > 3 { format!("{count} players") } else { listed(names, "and") };
         Some(format!("{}: {who}, at move {}", recipe.title, game.moves.len() + 1))
     }

@@ -2,9 +2,13 @@
 
 mod browser;
 mod current_game;
+mod flow;
 mod hosting;
 mod menu;
 mod plan;
+mod puzzles;
+mod ratings;
+mod reviewing;
 mod seating;
 mod session;
 mod ui;
@@ -14,20 +18,20 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 pub use current_game::with_game_so_far;
+use flow::Step;
 pub use hosting::HostFlags;
 use noughts::{Engine, Error, Result};
 use noughts_host::{Catalogue, Settings};
 use noughts_profiles::Store;
-use noughts_ui::menu::{Choice, Entry};
-use noughts_ui::{FrontEnd, plain, tui};
+use noughts_ui::FrontEnd;
 use plan::Plan;
+pub use plan::names_in;
 use serde::Deserialize;
-use session::Network;
 use ui::Ui;
 pub use ui::UiFlags;
 
 use crate::flags::{self, BotFlags, ClockFlag, GameFlags, MovesFlag};
-use crate::{output, screen};
+use crate::games::Found;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,6 +93,10 @@ pub struct Args {
     /// Continue the last unfinished game; a -p for every seat changes its players
     #[arg(long, conflicts_with_all = ["variant", "set", "seats", "moves", "board", "clock"])]
     resume: bool,
+
+    /// With --resume: this one from `noughts games`
+    #[arg(long = "game", value_name = "N", requires = "resume")]
+    number: Option<i64>,
 }
 
 /// `[play]` in the settings.
@@ -136,20 +144,15 @@ impl<'a> Context<'a> {
         self.front_end.name == browser::FRONT_END.name
     }
 
-    fn run(&self, engine: &Engine, mut plan: Plan) -> Result<()> {
-        match &self.host {
-            Some(flags) => {
-                let (server, links) = &hosting::open(self, flags, &mut plan)?;
-                session::play(
-                    engine,
-                    self,
-                    &plan,
-                    Some(Network { server, links: Some(links), news: None }),
-                )
-            }
-            None if self.is_in_browser() => browser::play(engine, self, plan),
-            None => session::play(engine, self, &plan, None),
-        }
+    /// For what the menu leads to: the same front end, and no other flag but `--no-save`.
+    fn afresh(&self, host: Option<HostFlags>) -> Result<Self> {
+        let args = Args { ui: self.args.ui.clone(), no_save: self.args.no_save, ..Args::default() };
+        Self::new(args, host, self.catalogue)
+    }
+
+    /// Whether it can show a review that fills in as it goes.
+    fn has_screen(&self) -> bool {
+        self.is_in_browser() || self.front_end.name == "tui"
     }
 
     fn store(&self) -> Result<&Store> {
@@ -168,45 +171,38 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
 }
 
 pub fn start(args: Args, host: Option<HostFlags>, engine: &Engine) -> Result<()> {
-    let context = &Context::new(args, host, engine.catalogue())?;
-    let plan = if context.args.resume {
-        Some(Plan::resumed(context)?)
-    } else {
-        Plan::from_flags(context)?
+    let context = Context::new(args, host, engine.catalogue())?;
+    let plan = match context.args.resume {
+        true => Some(Plan::resumed(&context, context.args.number)?),
+        false => Plan::from_flags(&context)?,
     };
-    plan.map_or(Ok(()), |plan| context.run(engine, plan))
+    plan.map_or(Ok(()), |plan| flow::run(engine, context, Step::Play(plan)))
 }
 
 pub fn from_menu(engine: &Engine) -> Result<()> {
-    let mut context = Context::new(Args::default(), None, engine.catalogue())?;
-    let mut model = menu::Choices::new(&context)?;
-    let choice = match context.front_end.name {
-        "tui" => tui::menu(&mut model, &screen::config(&context.settings)?),
-        _ => plain::menu(&mut model),
-    };
-    let plan = match choice.map_err(output::failure)? {
-        None => return Ok(()),
-        Some(Choice::Resume) => Plan::resumed(&context),
-        Some(Choice::Join { link, name }) => {
-            tui::restore();
-            let Context { args, catalogue, settings, .. } = &context;
-            let name = Some(name).filter(|name| !name.is_empty());
-            return super::join::join(
-                &link,
-                name,
-                args.ui.for_terminal(catalogue, settings)?,
-                settings,
-            );
-        }
-        Some(Choice::Play { variant, players }) => {
-            if players.contains(&Entry::remote()) {
-                tui::restore();
-                context =
-                    Context::new(Args::default(), Some(HostFlags::default()), engine.catalogue())?;
-            }
-            Plan::from_menu(&context, &variant, &players)
-        }
-    };
-    // The menu leaves the full screen open for the game, so an error in between must close it.
-    plan.and_then(|plan| context.run(engine, plan)).inspect_err(|_| tui::restore())
+    flow::run(engine, Context::new(Args::default(), None, engine.catalogue())?, Step::Menu)
+}
+
+pub fn review(found: Found, seconds: Option<f64>, ui: UiFlags, engine: &Engine) -> Result<()> {
+    let context = Context::new(Args { ui, ..Args::default() }, None, engine.catalogue())?;
+    let game = reviewing::Game { seconds, ..reviewing::Game::of(&found, &context)? };
+    if !context.has_screen() {
+        return reviewing::print(&context, &game);
+    }
+    flow::run(engine, context, Step::Review(game, None))
+}
+
+pub fn puzzle(args: super::puzzle::Args, engine: &Engine) -> Result<()> {
+    let own = Args { ui: args.ui.clone(), game: args.game.clone(), ..Args::default() };
+    let mut context = Context::new(own, None, engine.catalogue())?;
+    context.front_end = args.ui.for_terminal(engine.catalogue(), &context.settings)?;
+    let name = args.variant.as_ref().unwrap_or(&context.defaults.variant);
+    let person = context.players(&[args.player.unwrap_or_else(|| "human".into())])?.remove(0);
+    let mut series = puzzles::Series::new(&context, name, person, args.within)?;
+    (series.seed, series.seconds) =
+        (args.seed.unwrap_or(series.seed), args.time.unwrap_or(series.seconds));
+    if !context.front_end.is_for_people {
+        return series.print(&context);
+    }
+    flow::run(engine, context, Step::Puzzle(series))
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use noughts_core::{Error, Result, TimeControl, Variant};
+use noughts_core::{Error, Played, Result, TimeControl, Variant};
 use noughts_host::VariantSpec;
-use noughts_profiles::Unfinished;
+use noughts_profiles::{Progress, Unfinished};
 use noughts_sdk::Move;
 use noughts_ui::menu::Entry;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,31 @@ pub(super) struct Setup {
     folder: Option<String>,
 }
 
+impl Setup {
+    fn new(args: &Args, variant: &str, players: Vec<Seated>) -> Self {
+        Self {
+            variant: variant.to_owned(),
+            game: args.game.clone(),
+            bots: args.bots.clone(),
+            seats_fixed: args.players.len() == players.len(),
+            players,
+            record: args.record.clone(),
+            clock: args.clock.clock,
+            hosting: None,
+            folder: current_folder(),
+        }
+    }
+}
+
+/// An unfinished game's players, by seat.
+pub fn names_in(game: &Unfinished) -> Vec<String> {
+    if !game.names.is_empty() {
+        return game.names.clone();
+    }
+    let players = Setup::deserialize(&game.setup).map(|setup| setup.players).unwrap_or_default();
+    game.order.iter().map(|&id| players.get(id).map_or("?", Seated::name).to_owned()).collect()
+}
+
 pub(super) struct Plan {
     pub(super) setup: Setup,
     pub(super) variant: Arc<Variant>,
@@ -54,52 +79,63 @@ impl Plan {
     }
 
     pub(super) fn from_menu(context: &Context, variant: &str, entries: &[Entry]) -> Result<Self> {
-        let players = context.players(&entries.iter().map(|it| it.player.clone()).collect_vec())?;
+        let players = context.entries(entries)?;
         Self::new(&context.args, variant, &context.catalogue.variant(variant, &[])?, players)
     }
 
     fn new(args: &Args, name: &str, spec: &VariantSpec, players: Vec<Seated>) -> Result<Self> {
         let variant = Arc::new(spec.build(Some(players.len()))?);
-        let setup = Setup {
-            variant: name.to_owned(),
-            game: args.game.clone(),
-            bots: args.bots.clone(),
-            seats_fixed: args.players.len() == players.len(),
-            players,
-            record: args.record.clone(),
-            clock: args.clock.clock,
-            hosting: None,
-            folder: current_folder(),
-        };
         let opening = args.moves.play(&variant)?.0.history().to_vec();
-        Ok(Self { setup, variant, opening, resumed: None })
+        Ok(Self { setup: Setup::new(args, name, players), variant, opening, resumed: None })
     }
 
-    /// The same person and flags, with another variant and opponent.
-    pub(super) fn followed_by(
-        &self,
+    /// The person and the flags of an earlier game, with another variant and opponent.
+    pub(super) fn chosen(
         context: &Context,
+        earlier: Option<&Self>,
         name: &str,
         opponent: &str,
     ) -> Result<Self> {
         let variant = Arc::new(context.catalogue.variant(name, &[])?.build(None)?);
-        let mut texts = vec![opponent.to_owned(); variant.game.seats()];
-        "human".clone_into(&mut texts[0]);
-        let mut players = context.players(&texts)?;
-        let person =
-            self.setup.players.iter().find(|player| matches!(player, Seated::Human { .. }));
-        person.inspect(|&person| players[0] = person.clone());
+        let mut players = context.players(&vec![opponent.to_owned(); variant.game.seats()])?;
+        players[0] = Self::person_of(context, earlier)?;
         let (game, seats_fixed) = Default::default();
-        let setup =
-            Setup { variant: name.to_owned(), game, players, seats_fixed, ..self.setup.clone() };
+        let setup = Setup { game, seats_fixed, ..Setup::new(&context.args, name, players) };
         Ok(Self { setup, variant, opening: Vec::new(), resumed: None })
+    }
+
+    /// The person of an earlier game takes the seat that is to move after `moves`, and its bot the others.
+    pub(super) fn against_bot(
+        context: &Context,
+        earlier: Option<&Self>,
+        variant: &Arc<Variant>,
+        moves: &[Played],
+    ) -> Result<Self> {
+        let bot = earlier
+            .and_then(|it| it.setup.players.iter().find(|player| matches!(player, Seated::Bot(_))));
+        let bot = bot.cloned().unwrap_or_else(|| Seated::Bot(context.defaults.opponent.clone()));
+        let (mut players, opening) =
+            (vec![bot; variant.game.seats()], moves.iter().map(|it| it.mv).collect_vec());
+        players[variant.committed(&opening)?.turn().unwrap_or(0)] =
+            Self::person_of(context, earlier)?;
+        let name = earlier.map_or(&variant.recipe.name, |it| &it.setup.variant);
+        let setup =
+            Setup { seats_fixed: !opening.is_empty(), ..Setup::new(&context.args, name, players) };
+        Ok(Self { setup, variant: Arc::clone(variant), opening, resumed: None })
+    }
+
+    fn person_of(context: &Context, earlier: Option<&Self>) -> Result<Seated> {
+        let person = earlier.and_then(|it| {
+            it.setup.players.iter().find(|player| matches!(player, Seated::Human { .. }))
+        });
+        person.cloned().map_or_else(|| Ok(context.entries(&[Entry::guest()])?.remove(0)), Ok)
     }
 
     /// The game as it is stored before it has begun.
     pub(super) fn unplayed(&self, seed: u64, setup: serde_json::Value) -> Result<Unfinished> {
         let moves =
             self.variant.played(&self.opening)?.into_iter().map(|played| played.name).collect();
-        let (assisted, handed_over, clocks) = Default::default();
+        let (assisted, handed_over, clocks, names) = Default::default();
         let (order, set_up) = ((0..self.setup.players.len()).collect(), !self.opening.is_empty());
         Ok(Unfinished {
             seed,
@@ -109,12 +145,14 @@ impl Plan {
             set_up,
             handed_over,
             clocks,
+            names,
             is_hosted: true,
             setup,
         })
     }
 
-    pub(super) fn resumed(context: &Context) -> Result<Self> {
+    /// With no `number`, the one that was played last.
+    pub(super) fn resumed(context: &Context, number: Option<i64>) -> Result<Self> {
         let (args, is_hosted) = (&context.args, context.host.is_some());
         if is_hosted && !args.players.is_empty() {
             return Err(Error::bad_input(
@@ -129,9 +167,25 @@ impl Plan {
             }
             false => "there is no unfinished game to continue; `noughts play` starts one",
         };
-        let (slot, recipe, mut game) = last.ok_or_else(|| Error::bad_input(none))?;
-        let seats = recipe.seats;
+        let slot = number.or(last).ok_or_else(|| Error::bad_input(none))?;
+        let ((saved, recipe), refuse) =
+            (context.store()?.game(slot)?, |why| Err(Error::bad_input(why)));
         let damaged = || Error::bad_input("the unfinished game is damaged, and cannot be resumed");
+        let (seats, mut game) = match saved.progress {
+            Progress::Unfinished(game) if game.is_hosted == is_hosted => (recipe.seats, game),
+            Progress::Unfinished(_) => {
+                let command = if is_hosted { "play" } else { "host" };
+                return refuse(format!(
+                    "`noughts {command} --resume --game {slot}` continues that game"
+                ));
+            }
+            Progress::Finished(_) => {
+                return refuse(format!(
+                    "game {slot} is finished; `noughts review --game {slot}` shows it"
+                ));
+            }
+            Progress::Damaged => return Err(damaged()),
+        };
         let mut setup = Setup::deserialize(&game.setup).map_err(|_| damaged())?;
         if setup.players.len() != seats || !game.order.iter().copied().sorted().eq(0..seats) {
             return Err(damaged());

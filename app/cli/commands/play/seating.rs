@@ -4,6 +4,7 @@ use noughts_core::text::quoted;
 use noughts_core::{Error, Player, Presence, Result};
 use noughts_host::{BotSpec, PlayerSpec, VariantSpec};
 use noughts_profiles::{Profile, ProfileId};
+use noughts_ui::menu::Entry;
 use noughts_ui::plain::ask_names;
 use serde::{Deserialize, Serialize};
 
@@ -49,9 +50,14 @@ impl Context<'_> {
         if can_ask && players.is_empty() && is_count_open {
             // An error in the variant should come before the questions, not after them.
             variant.build(None)?;
-            let asked = ask_names(*seats.end(), |name| {
+            let bots = self.catalogue.bots();
+            let is_bots = |name: &str| bots.iter().any(|bot| bot.name.eq_ignore_ascii_case(name));
+            let asked = ask_names(*seats.end(), is_bots, |name, is_bot| {
                 let nickname = name.strip_prefix('@');
-                let player = self.human(nickname.is_none().then_some(name), nickname, &players);
+                let player = match is_bot {
+                    true => Ok(Seated::Bot(name.to_lowercase())),
+                    false => self.human(nickname.is_none().then_some(name), nickname, &players),
+                };
                 player.map(|player| players.push(player)).map_err(|error| error.message)
             });
             let Some(_) = asked.map_err(output::failure)? else { return Ok(None) };
@@ -82,6 +88,20 @@ impl Context<'_> {
             players.resize_with(count, || Seated::Bot(defaults.opponent.clone()));
         }
         Ok(Some(players))
+    }
+
+    /// Those that the menu chose.
+    pub(super) fn entries(&self, entries: &[Entry]) -> Result<Vec<Seated>> {
+        let mut players =
+            self.players(&entries.iter().map(|it| it.player.clone()).collect::<Vec<_>>())?;
+        for (player, name) in players
+            .iter_mut()
+            .zip(entries)
+            .filter_map(|(it, entry)| Some((it, entry.guests_name()?)))
+        {
+            *player = Seated::Human { name: name.to_owned(), profile: None };
+        }
+        Ok(players)
     }
 
     /// Reads PLAYER texts.

@@ -1,21 +1,24 @@
 //! Gives the library's match its players, a front end and the stores, and runs it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
 use noughts::{Engine, Error, Notice, Result};
+use noughts_core::DeadGameAdapter;
 use noughts_host::Conditions;
 use noughts_host::record::RecordListener;
-use noughts_lab::analysis::AnalysisAdapter;
 use noughts_profiles::{SaveListener, SaveSetup};
 use noughts_ui::{Links, Options};
 use noughts_web::Server;
 
 use super::Context;
 use super::current_game::{self, with_game_so_far};
+use super::flow::Exit;
 use super::plan::Plan;
+use super::ratings::{BotRatings, rated_as};
 use crate::reproduce::{Reproducible, same_conditions};
-use crate::{SOLVER, output, screen};
+use crate::{output, screen};
 
 /// The server that the match is played through.
 pub(super) struct Network<'a> {
@@ -26,11 +29,20 @@ pub(super) struct Network<'a> {
     pub(super) news: Option<String>,
 }
 
+/// Whether its bots will play its variant.
+pub(super) fn check(context: &Context, plan: &Plan) -> Result<()> {
+    let mut bots = context.load(&plan.setup.players)?.into_iter().filter_map(|((_, bot), _)| bot);
+    bots.try_for_each(|bot| {
+        context.catalogue.bot_factory(&bot, &plan.variant, &plan.setup.bots.conditions()).map(drop)
+    })
+}
+
 pub(super) fn play(
     engine: &Engine,
     context: &Context,
     plan: &Plan,
     network: Option<Network>,
+    exit: &RefCell<Exit>,
 ) -> Result<()> {
     let Context { catalogue, settings, defaults, args, front_end, .. } = context;
     let Plan { setup, variant, .. } = plan;
@@ -60,11 +72,16 @@ pub(super) fn play(
     }
     if front_end.name == "tui" {
         game = game.threats()?;
-        if let Some((solver, _)) = catalogue.plugin(SOLVER).filter(|_| !is_hosted) {
-            game = game
-                .background_listener(AnalysisAdapter::new(solver.clone(), Arc::clone(variant)))?;
+        if !is_hosted {
+            game = game.background_listener(super::reviewing::analysis(catalogue, variant)?)?;
         }
     }
+    if has_human && front_end.is_for_people && !is_hosted {
+        game = game.listener(DeadGameAdapter::new(Arc::clone(variant)));
+    }
+    let ratings: BotRatings = settings.section("ratings")?;
+    let bot_ratings =
+        players.iter().map(|(_, bot)| ratings.of(bot.as_ref()?, &setup.bots)).collect();
     let own = &mut game.internal;
     (own.players, own.run_for) = (players, run_for);
     (own.setup.seats_fixed, own.setup.opening) = (setup.seats_fixed, plan.opening.clone());
@@ -86,6 +103,7 @@ pub(super) fn play(
     }
 
     let bus = &mut own.bus;
+    Exit::plug(exit, bus);
     let (screen, endless) = (&|| screen::config(settings), run_for.is_some());
     // It comes before the screen, so that a guest does not wait for the host's drawing.
     if let Some(Network { server, news, .. }) = &network {
@@ -105,6 +123,8 @@ pub(super) fn play(
             ladder: settings.section("levels")?,
             recipe: variant.recipe.clone(),
             profiles,
+            bot_ratings,
+            rated_as: rated_as(variant, &setup.game),
             lobby: is_new.then(|| plan.unplayed(seed, stored.clone())).transpose()?,
             setup: stored,
             resumed: plan.resumed.clone(),

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::{Defaults, browser};
 use crate::output;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct UiFlags {
-    /// The front end; `web` is only for `play` [default: auto]
+    /// The front end; `web` is only for `play` and `review` [default: auto]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Ui::names()).try_map(Ui::try_from))]
     ui: Option<Ui>,
 
@@ -64,7 +64,7 @@ impl UiFlags {
         let name = self.name(settings)?;
         if self.ui.is_some() && name == browser::FRONT_END.name {
             return Err(Error::bad_input(
-                "`--ui web` is for `play`; to play a hosted game in a browser, open a seat's link (a host gets one with `-p remote`)",
+                "`--ui web` is for `play` and `review`; to play a hosted game in a browser, open a seat's link (a host gets one with `-p remote`)",
             ));
         }
         let front_end = match FRONT_ENDS.iter().find(|known| known.name == name) {

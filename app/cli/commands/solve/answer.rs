@@ -3,6 +3,7 @@
 use indicatif::HumanCount;
 use noughts_core::text::counted;
 use noughts_core::{Result, Variant};
+use noughts_lab::analysis::Lengths;
 use noughts_sdk::{Position, Proof, Verdict};
 use serde_json::{Value, json};
 
@@ -16,22 +17,28 @@ pub struct Answer {
     pub best: Option<String>,
     /// Each move's name, and its value for the seat that plays it.
     pub moves: Option<Vec<(String, Verdict)>>,
+    /// Only with `--exact`.
+    pub lengths: Option<Lengths>,
     pub nodes: u64,
     pub seconds: f64,
 }
 
 fn value(verdict: &Verdict) -> &'static str {
-    match verdict.proof {
-        Some(Proof::Win) => "win",
-        Some(Proof::Draw) => "draw",
-        Some(Proof::Loss) => "loss",
-        None => "unknown",
+    noughts_core::json::value(verdict.proof)
+}
+
+/// Null is for a draw alone.
+fn length_json(verdict: &Verdict, length: Option<usize>) -> Value {
+    if length.is_none() && verdict.proof != Some(Proof::Draw) {
+        json!("unknown")
+    } else {
+        json!(length)
     }
 }
 
 impl Answer {
     /// The answer for a game that is over.
-    pub fn of_finished(position: &Position, all: bool) -> Result<Answer> {
+    pub fn of_finished(position: &Position, all: bool, exact: bool) -> Result<Answer> {
         let mut replayed = Position::start(position.game())?;
         let mut seat = 0;
         for &mv in position.history() {
@@ -47,7 +54,9 @@ impl Answer {
         };
         let verdict = Verdict { proof: Some(proof), ..Verdict::default() };
         let moves = all.then(Vec::new);
-        Ok(Answer { seat, over: true, verdict, best: None, moves, nodes: 0, seconds: 0.0 })
+        let lengths = exact
+            .then(|| Lengths { position: (proof != Proof::Draw).then_some(0), moves: Vec::new() });
+        Ok(Answer { seat, over: true, verdict, best: None, moves, lengths, nodes: 0, seconds: 0.0 })
     }
 
     pub fn json(&self) -> Value {
@@ -67,6 +76,15 @@ impl Answer {
             object["moves"] = moves.iter().map(|(name, verdict)| (name, value(verdict))).collect();
             for (name, verdict) in moves.iter().filter(|(_, verdict)| verdict.estimate.is_some()) {
                 object["estimates"][name] = json!(verdict.estimate);
+            }
+        }
+        if let Some(lengths) = &self.lengths {
+            object["length"] = length_json(&self.verdict, lengths.position);
+            if let Some(moves) = &self.moves {
+                let each = moves.iter().zip(&lengths.moves);
+                let each = each
+                    .map(|((name, verdict), &length)| (name.clone(), length_json(verdict, length)));
+                object["lengths"] = Value::Object(each.collect());
             }
         }
         object
@@ -92,12 +110,24 @@ impl Answer {
                 "A guess, not a proof: {best}, at {estimate:+.2} on a scale of -1 to 1."
             ));
         }
+        if let (Some(lengths), Some(Proof::Win | Proof::Loss), false) =
+            (&self.lengths, self.verdict.proof, self.over)
+        {
+            lines.push(lengths.position.map_or_else(
+                || "How long the game lasts is unknown: the search stopped first.".to_owned(),
+                |moves| {
+                    format!("It ends in {}, counting both seats' moves.", counted(moves, "move"))
+                },
+            ));
+        }
         if let Some(moves) = self.moves.as_ref().filter(|moves| !moves.is_empty()) {
-            let row = |(name, verdict): &(String, Verdict)| {
+            let row = |(index, (name, verdict)): (usize, &(String, Verdict))| {
                 let guess = verdict.estimate.map(|estimate| format!("(guess {estimate:+.2})"));
-                [name.clone(), value(verdict).to_owned(), guess.unwrap_or_default()]
+                let length = self.lengths.as_ref().and_then(|lengths| lengths.moves[index]);
+                let length = length.map(|moves| format!("in {}", counted(moves, "move")));
+                [name.clone(), value(verdict).to_owned(), guess.or(length).unwrap_or_default()]
             };
-            lines.push(output::columns(moves.iter().map(row)));
+            lines.push(output::columns(moves.iter().enumerate().map(row)));
         }
         if !self.over {
             lines.push(format!(

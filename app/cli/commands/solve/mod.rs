@@ -8,8 +8,10 @@ use noughts::Engine;
 use noughts_core::{Error, Result, Variant};
 use noughts_formats::move_list::split_before_score;
 use noughts_host::{read_text, read_text_from};
+use noughts_lab::analysis::Lengths;
 use noughts_platform::thread::cores;
 use noughts_sdk::{Options, Position, Search, Thinker};
+use noughts_solver::Solver;
 
 use crate::flags::{PositionArgs, seconds, threads};
 use crate::output;
@@ -22,7 +24,7 @@ const QUIET_SECONDS: f64 = 0.25;
 /// Who wins with perfect play
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  noughts solve 3x3 --all\n  noughts solve 4x4 --set size=6x5 --set line=4\n  noughts solve connect4 --moves \"4 4 4\" --time 10 --json"
+    after_help = "Examples:\n  noughts solve 3x3 --all --exact\n  noughts solve 4x4 --set size=6x5 --set line=4\n  noughts solve connect4 --moves \"4 4 4\" --time 10 --json"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -31,6 +33,10 @@ pub struct Args {
     /// Give the value of every move too
     #[arg(long)]
     all: bool,
+
+    /// Also find how long the game lasts when the winner hurries and the loser delays
+    #[arg(long)]
+    exact: bool,
 
     /// Read a list of moves from each line, and print JSON for each; `-` is standard input
     #[arg(long, value_name = "FILE")]
@@ -76,7 +82,9 @@ fn bytes(text: &str) -> Result<usize> {
 
 pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let (variant, start, _) = args.position.load(engine.catalogue())?;
-    let mut solver = thinker(engine.catalogue(), SOLVER, &variant.game, &Options::default())?;
+    let values = thinker(engine.catalogue(), SOLVER, &variant.game, &Options::default())?;
+    let mut solver =
+        Solvers { values, lengths: args.exact.then(|| Solver::new(&variant.game)).transpose()? };
     let Some(path) = &args.positions else {
         let answer = solve(&mut solver, &variant, &start, &args, "")?;
         return if args.json {
@@ -106,14 +114,22 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     })
 }
 
+struct Solvers {
+    values: Thinker,
+    /// Only with `--exact`. `analyse/1` has no lengths, so it is always the built-in one.
+    lengths: Option<Solver>,
+}
+
 fn solve(
-    solver: &mut Thinker,
+    solver: &mut Solvers,
     variant: &Variant,
     position: &Position,
     args: &Args,
     label: &str,
 ) -> Result<Answer> {
-    let Some(seat) = position.turn() else { return Answer::of_finished(position, args.all) };
+    let Some(seat) = position.turn() else {
+        return Answer::of_finished(position, args.all, args.exact);
+    };
     let legal = position.moves()?;
     let line = ProgressBar::no_length();
     let style = ProgressStyle::with_template("Solving: {wide_msg}");
@@ -129,15 +145,21 @@ fn solve(
         seed: args.seed,
         nodes: args.nodes,
         threads: args.threads.unwrap_or_else(|| if args.nodes.is_some() { 1 } else { cores() }),
-        memory: args.memory,
+        memory: if args.exact { args.memory / 2 } else { args.memory },
         supervisor: &stopwatch,
     };
-    let analysis = solver.analyse(position, if args.all { &legal } else { &[] }, &search);
-    let (nodes, seconds) = stopwatch.reading();
-    line.finish_and_clear();
-    let analysis = analysis?.ok_or_else(|| {
+    let analysis = solver.values.analyse(position, if args.all { &legal } else { &[] }, &search);
+    let mut analysis = analysis.inspect_err(|_| line.finish_and_clear())?.ok_or_else(|| {
         Error::bad_input(format!("the plugin `{SOLVER}` does not offer `analyse/1`"))
     })?;
+    let lengths = solver.lengths.as_mut().map(|solver| {
+        let search = Search { memory: args.memory, ..search };
+        Lengths::of(solver, &mut position.clone(), &mut analysis, &search, &|| {
+            stopwatch.next_search()
+        })
+    });
+    let (nodes, seconds) = stopwatch.reading();
+    line.finish_and_clear();
 
     let name = |mv| match legal.contains(&mv) {
         true => Ok(variant.notation.move_name(position, mv)?),
@@ -146,5 +168,14 @@ fn solve(
     let judged = legal.iter().zip(analysis.moves).map(|(&mv, verdict)| Ok((name(mv)?, verdict)));
     let best = analysis.position.mv.map(name).transpose()?;
     let moves = args.all.then(|| judged.collect::<Result<_>>()).transpose()?;
-    Ok(Answer { seat, over: false, verdict: analysis.position, best, moves, nodes, seconds })
+    Ok(Answer {
+        seat,
+        over: false,
+        verdict: analysis.position,
+        best,
+        moves,
+        lengths: lengths.transpose()?,
+        nodes,
+        seconds,
+    })
 }

@@ -1,15 +1,19 @@
 //! What a solver can say of a position, or of a game that has been played.
 
 mod adapter;
+mod lengths;
+mod reviewer;
 
 use std::time::{Duration, Instant};
 
 pub use adapter::AnalysisAdapter;
+pub use lengths::Lengths;
 use noughts_core::{Conclusion, Reason, Variant};
 use noughts_sdk::{
     Analysis, Fault, Game, Move, Options, Plugin, Position, Proof, Result, Search, Supervisor,
     Thinker, Verdict,
 };
+pub use reviewer::{ReviewAdapter, Reviewer};
 
 const TIME_FOR_A_POSITION: Duration = Duration::from_secs(2);
 /// From the end of a game, so that a very long one costs no more time or memory.
@@ -94,17 +98,34 @@ impl Analyst {
         time: Duration,
         cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Analysis> {
-        let supervisor = Deadline { at: Instant::now() + time, cancelled };
-        let search =
-            Search { seed: 0, nodes: None, threads: 1, memory: MEMORY, supervisor: &supervisor };
-        let analysis = self.0.analyse(position, moves, &search)?;
+        let analysis =
+            self.0.analyse(position, moves, &Deadline::after(time, cancelled).search(1))?;
         analysis.ok_or_else(|| Fault::refused("the solver does not offer `analyse/1`"))
     }
 }
 
-struct Deadline<'a> {
+pub(crate) struct Deadline<'a> {
     at: Instant,
     cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<'a> Deadline<'a> {
+    pub(crate) fn after(time: Duration, cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { at: Instant::now() + time, cancelled }
+    }
+
+    /// An earlier one, unless this comes first.
+    fn within(&self, time: Duration) -> Self {
+        Self { at: self.at.min(Instant::now() + time), ..*self }
+    }
+
+    pub(crate) fn has_passed(&self) -> bool {
+        self.time_left() <= 0.0
+    }
+
+    pub(crate) fn search(&self, threads: usize) -> Search<'_> {
+        Search { seed: 0, nodes: None, threads, memory: MEMORY, supervisor: self }
+    }
 }
 
 impl Supervisor for Deadline<'_> {

@@ -72,6 +72,28 @@ pub fn picture(table: &Table, frame: &Frame, last: Option<&Played>) -> String {
         }
     }
     lines.pop();
+    let winner = |row: usize, column: usize| {
+        let first = down.board_offset(row) + across.board_offset(column);
+        let mark = view.cells[first..first + columns * rows]
+            .iter()
+            .map(|cell| cell.claim)
+            .all_equal_value()
+            .ok()??;
+        let board = [&across.board_labels[column], &down.board_labels[row]]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .join(" ");
+        Some((mark, board))
+    };
+    let boards = (0..down.board_labels.len()).cartesian_product(0..across.board_labels.len());
+    for (mark, won) in
+        boards.filter_map(|(row, column)| winner(row, column)).into_group_map().into_iter().sorted()
+    {
+        lines.push(wording::wrapped(
+            &format!("{} has won {}.", symbols[mark], won.join(", ")),
+            WIDTH,
+        ));
+    }
     let status = wording::status(table, frame);
     lines.extend((!status.is_empty()).then(|| format!("\n{}", printable(&status))));
     lines.join("\n") + "\n"

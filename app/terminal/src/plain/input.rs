@@ -5,8 +5,8 @@ use std::io::IsTerminal;
 use itertools::Itertools;
 use noughts_core::text::printable;
 use noughts_core::{
-    Command, Event, Listener, Notice, OfferKind, Player, Presence, Publisher, Sender, Table,
-    Tracker,
+    Command, Event, Listener, Next, Notice, OfferKind, Player, Presence, Publisher, Purpose,
+    Sender, Table, Tracker,
 };
 
 use super::{echo, paragraph};
@@ -15,11 +15,13 @@ use crate::lines::{self, InputThread, write_or_quit};
 const RELOAD: &str = "Fix the script, then press Enter to reload it, or type forfeit or quit: ";
 const COMMANDS: &str = "\
   undo     take back your last move
+  redo     make it again
   hint     ask what to play
   moves    list the legal moves
   resign   give up this game
   draw     offer a draw; `accept` or `decline` answers an offer
   handover give up, and let a bot take your seat, if three or more play
+  menu     go to the start menu
   help     show this
   quit     leave
 ";
@@ -58,7 +60,15 @@ impl Input {
             return String::new();
         }
         let Some((table, turn)) = self.game.human_turn() else {
-            return if question == Question::Reload { RELOAD } else { "Play again? (y/n) " }.into();
+            return match question {
+                Question::Reload => RELOAD,
+                _ if self.is_hosted() => "Play again? (y/n) ",
+                _ if self.is_puzzle() => {
+                    "You can also type undo, review or menu.\nAnother puzzle? (y/n) "
+                }
+                _ => "You can also type review or menu.\nPlay again? (y/n) ",
+            }
+            .into();
         };
         let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
         if std::mem::replace(&mut self.introduced, true) {
@@ -77,6 +87,10 @@ impl Input {
 
     fn answer(&mut self, question: Question, text: String, bus: &Publisher) {
         let (turn, is_hosted) = (self.game.turn.as_ref(), self.is_hosted());
+        let leave = |next| {
+            bus.notice(Notice::Leaving(next));
+            Command::Quit
+        };
         let command = match (question, text.to_lowercase().as_str()) {
             // A move that is a word comes before a command of the same name.
             (Question::Move, word) if turn.is_some_and(|turn| turn.frame.has_word(word)) => {
@@ -96,6 +110,12 @@ impl Input {
             (Question::Move, "hint") if is_hosted => {
                 return self.say("A hosted game has no hints.\n", bus);
             }
+            (_, "menu") if !is_hosted => leave(Next::Menu),
+            (Question::Again, "review") if !is_hosted => leave(Next::Review),
+            (Question::Again, "y" | "yes" | "") | (_, "next") if self.is_puzzle() => {
+                leave(Next::Again)
+            }
+            (_, "redo") => Command::Redo,
             (_, "undo") => Command::Undo,
             (_, "resign") => Command::Resign,
             (Question::Move, "handover") => Command::HandOver,
@@ -118,6 +138,10 @@ impl Input {
             (Question::Move | Question::Nothing, _) => Command::Move(text),
         };
         bus.command(command);
+    }
+
+    fn is_puzzle(&self) -> bool {
+        self.game.table.as_ref().is_some_and(|table| table.purpose == Purpose::Puzzle)
     }
 
     fn is_hosted(&self) -> bool {

@@ -1,13 +1,16 @@
 //! The start menu as numbered lists.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use noughts_core::text::printable;
 
 use super::{WIDTH, ask_until, paragraph};
 use crate::lines::write;
 use crate::menu::{Answers, Choice, Item, Model};
+use crate::saved::{Pick, SavedGames};
 use crate::wording::wrapped;
+
+const GAMES_LISTED: u32 = 15;
 
 /// `None` if the user leaves.
 pub fn menu(model: &mut dyn Model) -> io::Result<Option<Choice>> {
@@ -17,14 +20,18 @@ pub fn menu(model: &mut dyn Model) -> io::Result<Option<Choice>> {
     loop {
         let (items, default) = answers.items(model);
         let can_start = items.iter().any(|item| matches!(item, Item::Start));
-        write(&format!("\n{}\n", if can_start { "Anyone else?" } else { answers.question() }))?;
+        write(&format!(
+            "\n{}\n",
+            if can_start { "Anyone else?".into() } else { answers.question() }
+        ))?;
         let item = match pick(&items, default)? {
             Some(Item::NewProfile) => create_profile(model)?,
             Some(Item::Join) => ask_link()?,
+            Some(Item::Guest) => ask_name(answers.usual_name(model))?,
             item => item.cloned(),
         };
         let Some(item) = item else { return Ok(None) };
-        match answers.choose(item) {
+        match answers.choose(item, model) {
             None => {}
             Some(Choice::Resume) => return Ok(Some(Choice::Resume)),
             choice => return write("\n").map(|()| choice),
@@ -48,6 +55,37 @@ fn create_profile(model: &mut dyn Model) -> io::Result<Option<Item>> {
     }
 }
 
+/// Piped answers were written for a menu that did not ask this.
+fn ask_name(usual: String) -> io::Result<Option<Item>> {
+    if !io::stdin().is_terminal() {
+        return Ok(Some(Item::Named(String::new())));
+    }
+    let question =
+        format!("Name [{}]: ", if usual.is_empty() { "none".into() } else { printable(&usual) });
+    ask_until(&question, |name| {
+        Ok(Some(Item::Named(if name.is_empty() { usual.clone() } else { name })))
+    })
+}
+
+/// The newest saved games, of which one may be opened.
+pub fn games(store: &dyn SavedGames) -> io::Result<Pick> {
+    let rows = store.list("", None, None, GAMES_LISTED).map_err(io::Error::other)?;
+    for row in rows.iter().rev() {
+        write(&format!("{}- {}\n", row.number, printable(&row.label)))?;
+    }
+    write("`noughts games` lists the rest, and filters and deletes them.\n")?;
+    let pick =
+        ask_until("A number to resume or review, or Enter to go back: ", |answer| match &*answer {
+            "" => Ok(Some(Pick::Menu)),
+            "quit" | "q" => Ok(None),
+            _ => {
+                let row = rows.iter().find(|row| row.number.to_string() == answer);
+                row.map(|row| Some(row.opened())).ok_or_else(|| "That is none of these.".to_owned())
+            }
+        });
+    Ok(pick?.unwrap_or(Pick::Quit))
+}
+
 /// As [`create_profile`].
 fn ask_link() -> io::Result<Option<Item>> {
     let ask = |question| ask_until(question, |text| Ok(Some(text)));
@@ -58,30 +96,18 @@ fn ask_link() -> io::Result<Option<Item>> {
 }
 
 fn pick(items: &[Item], default: usize) -> io::Result<Option<&Item>> {
-    for (number, (_, label)) in (1..).zip(items.iter().map(name_and_label)) {
+    for (number, (_, label)) in (1..).zip(items.iter().map(Item::name_and_label)) {
         let label = wrapped(&printable(&label), WIDTH - 4).replace('\n', "\n    ");
         write(&format!("{number}- {label}\n"))?;
     }
     ask_until(&format!("Your choice [{}]: ", default + 1), |answer| {
         let answer = answer.to_lowercase();
         let numbered = answer.parse().ok().and_then(|it: usize| items.get(it.checked_sub(1)?));
-        let named = items.iter().find(|item| name_and_label(item).0.to_lowercase() == answer);
+        let named = items.iter().find(|item| item.name_and_label().0.to_lowercase() == answer);
         match (answer.as_str(), numbered.or(named)) {
             ("", _) => Ok(items.get(default)),
             (_, item @ Some(_)) | ("quit" | "q" | "exit", item) => Ok(item),
             _ => Err(format!("Type a number from 1 to {}.", items.len())),
         }
     })
-}
-
-/// The name may be typed in place of the item's number.
-fn name_and_label(item: &Item) -> (&str, String) {
-    match item {
-        Item::Player(entry) => (&entry.name, entry.label.clone()),
-        Item::Variant(variant) => (&variant.name, format!("{} ({})", variant.title, variant.name)),
-        Item::NewProfile => ("new", "A new profile".to_owned()),
-        Item::Resume(game) => ("", format!("Continue {game}")),
-        Item::Join | Item::Link { .. } => ("join", "Join a friend's game, by its link".to_owned()),
-        Item::Start => ("", "Nobody else: start".to_owned()),
-    }
 }

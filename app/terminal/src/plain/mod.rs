@@ -8,8 +8,8 @@ mod renderer;
 use std::io::{self, IsTerminal};
 
 pub use board::picture;
-pub use menu::menu;
-use noughts_core::text::{printable, printable_lines};
+pub use menu::{games, menu};
+use noughts_core::text::{printable, printable_lines, quoted};
 use noughts_core::{Bus, Command};
 
 use crate::ScriptOutput;
@@ -31,7 +31,10 @@ pub const FRONT_END: crate::FrontEnd = crate::FrontEnd {
 pub fn plug(bus: &mut Bus, endless: bool) -> io::Result<()> {
     bus.plug(renderer::Renderer::default());
     bus.plug(ScriptOutput);
-    bus.plug(input::Input::new(InputThread::new(bus.publisher())?, endless));
+    bus.plug(input::Input::new(
+        InputThread::new(bus.publisher(), lines::read_edited_line)?,
+        endless,
+    ));
     Ok(())
 }
 
@@ -43,7 +46,7 @@ pub fn ask_until<T>(
 ) -> io::Result<Option<T>> {
     loop {
         lines::write(question)?;
-        let line = lines::read_line();
+        let line = lines::read_edited_line();
         lines::write(&echo(&line))?;
         match line.map(&mut accept) {
             Ok(Ok(answer)) => return Ok(answer),
@@ -58,33 +61,50 @@ pub fn ask_until<T>(
     }
 }
 
-/// Asks for the players' names until a blank one. `admit` makes a player of a name, or says why it
-/// cannot. `None` if the user leaves.
-pub fn ask_names<T>(
+/// Asks for the players' names until a blank one. `admit` makes a player of a name, which is a bot's
+/// if it is told so, or says why it cannot. `None` if the user leaves.
+pub fn ask_names(
     most: usize,
-    mut admit: impl FnMut(&str) -> Result<T, String>,
-) -> io::Result<Option<Vec<T>>> {
+    is_bots: impl Fn(&str) -> bool,
+    mut admit: impl FnMut(&str, bool) -> Result<(), String>,
+) -> io::Result<Option<()>> {
     lines::write(&format!(
         "Who is playing? Give up to {most} names, then a blank one. @NAME plays with that\nprofile, and one player alone plays the computer.\n"
     ))?;
-    let mut players = Vec::new();
-    while players.len() < most {
-        let question = format!("Name of player {}: ", players.len() + 1);
-        match ask_until(&question, |name| match name.as_str() {
-            "quit" => Ok(None),
-            "" => Ok(Some(None)),
-            name => admit(name).map(|player| Some(Some(player))),
-        })? {
-            None => return Ok(None),
-            Some(None) => break,
-            Some(Some(player)) => players.push(player),
+    let mut count = 0;
+    while count < most {
+        let question = format!("Name of player {}: ", count + 1);
+        let Some(name) = ask_until(&question, |name| Ok((name != "quit").then_some(name)))? else {
+            return Ok(None);
+        };
+        if name.is_empty() {
+            break;
+        }
+        let question = format!("Did you mean the bot {}? (y/n) ", quoted(&name));
+        let Some(is_bot) =
+            (if is_bots(&name) { ask_until(&question, yes_or_no)? } else { Some(false) })
+        else {
+            return Ok(None);
+        };
+        match admit(&name, is_bot) {
+            Ok(()) => count += 1,
+            Err(why) => lines::write(&paragraph(&sentence(&why)))?,
         }
     }
-    Ok(Some(players))
+    Ok(Some(()))
+}
+
+fn yes_or_no(answer: String) -> Result<Option<bool>, String> {
+    match &*answer.to_lowercase() {
+        "y" | "yes" | "" => Ok(Some(true)),
+        "n" | "no" => Ok(Some(false)),
+        "quit" => Ok(None),
+        _ => Err("Type y or n.".to_owned()),
+    }
 }
 
 /// Printable, wrapped, and ended by a newline.
-fn paragraph(text: &str) -> String {
+pub(crate) fn paragraph(text: &str) -> String {
     wrapped(&printable_lines(text), WIDTH) + "\n"
 }
 

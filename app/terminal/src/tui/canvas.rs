@@ -18,6 +18,8 @@ pub(super) enum Button {
     /// One of a list on the screen.
     Item(usize),
     Back,
+    /// In a review, the position after so many moves.
+    Position(usize),
 }
 
 pub(super) struct Canvas<'a> {

@@ -31,6 +31,10 @@ pub(super) enum Action {
     Quit,
     Draw,
     Claim,
+    Redo,
+    Review,
+    PlayOn,
+    Menu,
 }
 
 impl Action {
@@ -182,7 +186,7 @@ impl TryFrom<BTreeMap<Action, String>> for Keys {
                 let key = Key::parse(name)?;
                 if let Some(other) = keys.action(key).filter(|&other| other != action) {
                     // Settings from before these actions may have given their keys to others.
-                    if matches!(action, Action::Draw | Action::Claim) {
+                    if action > Action::Quit {
                         continue;
                     }
                     let (name, one, other) = (quoted(name), action.label(), other.label());

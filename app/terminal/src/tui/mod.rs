@@ -6,6 +6,7 @@ mod background;
 mod board;
 mod canvas;
 mod game;
+mod games;
 mod input;
 mod keys;
 mod menu;
@@ -28,6 +29,7 @@ use pager::Pager;
 use terminal::Terminal;
 use theme::Theme;
 
+pub use games::games;
 pub use keys::Keys;
 pub use menu::menu;
 pub use replay::{Remark, replay};
@@ -62,6 +64,7 @@ pub struct Preferences {
     countdown: Duration,
     mouse: bool,
     light_lines: bool,
+    pieces: bool,
     ascii: bool,
     /// `None` for `auto`.
     #[serde(rename = "background", deserialize_with = "is_light")]

@@ -28,6 +28,16 @@ impl Page {
         let (keys, prompt, message, _) = (row(has_keys.into()), row(1), row(1), row(spacing));
         Some(Self { body, message, prompt, keys })
     }
+
+    /// A message too long for its row also covers the rows above.
+    pub(super) fn write_whole(&self, canvas: &mut Canvas, text: &str, style: Style) {
+        let lines = canvas.wrap(text, self.message.width);
+        let height = (lines.len() as u16).min(self.message.bottom());
+        let mut area = Rect { y: self.message.bottom() - height, height, ..self.message };
+        area.positions().for_each(|place| canvas.buffer[place].reset());
+        canvas.buttons.retain(|(button, _)| !button.intersects(area));
+        canvas.lines(&mut area, lines, style);
+    }
 }
 
 /// The middle of an area, no wider than is easy to read.

@@ -52,6 +52,9 @@ pub(super) fn draw_players(
         let pointer = if to_move { theme.glyph("▸", ">") } else { " " };
         canvas.write(&mut row, &format!("{pointer} {badge} "), style);
         canvas.write(&mut row, &player.name, if to_move { style } else { Style::new() });
+        if marks.pieces.is_some() {
+            canvas.write(&mut row, &format!(" {}", marks.on_board(seat).0), style);
+        }
     }
     if let Some(score) = score {
         let mut row = take_top(area, 1);
@@ -94,13 +97,14 @@ pub(super) fn draw_output(canvas: &mut Canvas, area: &mut Rect, output: &[String
     canvas.lines(area, &lines[lines.len().saturating_sub(height)..], Style::new());
 }
 
-/// The first `made` of `moves` are on the board.
+/// The first `made` of `moves` are on the board. `sign` follows each, by its place from 0.
 pub(super) fn draw_moves(
     canvas: &mut Canvas,
     area: &mut Rect,
     marks: &Marks,
     moves: &[Played],
     made: usize,
+    sign: &dyn Fn(usize) -> &'static str,
 ) {
     if moves.is_empty() || area.height < 3 {
         return;
@@ -116,5 +120,6 @@ pub(super) fn draw_moves(
         canvas.write(&mut row, &format!("{badge} "), style);
         let other = if number > made { canvas.theme.faint } else { Style::new() };
         canvas.write(&mut row, &played.name, if number == made { style } else { other });
+        canvas.write(&mut row, sign(number - 1), canvas.theme.warning);
     }
 }

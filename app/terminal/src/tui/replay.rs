@@ -34,8 +34,8 @@ pub fn replay(
     config: &Config,
 ) -> Result<()> {
     let mut terminal = Terminal::open(config).map_err(crate::lines::failure)?;
-    let (board, marks) = (Board::new(&table.variant), Marks::new(table, &terminal.theme));
-    let keys = &config.keys;
+    let marks = Marks::new(table, &terminal.theme);
+    let (board, keys) = (Board::new(&table.variant, &marks), &config.keys);
     let mut viewer = Viewer { table, keys, board, marks, made: 0, last_step: None, remark: None };
     let mut frame = frame_after(0)?;
     // A terminal that was closed ends the replay as quitting does.
@@ -148,7 +148,7 @@ impl Viewer<'_> {
         let notes: Vec<_> = overflow.into_iter().chain(remark).collect();
         panel::draw_players(canvas, area, table, marks, frame.turn, None, &[]);
         panel::draw_notes(canvas, area, &notes, "");
-        panel::draw_moves(canvas, area, marks, moves, made);
+        panel::draw_moves(canvas, area, marks, moves, made, &|_| "");
 
         canvas.write(&mut page.prompt, &format!("Move {made} of {}", moves.len()), Style::new());
         if let Some(last) = last {

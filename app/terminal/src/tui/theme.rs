@@ -39,6 +39,7 @@ impl TryFrom<String> for Colour {
 #[derive(Clone)]
 pub(super) struct Theme {
     pub ascii: bool,
+    pub pieces: bool,
     pub accent: Style,
     pub faint: Style,
     pub warning: Style,
@@ -59,6 +60,7 @@ impl Theme {
         let is_light = |pair: String| matches!(pair.rsplit(';').next(), Some("7" | "15"));
         Self {
             ascii: config.screen.ascii || !locale_is_utf8(),
+            pieces: config.screen.pieces,
             accent: style(colours.accent).bold(),
             faint: style(colours.faint),
             warning: style(colours.warning).bold(),

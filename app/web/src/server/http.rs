@@ -45,6 +45,7 @@ const FILES: &[(&str, &str)] = &files![
     "page.css",
     "panel.js",
     "picker.js",
+    "review.js",
     "stage.js",
     "wording.js",
 ];

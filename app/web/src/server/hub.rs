@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use noughts_core::{
-    Command, Event, Notice, Player, Publisher, Reason, Result, Sender, Table, Tracker, Variant,
-    json,
+    Command, Event, Notice, Player, Publisher, Purpose, Reason, Result, Sender, Table, Tracker,
+    Variant, json,
 };
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::{Choice, Choices};
+use super::{Choices, local};
 use crate::links::Role;
 
 /// Past this many cells in all its lines, a game's clients are told of none.
@@ -43,7 +43,8 @@ pub(super) struct Hub {
     standing: Option<Value>,
 
     choices: Option<Choices>,
-    pub(super) choice: Option<Choice>,
+    /// What a local page was last told of a review, and of the position in it.
+    latest: [Option<Utf8Bytes>; 2],
 }
 
 impl Hub {
@@ -60,13 +61,20 @@ impl Hub {
             lines.filter(|lines| lines.iter().map(<[_]>::len).sum::<usize>() <= MAX_LINE_CELLS);
         let lines = lines.iter().flat_map(|lines| lines.iter());
         self.lines = lines.map(|line| line.iter().map(name).collect::<Value>()).collect();
+        self.latest = Default::default();
         (self.bus, self.title) = (Some(bus), variant.recipe.title.clone());
         Ok(())
     }
 
     pub(super) fn follow(&mut self, event: &Event) {
         self.game.follow(event);
+        self.latest[1].take_if(|_| event.changes_game());
         match event {
+            Event::Turn(turn)
+                if self.game.table.as_ref().is_some_and(|it| it.purpose == Purpose::Review) =>
+            {
+                self.bus.iter().for_each(|bus| bus.notice(Notice::AnalysisWanted(turn.id)));
+            }
             Event::Started(table) => {
                 let seats_of =
                     |players: &[Player]| players.iter().map(|it| it.id).collect::<Vec<_>>();
@@ -97,7 +105,9 @@ impl Hub {
         let Some(table) = &self.game.table else { return json::plain_event(event) };
         let mut object = json::network_event(&table.variant.notation, event)?;
         match event {
-            Event::Started(_) => object["lines"] = self.lines.clone(),
+            Event::Started(_) => {
+                (object["lines"], object["purpose"]) = (self.lines.clone(), json!(table.purpose))
+            }
             // A bot's error names the host's files.
             Event::Ended { conclusion, .. }
                 if table.is_hosted && matches!(conclusion.reason, Reason::Forfeit { .. }) =>
@@ -111,16 +121,11 @@ impl Hub {
 
     /// Hints and messages are for the person at the host alone.
     pub(super) fn tell_local(&mut self, notice: &Notice) {
-        let object = match (notice, self.game.human_turn()) {
-            (Notice::Info(text) | Notice::Failed(text), _) => {
-                json!({"event": "notice", "text": text})
-            }
-            (Notice::Hint { turn, mv, .. }, Some((table, now))) if *turn == now.id => {
-                let legal = now.frame.legal.iter().find(|legal| legal.mv == *mv);
-                json!({"event": "hint", "move": legal.map(|it| table.variant.notation.name(&it.parts))})
-            }
-            _ => return,
-        };
+        let Some(object) = local::notice(&self.game, notice) else { return };
+        if let Notice::Review(_) | Notice::Analysis { .. } = notice {
+            self.latest[usize::from(matches!(notice, Notice::Analysis { .. }))] =
+                Some(line(&object));
+        }
         self.ids(|role| role == Role::Local)
             .into_iter()
             .for_each(|id| self.send(id, line(&object)));
@@ -141,6 +146,12 @@ impl Hub {
         let id = self.last_id;
         self.connections.insert(id, Connection { role, queue });
         self.game_so_far(role).iter().for_each(|object| self.send(id, line(object)));
+        self.latest
+            .clone()
+            .into_iter()
+            .flatten()
+            .filter(|_| role == Role::Local)
+            .for_each(|text| self.send(id, text));
         if let Role::Seat(player) = role {
             self.command(Sender::Host, Command::Arrive { player, name });
         }
@@ -200,30 +211,14 @@ impl Hub {
         match (object["command"].as_str(), sender) {
             // A browser cannot see the WebSocket's own pings.
             (Some("ping"), _) => self.send(id, line(&json!({"event": "pong"}))),
-            (Some("hint"), Sender::Host) if self.game.human_turn().is_some() => {
-                self.bus.iter().for_each(|bus| bus.notice(Notice::HintWanted));
-            }
-            (Some("new"), Sender::Host) => {
-                self.choice = self.chosen(&object);
-                let why = || Command::Unreadable("choose an installed variant and opponent".into());
-                self.command(sender, if self.choice.is_some() { Command::Quit } else { why() });
-            }
+            (_, Sender::Host)
+                if let Some((bus, choices)) = self.bus.as_ref().zip(self.choices.as_ref())
+                    && local::obey(&object, choices, &self.game, bus) => {}
             _ => match json::read_command(text) {
                 Ok(Command::Quit) => self.disconnect(id),
                 command => self.command(sender, command.unwrap_or_else(Command::Unreadable)),
             },
         }
-    }
-
-    fn chosen(&self, object: &Value) -> Option<Choice> {
-        let known = |list: &[(String, String)], key: &str| {
-            list.iter().map(|(name, _)| name).find(|&name| object[key] == **name).cloned()
-        };
-        let Choices { variants, opponents } = self.choices.as_ref()?;
-        Some(Choice {
-            variant: known(variants, "variant")?,
-            opponent: known(opponents, "opponent")?,
-        })
     }
 
     fn sender(&self, id: ConnectionId) -> Option<Sender> {

@@ -2,6 +2,7 @@
 
 mod http;
 mod hub;
+mod local;
 mod socket;
 
 use std::net::{SocketAddr, TcpListener};
@@ -26,11 +27,6 @@ pub struct Choices {
     pub variants: Vec<(String, String)>,
     /// Each name with what it is.
     pub opponents: Vec<(String, String)>,
-}
-
-pub struct Choice {
-    pub variant: String,
-    pub opponent: String,
 }
 
 /// It can serve one match after another. Dropping it says goodbye to its clients.
@@ -77,11 +73,6 @@ impl Server {
         self.shared.hub.lock().begin_match(bus.publisher(), variant)?;
         bus.plug(Relay(Arc::clone(&self.shared)));
         Ok(())
-    }
-
-    /// What the page chose, if that is why the last match stopped.
-    pub fn take_choice(&self) -> Option<Choice> {
-        self.shared.hub.lock().choice.take()
     }
 }
 

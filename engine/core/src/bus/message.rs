@@ -5,6 +5,7 @@ use std::sync::Arc;
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 use serde::{Deserialize, Serialize};
 
+use crate::review::{Outlook, Review};
 use crate::{
     Answer, Conclusion, Error, Frame, Offer, Played, Player, PlayerId, Result, Table, Threat,
 };
@@ -82,6 +83,11 @@ pub enum Command {
     },
     /// A player at another machine is no longer connected.
     Leave(PlayerId),
+    /// Make again the moves that the last `Undo` took back.
+    Redo,
+    /// In a review: show the game after so many of its moves.
+    #[doc(hidden)]
+    GoTo(usize),
 }
 
 /// What the match did. Every listener gets the same events in the same order.
@@ -242,4 +248,32 @@ pub enum Notice {
     Info(String),
     /// Something has gone wrong, and the game goes on.
     Failed(String),
+    /// After an `Analysis`: how the game would go on. A later one for the same turn replaces it.
+    #[doc(hidden)]
+    Outlook { turn: TurnId, outlook: Outlook },
+    /// With `Lines`: the pairs of neighbouring cells between which marks slide.
+    #[doc(hidden)]
+    Paths(Arc<[[Cell; 2]]>),
+    /// What has been found so far about the game under review.
+    #[doc(hidden)]
+    Review(Arc<Review>),
+    /// What the person wants after the `Quit` that follows.
+    #[doc(hidden)]
+    Leaving(Next),
+}
+
+/// Where a person may go from a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// The start menu.
+    Menu,
+    /// A review of the game.
+    Review,
+    /// A game against a bot, from the position on the board.
+    PlayOn,
+    /// Another puzzle or, after a review, another game.
+    Again,
+    /// Another game, by installed names.
+    #[allow(missing_docs)]
+    Game { variant: String, opponent: String },
 }

@@ -13,7 +13,7 @@ use background::Background;
 pub use background::SEARCH_STACK;
 use listener::Message;
 pub use listener::{Listener, Publisher};
-pub use message::{Command, Event, Notice, Sender, Turn, TurnId};
+pub use message::{Command, Event, Next, Notice, Sender, Turn, TurnId};
 use ticks::Ticker;
 pub use ticks::Timings;
 

@@ -13,7 +13,7 @@ pub use offers::{Offer, OfferKind};
 
 use crate::{
     Answer, Clocks, Command, Driver, Error, ErrorKind, Event, Frame, Played, Player, PlayerId,
-    Referee, Result, Sender, Table, TimeControl, Turn, TurnId, Variant, seeds,
+    Purpose, Referee, Result, Sender, Table, TimeControl, Turn, TurnId, Variant, seeds,
 };
 
 const NOTHING_TO_UNDO: &str = "there is no move of yours to take back";
@@ -45,6 +45,8 @@ pub struct MatchSetup {
     pub is_hosted: bool,
     /// How long a player must be away before the others may claim the game.
     pub claim_after: Duration,
+    /// A game or a puzzle.
+    pub purpose: Purpose,
 }
 
 /// The only thing on the bus that changes the game.
@@ -56,6 +58,8 @@ pub struct Match {
     table: Arc<Table>,
     referee: Referee,
     played: Vec<Played>,
+    /// What each undo since the last move took back.
+    undone: Vec<Vec<Played>>,
     /// The error of the bot to move, while a person may fix it.
     paused: Option<Error>,
     stopped: bool,
@@ -127,6 +131,7 @@ impl Match {
             setup,
             players,
             played: Vec::new(),
+            undone: Vec::new(),
             paused: None,
             stopped: false,
             games_started: 0,
@@ -181,6 +186,10 @@ impl Match {
             _ if self.games_started == 0 => refuse("the game has not begun: a seat is still free"),
             (Restart { .. }, _) if self.setup.is_hosted => self.propose(sender, OfferKind::Restart),
             (Restart { first }, Sender::Host) => self.restart(first),
+            (Undo, Sender::Host) if self.setup.purpose == Purpose::Puzzle => self.start_game(),
+            (Redo, Sender::Host) if !self.setup.is_hosted => self.redo(),
+            (Redo, _) => refuse("a hosted game has no redo"),
+            (GoTo(_), _) => refuse("only a review can do that"),
             (Decline, _) => self.decline(sender),
             (
                 Move(_) | MoveAt { .. } | Resign | HandOver | Undo | Retry | Forfeit | Draw | Claim,
@@ -263,7 +272,7 @@ impl Match {
         let times = clocks.iter().flat_map(|clocks| &clocks.after_moves);
         self.played.iter_mut().zip(times).for_each(|(played, &time)| played.clock = time);
         self.referee.set_clocks(clocks.or_else(|| self.clocks_after_last_move()));
-        self.offer = None;
+        (self.offer, self.undone) = (None, Vec::new());
         if self.referee.turn().is_none() {
             // There would be nothing to play in the next game either.
             self.setup.opening.clear();
@@ -275,6 +284,7 @@ impl Match {
             substitute: self.setup.substitute.clone(),
             clock: self.setup.clock,
             is_hosted: self.setup.is_hosted,
+            purpose: self.setup.purpose,
             ..Table::anonymous(&self.variant, self.played.clone())
         };
         self.setup.handed_over.drain(..).for_each(|seat| table.hand_over(seat));
@@ -319,6 +329,7 @@ impl Match {
         let mut played = Played::new(seat, mv, self.referee.position(), &self.variant.notation)?;
         played.clock = self.referee.clocks().and_then(|clocks| *clocks.after_moves.last()?);
         self.decline_by_moving(seat);
+        self.undone.clear();
         self.played.push(played.clone());
         self.events.push(Event::Moved { played, answer });
         self.announce()
@@ -355,10 +366,26 @@ impl Match {
             return refuse(NOTHING_TO_UNDO);
         };
         self.referee = Referee::new(&self.variant, &self.referee.position().history()[..kept])?;
-        self.events.push(Event::Undone { count: self.played.drain(kept..).count() });
+        self.events.push(Event::Undone { count: self.played.len() - kept });
+        self.undone.push(self.played.split_off(kept));
         self.referee.set_clocks(self.clocks_after_last_move());
         self.offer = None;
         self.announce()
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        let Some(moves) = self.undone.pop().filter(|_| self.referee.turn().is_some()) else {
+            return refuse("no move has been taken back since the last one");
+        };
+        for played in moves {
+            self.referee.accept_named(&played.name)?;
+            self.decline_by_moving(played.seat);
+            self.played.push(played.clone());
+            self.referee.set_clocks(self.clocks_after_last_move());
+            self.events.push(Event::Moved { played, answer: None });
+            self.announce()?;
+        }
+        Ok(())
     }
 
     fn hand_over(&mut self, seat: Seat) -> Result<()> {

@@ -4,6 +4,7 @@ use noughts_sdk::Seat;
 use serde::{Deserialize, Serialize};
 
 use super::{Match, refuse};
+use crate::dead_game::is_dead;
 use crate::{Event, Result, Sender};
 
 /// What is offered.
@@ -34,19 +35,22 @@ pub struct Offer {
 impl Match {
     pub(super) fn propose(&mut self, sender: Sender, kind: OfferKind) -> Result<()> {
         let seats = 0..self.table.players.len();
-        let own: Vec<_> = seats.clone().filter(|&seat| self.speaks_for(sender, seat)).collect();
+        let mut own: Vec<_> = seats.clone().filter(|&seat| self.speaks_for(sender, seat)).collect();
         let mut offer = match self.offer.clone().filter(|open| open.kind == kind) {
             Some(open) if open.waiting.iter().any(|seat| own.contains(seat)) => open,
             _ if own.is_empty() => return refuse("only a player can offer that"),
             Some(_) => return refuse("the others have not yet answered that offer"),
             None if kind == OfferKind::Draw => {
-                if self.table.players.iter().any(|player| !player.is_human) {
-                    return refuse("a bot does not agree to a draw");
+                let is_human = |seat: &Seat| self.table.players[*seat].is_human;
+                if !seats.clone().all(|seat| is_human(&seat)) && !is_dead(self.referee.position())?
+                {
+                    return refuse("a bot does not agree to a draw while someone can still win");
                 }
                 let seat = self.seat_of(sender)?;
-                let waiting = seats.filter(|&other| other != seat).collect();
-                self.open(Offer { kind, seat, waiting });
-                return Ok(());
+                let waiting = seats.filter(is_human).collect();
+                // At one keyboard too, the others must answer.
+                own = vec![seat];
+                Offer { kind, seat, waiting }
             }
             None => {
                 let mut movers = self.played.iter().rev().map(|played| played.seat);

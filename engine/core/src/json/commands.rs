@@ -7,7 +7,7 @@ use crate::text::{quoted, suggestion};
 
 const EXAMPLE: &str = r#"{"command": "move", "move": "1,1"}"#;
 /// Those with no further fields.
-const SIMPLE: [(&str, Command); 7] = [
+const SIMPLE: [(&str, Command); 8] = [
     ("undo", Command::Undo),
     ("resign", Command::Resign),
     ("restart", Command::Restart { first: None }),
@@ -15,6 +15,7 @@ const SIMPLE: [(&str, Command); 7] = [
     ("draw", Command::Draw),
     ("decline", Command::Decline),
     ("claim", Command::Claim),
+    ("redo", Command::Redo),
 ];
 
 /// One line of input, or why it is no command.

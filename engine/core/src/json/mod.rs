@@ -4,10 +4,11 @@ mod commands;
 mod reader;
 
 pub use commands::{command, read_command};
-use noughts_sdk::{Cell, CellView, Mark};
+use noughts_sdk::{Cell, CellView, Mark, Proof};
 pub use reader::EventReader;
 use serde_json::{Map, Value, json};
 
+use crate::review::{Flaw, Review};
 use crate::{Conclusion, Event, Frame, Notation, Player, Presence, Reason};
 
 /// The board, the turn, the legal moves and the outcome.
@@ -66,6 +67,41 @@ pub fn conclusion(conclusion: &Conclusion) -> Map<String, Value> {
         fields.extend([("seat".into(), json!(seat + 1)), ("detail".into(), json!(detail))]);
     }
     fields
+}
+
+/// A proved value, for the mover.
+pub fn value(proof: Option<Proof>) -> &'static str {
+    match proof {
+        Some(Proof::Win) => "win",
+        Some(Proof::Draw) => "draw",
+        Some(Proof::Loss) => "loss",
+        None => "unknown",
+    }
+}
+
+/// One move of a review, from 0.
+pub fn judged_move(review: &Review, ply: usize) -> Value {
+    let (played, flaw, outlook) =
+        (&review.moves[ply], review.flaw(ply), &review.positions[ply].outlook);
+    let (proofs, scores, is_mistake) =
+        (review.proofs(ply), review.scores(ply), flaw == Some(Flaw::Mistake));
+    let mut object = json!({
+        "move": played.name,
+        "seat": played.seat + 1,
+        "before": value(proofs[0]),
+        "after": value(proofs[1]),
+        "mistake": is_mistake,
+        "better": review.preferred(ply).filter(|_| is_mistake),
+    });
+    if is_mistake {
+        (object["line"], object["length"]) = (json!(outlook.line), json!(outlook.length));
+    } else if proofs.contains(&None) {
+        let [before, after] = [0, 1].map(|at| scores[at].filter(|_| proofs[at].is_none()));
+        let better = review.preferred(ply).filter(|_| flaw.is_some());
+        object["guess"] =
+            json!({"before": before, "after": after, "doubtful": flaw.is_some(), "better": better});
+    }
+    object
 }
 
 /// The event of a turn in this position.

@@ -22,6 +22,17 @@ impl Axis {
         (Self::new(notation, across), Self::new(notation, down.into_iter().flatten().collect()))
     }
 
+    /// For three axes: the boards in several rows, if they fill them. They then have no labels of their own.
+    pub fn folded(notation: &Notation) -> Option<(Self, Self)> {
+        let &[boards, columns, rows] = notation.shape().sizes() else { return None };
+        let down = (2..=boards.isqrt()).rfind(|down| boards % down == 0)?;
+        // Cells have the same numbers in this shape.
+        let shape = Shape::new(&[boards / down, down, columns, rows]).ok()?;
+        let (mut across, mut down) = Self::both(&Notation { shape, ..notation.clone() });
+        across.board_labels.iter_mut().chain(&mut down.board_labels).for_each(String::clear);
+        Some((across, down))
+    }
+
     fn new(notation: &Notation, axes: Vec<usize>) -> Self {
         let shape = *notation.shape();
         let labels_of = |axis| (0..shape.sizes()[axis]).map(move |at| notation.label(axis, at));

@@ -1,5 +1,6 @@
-//! Tables for the search of columns. An entry has a bit for each answer that is known.
+//! Tables for the search of columns. An entry holds the [`Answers`] that are known.
 
+use std::marker::PhantomData;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -7,13 +8,22 @@ use noughts_sdk::Search;
 
 use crate::table::Table;
 
+/// A few bits, of which none is set while nothing is known.
+pub(super) trait Answers: 'static {
+    const BITS: u32;
+
+    fn merged(a: u64, b: u64) -> u64;
+}
+
 pub(super) trait Memo<B>: Send + Sync + 'static {
+    type Answers;
+
     fn new(bytes: usize) -> Self;
 
-    fn get(&self, key: B) -> u8;
+    fn get(&self, key: B) -> u64;
 
-    /// Adds four bits of answers to what is known. It took `nodes` to find.
-    fn add(&self, key: B, answers: u8, nodes: u64);
+    /// Adds to what is known. It took `nodes` to find.
+    fn add(&self, key: B, answers: u64, nodes: u64);
 
     /// Grows to suit a game that has had `nodes` so far, and says after how many more to ask again.
     fn make_room(&mut self, _nodes: u64, _search: &Search) -> u64 {
@@ -21,45 +31,54 @@ pub(super) trait Memo<B>: Send + Sync + 'static {
     }
 }
 
-impl Memo<u128> for Table {
+pub(super) struct Wide<A>(Table, PhantomData<fn(A)>);
+
+impl<A: Answers> Memo<u128> for Wide<A> {
+    type Answers = A;
+
     fn new(bytes: usize) -> Self {
-        Self::new(2, bytes)
+        Self(Table::new(2, bytes), PhantomData)
     }
 
-    fn get(&self, key: u128) -> u8 {
-        self.get(&[key as u64, (key >> 64) as u64]).unwrap_or(0) as u8
+    fn get(&self, key: u128) -> u64 {
+        self.0.get(&[key as u64, (key >> 64) as u64]).unwrap_or(0)
     }
 
-    fn add(&self, key: u128, answers: u8, nodes: u64) {
+    fn add(&self, key: u128, answers: u64, nodes: u64) {
         let key = [key as u64, (key >> 64) as u64];
-        self.update(&key, nodes, |known| known.unwrap_or(0) | u64::from(answers));
+        self.0.update(&key, nodes, |known| A::merged(known.unwrap_or(0), answers));
     }
 }
 
 /// A word an entry, and no locks. The key is scrambled one to one; its top bits pick the bucket and
 /// the entry holds the rest, so no two keys are confused.
-pub(super) struct Packed {
+pub(super) struct Packed<A> {
     buckets: Vec<Bucket>,
     shift: u32,
     max_buckets: usize,
+    answers: PhantomData<fn(A)>,
 }
 
-/// An entry is 56 bits of key, four of work and four of answers.
+/// An entry is the rest of the key, four bits of work, and the answers.
 #[derive(Default)]
 #[repr(align(32))]
 struct Bucket([AtomicU64; 4]);
 
-/// The bucket must determine the eight bits that an entry has no room for.
-const MIN_BUCKETS: usize = 1 << 10;
 const GROWTH: usize = 4;
 const NODES_PER_BUCKET: u64 = 8;
 /// An upper estimate of the cost of growing, for each new bucket.
 const SECONDS_PER_BUCKET: f64 = 100e-9;
 
-impl Packed {
+impl<A: Answers> Packed<A> {
+    const DATA_BITS: u32 = A::BITS + 4;
+    const DATA: u64 = (1 << Self::DATA_BITS) - 1;
+    const ANSWERS: u64 = (1 << A::BITS) - 1;
+    /// The bucket must determine the bits of the key that an entry has no room for.
+    const MIN_BUCKETS: usize = 1 << if Self::DATA_BITS > 10 { Self::DATA_BITS } else { 10 };
+
     fn with_buckets(count: usize, max_buckets: usize) -> Self {
         let buckets = std::iter::repeat_with(Bucket::default).take(count).collect();
-        Self { buckets, shift: 64 - count.ilog2(), max_buckets }
+        Self { buckets, shift: 64 - count.ilog2(), max_buckets, answers: PhantomData }
     }
 
     #[inline(always)]
@@ -77,36 +96,41 @@ impl Packed {
         let (bucket, mut victim, mut least) = (self.bucket(scrambled), 0, u64::MAX);
         for (index, slot) in bucket.iter().enumerate() {
             let entry = slot.load(Relaxed);
-            if (entry ^ scrambled << 8) < 256 {
-                let data = (entry & 0xf0).max(data & 0xf0) | (entry | data) & 0xf;
-                return slot.store(scrambled << 8 | data, Relaxed);
+            if entry ^ scrambled << Self::DATA_BITS <= Self::DATA {
+                let work = (entry & Self::DATA).max(data) & !Self::ANSWERS;
+                let data = work | A::merged(entry & Self::ANSWERS, data & Self::ANSWERS);
+                return slot.store(scrambled << Self::DATA_BITS | data, Relaxed);
             }
-            if entry & 0xff < least {
-                (victim, least) = (index, entry & 0xff);
+            if entry & Self::DATA < least {
+                (victim, least) = (index, entry & Self::DATA);
             }
         }
-        bucket[victim].store(scrambled << 8 | data, Relaxed);
+        bucket[victim].store(scrambled << Self::DATA_BITS | data, Relaxed);
     }
 }
 
-impl Memo<u64> for Packed {
+impl<A: Answers> Memo<u64> for Packed<A> {
+    type Answers = A;
+
     fn new(bytes: usize) -> Self {
         // The old table is still there while the new one is filled.
-        let max_buckets = (bytes / size_of::<Bucket>() / 3 * 2).max(MIN_BUCKETS);
-        Self::with_buckets(MIN_BUCKETS, 1 << max_buckets.ilog2())
+        let max_buckets = (bytes / size_of::<Bucket>() / 3 * 2).max(Self::MIN_BUCKETS);
+        Self::with_buckets(Self::MIN_BUCKETS, 1 << max_buckets.ilog2())
     }
 
     #[inline(always)]
-    fn get(&self, key: u64) -> u8 {
+    fn get(&self, key: u64) -> u64 {
         let scrambled = Self::scrambled(key);
-        let differences = self.bucket(scrambled).iter().map(|s| s.load(Relaxed) ^ scrambled << 8);
-        differences.fold(0, |known, rest| known | if rest < 256 { rest as u8 } else { 0 }) & 0xf
+        let differences =
+            self.bucket(scrambled).iter().map(|s| s.load(Relaxed) ^ scrambled << Self::DATA_BITS);
+        differences.fold(0, |known, rest| if rest <= Self::DATA { rest } else { known })
+            & Self::ANSWERS
     }
 
     #[inline(always)]
-    fn add(&self, key: u64, answers: u8, nodes: u64) {
+    fn add(&self, key: u64, answers: u64, nodes: u64) {
         let work = u64::from((nodes | 1).ilog2().min(15));
-        self.put(Self::scrambled(key), work << 4 | u64::from(answers));
+        self.put(Self::scrambled(key), work << A::BITS | answers);
     }
 
     fn make_room(&mut self, nodes: u64, search: &Search) -> u64 {
@@ -122,7 +146,10 @@ impl Memo<u64> for Packed {
         for (index, bucket) in old.buckets.iter().enumerate() {
             for entry in bucket.0.iter().map(|slot| slot.load(Relaxed)).filter(|&entry| entry != 0)
             {
-                self.put((index as u64) << old.shift | entry >> 8, entry & 0xff);
+                self.put(
+                    (index as u64) << old.shift | entry >> Self::DATA_BITS,
+                    entry & Self::DATA,
+                );
             }
         }
         self.make_room(nodes, search)

@@ -1,60 +1,49 @@
 //! Solves a flat board with gravity and no other option, of up to 128 bits.
 
+mod goal;
 mod memo;
 
-use memo::{Memo, Packed};
+use goal::{Goal, Score, Value, score_of_win};
+use memo::{Memo, Packed, Wide};
 use noughts_kernels::Layout;
 use noughts_kernels::stacks::{FollowUp, MAX_COLUMNS, Stacks, Word, bits_needed};
 use noughts_sdk::{Move, Position, Proof, Result};
 
 use crate::budget::{Allowance, Attempt, Budget};
 use crate::layout::claims;
+use crate::lengths::{Question, Reply, Timed};
 use crate::solver::{Engine, Proved};
-use crate::table::{Table, hash};
+use crate::table::hash;
 
 /// With fewer free cells than this, a position is not worth sharing out among threads.
 const SHARED_ABOVE: u32 = 18;
 
+/// Boxes the search that suits a layout, with these goals for a narrow word and for a wide one.
+macro_rules! search_for {
+    ($layout:ident, $memory:ident, $narrow:ty, $wide:ty) => {{
+        let (columns, rows) = $layout.shape.board();
+        let (size, bits) = (
+            (columns as u32, rows as u32),
+            bits_needed(&$layout.shape, $layout.rule, $layout.open_cells())?,
+        );
+        Some(match (bits, $layout.rule.length) {
+            (..=64, 4) => Box::new(Columns::<u64, Packed<$narrow>, 4>::new(size, $memory)),
+            (..=64, 5) => Box::new(Columns::<u64, Packed<$narrow>, 5>::new(size, $memory)),
+            (..=128, 4) => Box::new(Columns::<u128, Wide<$wide>, 4>::new(size, $memory)),
+            (..=128, 5) => Box::new(Columns::<u128, Wide<$wide>, 5>::new(size, $memory)),
+            _ => return None,
+        })
+    }};
+}
+
 /// `None` if the game is not of this kind.
 pub(crate) fn engine(layout: &Layout, memory: usize) -> Option<Box<dyn Engine>> {
-    let (columns, rows) = layout.shape.board();
-    let (columns, rows) = (columns as u32, rows as u32);
-    Some(
-        match (bits_needed(&layout.shape, layout.rule, layout.open_cells())?, layout.rule.length) {
-            (..=64, 4) => Box::new(Columns::<u64, Packed, 4>::new(columns, rows, memory)),
-            (..=64, 5) => Box::new(Columns::<u64, Packed, 5>::new(columns, rows, memory)),
-            (..=128, 4) => Box::new(Columns::<u128, Table, 4>::new(columns, rows, memory)),
-            (..=128, 5) => Box::new(Columns::<u128, Table, 5>::new(columns, rows, memory)),
-            _ => return None,
-        },
-    )
+    search_for!(layout, memory, Value, Value)
 }
 
-/// What the mover is asked to get. Each value is the bit that says that it can; the next says not.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
-    Win = 1,
-    Draw = 4,
-}
-
-impl Goal {
-    /// What the other seat needs in order to stop it.
-    fn for_opponent(self) -> Self {
-        if self == Self::Win { Self::Draw } else { Self::Win }
-    }
-
-    fn to_bits(self, reached: bool) -> u8 {
-        match (self, reached) {
-            (Self::Win, true) => 1 | 4,
-            (Self::Win, false) => 2,
-            (Self::Draw, true) => 4,
-            (Self::Draw, false) => 2 | 8,
-        }
-    }
-
-    fn stored(self, known: u8) -> Option<bool> {
-        (known & (3 * self as u8) != 0).then_some(known & self as u8 != 0)
-    }
+/// As [`engine`]. A narrow word has at most 60 cells, so its scores fit in six bits.
+pub(crate) fn timed(layout: &Layout, memory: usize) -> Option<Box<dyn Timed>> {
+    search_for!(layout, memory, Score<6>, Score<8>)
 }
 
 /// The mover cannot win at once.
@@ -79,32 +68,62 @@ struct Columns<B, M, const LENGTH: u32> {
     nodes: u64,
 }
 
-impl<B: Word, M: Memo<B>, const LENGTH: u32> Engine for Columns<B, M, LENGTH> {
+impl<B: Word, M: Memo<B, Answers = Value>, const LENGTH: u32> Engine for Columns<B, M, LENGTH> {
     fn attempt(
         &mut self,
         position: &Position,
         budget: &Budget,
-        mut nodes: u64,
+        nodes: u64,
     ) -> Result<Option<Proved>> {
-        let mut marks = [B::NONE; 2];
-        for (cell, side) in claims(position) {
-            marks[side] = marks[side] | self.board.bit_of(cell);
-        }
-        while nodes > 0 && !budget.is_spent() {
-            let (before, room) = (budget.spent(), self.memo.make_room(self.nodes, &budget.search));
-            let proved = budget.race(nodes.min(room), |allowance| self.prove(marks, allowance))?;
-            self.nodes += budget.spent() - before;
-            nodes = nodes.saturating_sub(budget.spent() - before);
-            if let Some((proof, moves)) = proved {
-                return Ok(Some((proof, self.board.cell_of(moves) as Move)));
+        self.run(position, budget, nodes, |this, root, allowance| {
+            let moves = this.board.sensible_moves(root.taken, root.threats);
+            if let Some(wins) = this.wins(root) {
+                return Ok((Proof::Win, wins));
             }
-        }
-        Ok(None)
+            for (goal, proof) in [(Value::Win, Proof::Win), (Value::Draw, Proof::Draw)] {
+                if let Some(mv) = this.find_move(root, moves, goal, allowance)? {
+                    return Ok((proof, mv));
+                }
+            }
+            Ok((Proof::Loss, this.slowest_losses(root)))
+        })
     }
 }
 
-impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
-    fn new(columns: u32, rows: u32, memory: usize) -> Self {
+impl<B: Word, M: Memo<B, Answers = Score<FIELD>>, const LENGTH: u32, const FIELD: u32> Timed
+    for Columns<B, M, LENGTH>
+{
+    fn reaches_the_end(&self) -> bool {
+        true
+    }
+
+    fn answer(
+        &mut self,
+        position: &Position,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Reply>> {
+        let is_movers = position.turn() == Some(question.seat);
+        self.run(position, budget, u64::MAX, |this, root, allowance| {
+            if let Some(wins) = this.wins(root) {
+                return Ok((is_movers, wins));
+            }
+            let free = (this.board.cells ^ root.taken).count();
+            let earlier = (2 * (question.moves - 1) + usize::from(!is_movers)).min(free as usize);
+            let win = Score(score_of_win(free - earlier as u32).max(1));
+            let goal = if is_movers { win } else { win.for_opponent() };
+            let moves = this.board.sensible_moves(root.taken, root.threats);
+            let found = match goal.by_time(free, moves.any()) {
+                Some(reached) => reached.then(|| this.slowest_losses(root)),
+                None => this.find_move(root, moves, goal, allowance)?,
+            };
+            Ok((found.is_some() == is_movers, found.unwrap_or_else(|| this.slowest_losses(root))))
+        })
+    }
+}
+
+impl<B: Word, M: Memo<B, Answers: Goal>, const LENGTH: u32> Columns<B, M, LENGTH> {
+    fn new((columns, rows): (u32, u32), memory: usize) -> Self {
         let board = Stacks::<B, LENGTH>::new(columns, rows);
         let (mut centrality, mut mirror) = ([0; 128], [0; 128]);
         let bits = columns * (rows + 1);
@@ -120,29 +139,55 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
         Self { board, memo: M::new(memory), centrality, mirror, nodes: 0 }
     }
 
-    /// The value, and some moves that keep it.
-    fn prove(&self, [mover, other]: [B; 2], allowance: &mut Allowance) -> Attempt<(Proof, B)> {
-        allowance.take_node()?;
-        let (board, taken) = (&self.board, mover | other);
-        let root = Node {
+    /// `work` gives its answer, and some moves that show it.
+    fn run<T: Send>(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        mut nodes: u64,
+        work: impl Fn(&Self, &Node<B>, &mut Allowance) -> Attempt<(T, B)> + Sync,
+    ) -> Result<Option<(T, Move)>> {
+        let root = self.root(position);
+        while nodes > 0 && !budget.is_spent() {
+            let (before, room) = (budget.spent(), self.memo.make_room(self.nodes, &budget.search));
+            let found = budget.race(nodes.min(room), |allowance| {
+                allowance.take_node()?;
+                work(self, &root, allowance)
+            })?;
+            self.nodes += budget.spent() - before;
+            nodes = nodes.saturating_sub(budget.spent() - before);
+            if let Some((answer, moves)) = found {
+                return Ok(Some((answer, self.board.cell_of(moves) as Move)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn root(&self, position: &Position) -> Node<B> {
+        let (board, mut marks) = (&self.board, [B::NONE; 2]);
+        for (cell, side) in claims(position) {
+            marks[side] = marks[side] | board.bit_of(cell);
+        }
+        let ([mover, other], taken) = (marks, marks[0] | marks[1]);
+        Node {
             mover,
             taken,
             own_threats: board.completing(mover, taken),
             threats: board.completing(other, taken),
             mirror_mover: board.mirrored(mover),
             mirror_taken: board.mirrored(taken),
-        };
-        let (playable, moves) = (board.playable(taken), board.sensible_moves(taken, root.threats));
-        if (root.own_threats & playable).any() {
-            return Ok((Proof::Win, root.own_threats & playable));
         }
-        for (goal, proof) in [(Goal::Win, Proof::Win), (Goal::Draw, Proof::Draw)] {
-            if let Some(mv) = self.find_move(&root, moves, goal, allowance)? {
-                return Ok((proof, mv));
-            }
-        }
-        let longest = [moves, root.threats & playable].into_iter().find(|moves| moves.any());
-        Ok((Proof::Loss, longest.unwrap_or(playable)))
+    }
+
+    fn wins(&self, root: &Node<B>) -> Option<B> {
+        Some(root.own_threats & self.board.playable(root.taken)).filter(|wins| wins.any())
+    }
+
+    /// As far as shows with no search.
+    fn slowest_losses(&self, root: &Node<B>) -> B {
+        let playable = self.board.playable(root.taken);
+        let moves = self.board.sensible_moves(root.taken, root.threats);
+        [moves, root.threats & playable].into_iter().find(|moves| moves.any()).unwrap_or(playable)
     }
 
     #[inline(always)]
@@ -167,21 +212,20 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
 
     /// Whether the mover can reach the goal, where that shows with no search.
     #[inline(always)]
-    fn obvious_result(&self, node: &Node<B>, moves: B, goal: Goal) -> Option<bool> {
-        if !moves.any() {
-            return Some(goal == Goal::Draw && node.taken == self.board.cells);
+    fn obvious_result(&self, node: &Node<B>, moves: B, goal: M::Answers) -> Option<bool> {
+        if let Some(reached) = goal.by_time((self.board.cells ^ node.taken).count(), moves.any()) {
+            return Some(reached);
         }
-        let winner_blocked_by =
-            if goal == Goal::Win { node.mover ^ node.taken } else { node.mover };
+        let winner_blocked_by = if goal.is_win() { node.mover ^ node.taken } else { node.mover };
         if !self.board.has_room(winner_blocked_by) {
-            return Some(goal == Goal::Draw);
+            return Some(!goal.is_win());
         }
         if (node.threats & moves).any() {
             return None;
         }
         match self.board.follow_up(node.mover, node.taken, node.threats) {
-            FollowUp::Win => Some(false),
-            FollowUp::Draw if goal == Goal::Win => Some(false),
+            FollowUp::Win if !goal.is_timed() => Some(false),
+            FollowUp::Win | FollowUp::Draw if goal.is_win() => Some(false),
             _ => None,
         }
     }
@@ -191,7 +235,7 @@ impl<B: Word, M: Memo<B>, const LENGTH: u32> Columns<B, M, LENGTH> {
         &self,
         node: &Node<B>,
         mut moves: B,
-        goal: Goal,
+        goal: M::Answers,
         allowance: &mut Allowance,
     ) -> Attempt<Option<B>> {
         let mut children = 0;

@@ -6,6 +6,7 @@ use super::answer::{Answer, EVER};
 use super::images::{Images, Ply, Symmetries, plies};
 use super::{SeenTwice, read_key, winner};
 use crate::budget::{Allowance, Attempt, Halt};
+use crate::lengths::{Question, Reply};
 use crate::solver::Proved;
 use crate::table::Table;
 
@@ -13,6 +14,8 @@ use crate::table::Table;
 const MAX_DEPTH: u32 = 2000;
 /// In nodes. A win that is found in the first turn is the quickest, unless it is long.
 const FIRST_TURN: u64 = 20_000;
+/// With fewer moves left than this, a position that is asked about by one seat's moves is another for each number.
+const NEAR_THE_LIMIT: u64 = 200;
 const HISTORY_SLOTS: usize = 4096;
 
 /// Searches to a growing depth, so that a win is the quickest and a loss the slowest.
@@ -30,6 +33,40 @@ pub(super) fn quickest(
         }
     }
     Err(Halt::OutOfBudget)
+}
+
+/// The fewest moves of both seats within which `seat` wins, and a move that keeps to that.
+pub(super) fn length(
+    position: &Position,
+    (table, seen_twice): (&Table, &SeenTwice),
+    seat: Seat,
+    allowance: &mut Allowance,
+) -> Attempt<(usize, Move)> {
+    let (mut walk, root) =
+        (Walk::new(position, table, seen_twice, allowance), Root::new(position)?);
+    let mut delaying = None;
+    for depth in 1..=root.deepest {
+        match walk.expand(root.mover, seat, depth, allowance)? {
+            (Answer::Within(_), mv) => return Ok((depth as usize, delaying.unwrap_or(mv))),
+            (Answer::NotWithin(_), mv) => delaying = (seat != root.mover).then_some(mv),
+        }
+    }
+    Err(Halt::OutOfBudget)
+}
+
+/// The table must be one in which only the winner's own moves count, with one more word in each key.
+pub(super) fn answer(
+    position: &Position,
+    (table, seen_twice): (&Table, &SeenTwice),
+    Question { seat, moves }: Question,
+    allowance: &mut Allowance,
+) -> Attempt<Reply> {
+    let (mut walk, root) =
+        (Walk::new(position, table, seen_twice, allowance), Root::new(position)?);
+    walk.uncounted = Some((1 - seat, root.deepest));
+    let (answer, mv) =
+        walk.expand(root.mover, seat, moves.min(MAX_DEPTH as usize) as u32, allowance)?;
+    Ok((answer.wins(), mv))
 }
 
 /// A growing depth finds short wins, and wastes much where every game is long. So it takes turns
@@ -129,6 +166,8 @@ struct Walk<'a> {
     images: Option<Images<'a>>,
     /// With `images`, the moves from the start of the game to the newest state.
     plies: Vec<Ply>,
+    /// A seat whose moves are no part of a depth, and the longest path that may then be followed.
+    uncounted: Option<(Seat, u32)>,
 }
 
 impl<'a> Walk<'a> {
@@ -150,6 +189,7 @@ impl<'a> Walk<'a> {
             rng: Rng::derived(0, allowance.thread as u64),
             images: None,
             plies: Vec::new(),
+            uncounted: None,
         }
     }
 
@@ -166,6 +206,17 @@ impl<'a> Walk<'a> {
     fn read_key(&mut self) {
         let state = State::from_words(&self.states[self.states.len() - self.state_words..]);
         read_key(state, self.context.game().key_size(), &mut self.key);
+        self.key.extend(self.moves_left().map(|moves| moves.min(NEAR_THE_LIMIT)));
+    }
+
+    /// Before the move limit. Only where a depth does not see to that.
+    fn moves_left(&self) -> Option<u64> {
+        self.uncounted
+            .map(|(_, most)| u64::from(most) + 1 - (self.states.len() / self.state_words) as u64)
+    }
+
+    fn counts(&self, mover: Seat) -> bool {
+        self.uncounted.is_none_or(|(seat, _)| seat != mover)
     }
 
     /// Whether `seat` can win the newest state within `depth`, and the move that shows it best.
@@ -176,7 +227,7 @@ impl<'a> Walk<'a> {
         depth: u32,
         allowance: &mut Allowance,
     ) -> Attempt<(Answer, Move)> {
-        let (first, before) = (self.moves.len(), allowance.nodes());
+        let (first, before, counts) = (self.moves.len(), allowance.nodes(), self.counts(mover));
         let mut moves = std::mem::take(&mut self.moves);
         self.context.append_moves(self.state(), &mut moves)?;
         self.moves = moves;
@@ -193,8 +244,13 @@ impl<'a> Walk<'a> {
             let mut kept = first;
             for index in first..self.moves.len() {
                 let mv = self.moves[index];
-                let Some(answer) =
-                    self.try_move((mv, mover), seat, depth - 1, descend, allowance)?
+                let Some(answer) = self.try_move(
+                    (mv, mover),
+                    seat,
+                    depth - u32::from(counts),
+                    descend,
+                    allowance,
+                )?
                 else {
                     self.moves[kept] = mv;
                     kept += 1;
@@ -217,7 +273,7 @@ impl<'a> Walk<'a> {
         }
         self.moves.truncate(first);
         let (answer, mv) = best.ok_or(Halt::OutOfBudget)?;
-        let answer = answer.one_move_earlier();
+        let answer = if counts { answer.one_move_earlier() } else { answer };
         self.read_key();
         self.table.update(&self.key, allowance.nodes() - before, |entry| {
             answer.merged_into(entry.unwrap_or(0), seat)
@@ -268,8 +324,17 @@ impl<'a> Walk<'a> {
             Standing::Turn(mover) => {
                 self.read_key();
                 let entry = self.table.get(&self.key).unwrap_or(0);
-                match Answer::stored(entry, seat, depth) {
-                    _ if self.seen_twice.contains(&self.key) => Some(Answer::NotWithin(EVER)),
+                // With no move left, the other seat may still have to lose by its own.
+                let is_known =
+                    |answer: &_| self.counts(mover) || !matches!(answer, Answer::NotWithin(0));
+                match Answer::stored(entry, seat, depth).filter(is_known) {
+                    _ if self.moves_left() == Some(0) => Some(Answer::NotWithin(EVER)),
+                    _ if self.seen_twice.contains(
+                        &self.key[..self.key.len() - usize::from(self.uncounted.is_some())],
+                    ) =>
+                    {
+                        Some(Answer::NotWithin(EVER))
+                    }
                     None if descend => {
                         self.plies.push(ply);
                         let answer = self.descend(mover, seat, depth, allowance);

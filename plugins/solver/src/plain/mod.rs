@@ -14,9 +14,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use graph::Graph;
 use images::Symmetries;
-use noughts_sdk::{Position, Result, Seat, Seats, State};
+use noughts_sdk::{Move, Position, Proof, Result, Seat, Seats, State};
 
 use crate::budget::Budget;
+use crate::lengths::{Question, Reply, Timed};
 use crate::solver::{Engine, Proved};
 use crate::table::Table;
 
@@ -85,6 +86,43 @@ pub(crate) fn quickest(position: &Position, budget: &Budget, nodes: u64) -> Resu
     budget.alone(nodes, |allowance| {
         deepening::quickest(position, &table, &SeenTwice::new(), allowance)
     })
+}
+
+/// The moves that are left in a game with this value for the mover, and a move that keeps to that.
+pub(crate) fn length(
+    position: &Position,
+    proof: Proof,
+    budget: &Budget,
+) -> Result<Option<(usize, Move)>> {
+    let table = Table::new(position.game().key_size().div_ceil(8), budget.search.memory / 2);
+    let seat = position.turn().unwrap_or_default() ^ usize::from(proof == Proof::Loss);
+    let (seen_twice, snapshot) = (positions_seen_twice(position)?, position.snapshot());
+    budget.race(u64::MAX, |allowance| {
+        deepening::length(&snapshot.open()?, (&table, &seen_twice), seat, allowance)
+    })
+}
+
+/// Counts only the moves of the seat that is to win.
+#[derive(Default)]
+pub(crate) struct Counted(Option<(SeenTwice, Table)>);
+
+impl Timed for Counted {
+    fn answer(
+        &mut self,
+        position: &Position,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Reply>> {
+        let (seen_twice, words) =
+            (positions_seen_twice(position)?, position.game().key_size().div_ceil(8));
+        self.0.take_if(|(known, _)| *known != seen_twice);
+        let (seen_twice, table) = &*self
+            .0
+            .get_or_insert_with(|| (seen_twice, Table::new(words + 1, budget.search.memory / 2)));
+        budget.alone(u64::MAX, |allowance| {
+            deepening::answer(position, (table, seen_twice), question, allowance)
+        })
+    }
 }
 
 /// A win that both seats share counts as a draw.

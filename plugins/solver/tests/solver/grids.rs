@@ -50,12 +50,37 @@ fn random_variants_agree_with_minimax() {
         checked += 1;
         let search = Search { memory: [1 << 20, 2000][rng.below(2)], ..unlimited() };
         let (mut oracle, mut solver) = (Oracle::default(), solver(&game));
+        let mut timed = noughts_solver::Solver::new(&game).unwrap();
         for _ in 0..3 {
             seen[oracle.check(&mut solver, &mut position, &search, &grid) as usize] += 1;
+            if checked % 4 == 0 {
+                crate::lengths::check(&mut timed, &mut position, &search, &grid);
+            }
             play_on(&mut position, &mut rng);
         }
     }
     assert!(seen.iter().all(|&count| count > variants / 10), "{seen:?}");
+}
+
+#[test]
+fn lengths_with_gravity_agree_with_minimax() {
+    let mut rng = Rng(1);
+    for round in 0..rounds(120) {
+        let (size, line) =
+            [([7, 6], 4), ([5, 5], 4), ([6, 4], 4), ([9, 7], 4), ([8, 5], 5)][round as usize % 5];
+        let grid = Grid::new(&size, line, &["gravity"]);
+        let (mut position, played) = (grid.start(), (size[0] * size[1]) as usize - 13);
+        while position.history().len() < played {
+            if !play_soundly(&mut position, &mut rng) {
+                position = grid.start();
+            }
+        }
+        let mut solver = noughts_solver::Solver::new(position.game()).unwrap();
+        for _ in 0..4 {
+            crate::lengths::check(&mut solver, &mut position, &unlimited(), &grid);
+            play_on(&mut position, &mut rng);
+        }
+    }
 }
 
 /// Each of these breaks the argument of some shortcut.

@@ -2,6 +2,7 @@
 
 mod budgets;
 mod grids;
+mod lengths;
 mod mazes;
 mod shortcuts;
 mod support;

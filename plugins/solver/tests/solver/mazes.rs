@@ -70,6 +70,10 @@ fn values_follow_the_history_and_the_move_limit() {
         loop {
             seen[oracle.check(&mut solver, &mut position, &search, &(&maze, move_limit))
                 as usize] += 1;
+            if round % 4 == 0 {
+                let mut timed = noughts_solver::Solver::new(&game).unwrap();
+                crate::lengths::check(&mut timed, &mut position, &search, &(&maze, move_limit));
+            }
             if !play_on(&mut position, &mut rng) {
                 break;
             }

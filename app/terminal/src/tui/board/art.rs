@@ -27,6 +27,12 @@ fn enlarged(symbol: &str, height: usize, ascii: bool) -> Option<Vec<String>> {
         ("O", 2, false) => fixed(&["▄▀▀▄", "▀▄▄▀"]),
         ("X", 3, false) => fixed(&["▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"]),
         ("O", 3, false) => fixed(&["▄▀▀▀▄", "█   █", " ▀▀▀ "]),
+        ("●", 2, false) => fixed(&["▄██▄", "▀██▀"]),
+        ("○", 2, false) => fixed(&["▄▀▀▄", "▀▄▄▀"]),
+        ("●", 3, false) => fixed(&["▄███▄", "█████", " ▀▀▀ "]),
+        ("○", 3, false) => fixed(&["▄▀▀▀▄", "█   █", " ▀▀▀ "]),
+        ("●", _, false) => Some(in_blocks(2 * height, |x, y| disc(2 * height, x, y))),
+        ("○", _, false) => Some(in_blocks(2 * height, |x, y| ring(2 * height, x, y))),
         ("X" | "O", _, true) => {
             Some(in_strokes(symbol, if height > 3 { height - 1 } else { height }))
         }
@@ -71,6 +77,11 @@ fn measure(side: usize, x: usize, y: usize) -> (f32, f32, f32, f32) {
 fn cross(side: usize, x: usize, y: usize) -> bool {
     let (x, y, radius, stroke) = measure(side, x, y);
     x.max(y) < radius && (x - y).abs() < stroke * 0.75
+}
+
+fn disc(side: usize, x: usize, y: usize) -> bool {
+    let (x, y, radius, _) = measure(side, x, y);
+    x.hypot(y) < radius + 0.1
 }
 
 fn ring(side: usize, x: usize, y: usize) -> bool {

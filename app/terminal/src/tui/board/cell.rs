@@ -23,6 +23,8 @@ pub(in crate::tui) struct Highlight {
     /// Its mark leaves the board with the next move.
     pub vanishing: bool,
     pub threat: Option<Threat>,
+    /// The moves until the end, after the best move to it.
+    pub length: Option<usize>,
     /// Of the best move to it.
     pub value: Option<Value>,
 }
@@ -30,6 +32,8 @@ pub(in crate::tui) struct Highlight {
 pub(super) struct Painter<'a> {
     pub marks: &'a Marks,
     pub grid: bool,
+    /// Lines run through the cells, and show where one is free.
+    pub has_paths: bool,
     /// The style of playable cells, where some free ones are not.
     pub playable_style: Option<Style>,
 }
@@ -59,6 +63,11 @@ impl Painter<'_> {
             _ if is_bare_estimate => Some(("~", "", style)),
             _ => None,
         };
+        if self.has_paths && large && !content.is_empty() {
+            area.intersection(canvas.buffer.area)
+                .positions()
+                .for_each(|place| canvas.buffer[place].reset());
+        }
         if (view.winning || extra.cursor) && !large {
             style = if view.winning || view.mark.is_some() { style } else { theme.accent };
             canvas.buffer.set_style(area, style.reversed());
@@ -78,6 +87,11 @@ impl Painter<'_> {
             }
             _ => canvas.centre(inside, content, style),
         }
+        if let Some(length) = extra.length.filter(|_| value.is_some() && large && inside.width >= 5)
+        {
+            let below = Rect { y: area.y + area.height.div_ceil(2), height: 1, ..inside };
+            canvas.centre(below, &format!("in {length}"), style);
+        }
         if let Some((left, right, own)) = sides {
             let style = if extra.cursor && !large { style } else { own };
             let y = area.y + (area.height - 1) / 2;
@@ -92,7 +106,7 @@ impl Painter<'_> {
     fn content(&self, canvas: &Canvas, view: CellView, extra: Highlight) -> (&str, Style) {
         let (theme, dot) = (canvas.theme, canvas.theme.glyph("·", "."));
         let claimed = view.claim.map(|mark| self.marks.get(mark).1);
-        match (view.mark.map(|mark| self.marks.get(mark)), extra.threat) {
+        match (view.mark.map(|mark| self.marks.on_board(mark)), extra.threat) {
             (Some((symbol, _)), _)
                 if extra.vanishing || view.closed && !view.winning && !extra.last =>
             {
@@ -101,12 +115,14 @@ impl Painter<'_> {
             (Some(mark), _) => mark,
             _ if view.blocked => (theme.glyph("░", "#"), theme.faint),
             (_, Some(Threat::Wins(seat))) => ("!", self.marks.badge(seat).1.reversed()),
+            (_, Some(Threat::WinsInTwo(seat))) => ("2", self.marks.badge(seat).1),
             (_, Some(_)) => ("^", theme.warning),
             _ if view.closed => ("-", claimed.unwrap_or(theme.faint)),
             _ if let Some(style) = self.playable_style.filter(|_| extra.playable) => {
                 (theme.glyph("•", "*"), style)
             }
             _ if extra.lit => (theme.glyph("•", ":"), theme.accent),
+            _ if self.has_paths => ("", theme.faint),
             _ if extra.playable || !self.grid => (dot, theme.faint),
             _ => (" ", theme.faint),
         }

@@ -69,6 +69,15 @@ impl Board {
             let style = board_style(down, row, board);
             canvas.put(whole.x, y + (height - 1) / 2, &down.board_labels[board], style);
         }
+        for (first, area) in self.boards_in_view().filter(|_| self.is_folded) {
+            let (board, y) = (self.board_of(first), area.y - if area.y == cells.y { 2 } else { 1 });
+            let is_lit = lit.is_some() && board == self.board_of(self.cursor);
+            canvas.centre(
+                Rect { y, height: 1, ..area },
+                &format!(" board {} ", board + 1),
+                if is_lit { theme.accent } else { Style::new() },
+            );
+        }
     }
 
     /// Arrows towards the cells that are out of view, or nothing.

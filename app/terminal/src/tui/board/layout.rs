@@ -133,7 +133,7 @@ impl Layout {
         let widest = |labels: &[String]| labels.iter().map(String::len).max().unwrap_or(0) as u16;
         let side = [&down.board_labels, &down.labels].map(|labels| widest(labels));
         let side = side[0] + u16::from(side[0] > 0) + side[1] + 1;
-        let top = 1 + u16::from(widest(&across.board_labels) > 0);
+        let top = 1 + u16::from(across.board_labels.len() > 1 || widest(&across.board_labels) > 0);
         let size = |scale| {
             let (x, y) = Spacing::both(scale);
             (x.span(across, 0, across.places() - 1), y.span(down, 0, down.places() - 1))

@@ -10,10 +10,36 @@ use crate::tui::Theme;
 
 /// Longer symbols are cut short on the board.
 const WIDEST: usize = 8;
+const SMALLEST_WITH_STONES: usize = 9;
 
 pub(in crate::tui) struct Marks {
     marks: Vec<(String, Style)>,
     seats: Vec<(String, Style)>,
+    pub pieces: Option<Pieces>,
+}
+
+/// What stands for X and O on the board.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::tui) enum Pieces {
+    Discs,
+    /// They lie where lines cross.
+    Stones,
+}
+
+impl Pieces {
+    /// As on the page, it follows from the variant's shape.
+    fn of(table: &Table) -> Option<Self> {
+        let notation = &table.variant.notation;
+        let is_usual = table.variant.seats_own_marks
+            && table.players.len() == 2
+            && (0..2).all(|mark| ["X", "O"].contains(&table.symbol(mark)));
+        match notation.shape().sizes() {
+            _ if !is_usual => None,
+            _ if notation.marks_fall() => Some(Self::Discs),
+            &[columns, rows] if columns.min(rows) >= SMALLEST_WITH_STONES => Some(Self::Stones),
+            _ => None,
+        }
+    }
 }
 
 impl Marks {
@@ -41,12 +67,22 @@ impl Marks {
             Some(mark) if seats_own_marks => mark.clone(),
             _ => (format!("#{}", seat + 1), of_seat(seat)),
         };
-        Self { seats: (0..table.players.len()).map(badge).collect(), marks }
+        Self {
+            seats: (0..table.players.len()).map(badge).collect(),
+            marks,
+            pieces: Pieces::of(table).filter(|_| theme.pieces && !theme.ascii),
+        }
     }
 
     pub(in crate::tui) fn get(&self, mark: Mark) -> (&str, Style) {
         let (symbol, style) = &self.marks[mark];
         (symbol, *style)
+    }
+
+    /// The first seat's piece is filled, and the second's a ring.
+    pub(in crate::tui) fn on_board(&self, mark: Mark) -> (&str, Style) {
+        let (symbol, style) = self.get(mark);
+        (self.pieces.and(["●", "○"].get(mark).copied()).unwrap_or(symbol), style)
     }
 
     /// A player's mark or, where marks do not belong to seats, the seat's number.

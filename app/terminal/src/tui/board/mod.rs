@@ -5,7 +5,10 @@ mod cell;
 mod frame;
 mod layout;
 mod marks;
+mod paths;
 mod value;
+
+use std::sync::Arc;
 
 use itertools::iproduct;
 use noughts_core::{Axis, Frame, Played, Threat, VariantInfo};
@@ -17,6 +20,7 @@ pub(super) use self::cell::Highlight;
 use self::cell::Painter;
 use self::layout::Layout;
 pub(super) use self::marks::Marks;
+use self::marks::Pieces;
 pub(super) use self::value::Value;
 use super::{Canvas, Step};
 
@@ -25,6 +29,11 @@ pub(super) struct Board {
     pub cursor: Cell,
     across: Axis,
     down: Axis,
+    /// For three axes: the boards in one row or in several, whichever is not in use.
+    spare_axes: Option<(Axis, Axis)>,
+    is_folded: bool,
+    /// The pairs of cells that lines join, the lower first.
+    pub paths: Arc<[[Cell; 2]]>,
     layout: Layout,
 }
 
@@ -51,11 +60,23 @@ impl<'a> Picture<'a> {
 }
 
 impl Board {
-    pub(super) fn new(variant: &VariantInfo) -> Self {
+    pub(super) fn new(variant: &VariantInfo, marks: &Marks) -> Self {
         let (across, down) = Axis::both(&variant.notation);
         let shape = variant.notation.shape();
         let middle: Vec<_> = shape.sizes().iter().map(|size| (size - 1) / 2).collect();
-        Self { cursor: shape.cell(&middle).unwrap_or(0), across, down, layout: Layout::default() }
+        let paths =
+            if marks.pieces == Some(Pieces::Stones) { paths::lattice(shape) } else { Vec::new() };
+        let (cursor, spare_axes) =
+            (shape.cell(&middle).unwrap_or(0), Axis::folded(&variant.notation));
+        Self {
+            cursor,
+            across,
+            down,
+            spare_axes,
+            is_folded: false,
+            paths: paths.into(),
+            layout: Layout::default(),
+        }
     }
 
     /// The cursor stops at the edges.
@@ -107,20 +128,42 @@ impl Board {
         self.layout = Layout::default();
     }
 
+    /// Lines across boards are straight only in one row, so that is left only for larger cells.
+    fn fold_to_fit(&mut self, area: Rect, mark: u16) {
+        let Some((across, down)) = &mut self.spare_axes else { return };
+        let height = |axes| Layout::default().next(area, axes, mark, (0, 0)).scale.height;
+        let (own, other) = (height((&self.across, &self.down)), height((across, down)));
+        if other > own || other == own && self.is_folded {
+            std::mem::swap(across, &mut self.across);
+            std::mem::swap(down, &mut self.down);
+            self.is_folded ^= true;
+        }
+    }
+
     /// Gives the part of `area` that is left for the panel.
     pub(super) fn draw(&mut self, canvas: &mut Canvas, area: Rect, picture: &Picture) -> Rect {
+        self.fold_to_fit(area, picture.marks.width());
         let at = (self.across.place(self.cursor), self.down.place(self.cursor));
         self.layout = self.layout.next(area, (&self.across, &self.down), picture.marks.width(), at);
         let (scale, cells) = (self.layout.scale, &picture.view.cells);
         let has_cursor = picture.highlights[self.cursor].cursor;
-        self.draw_grid(canvas);
+        if self.paths.is_empty() {
+            self.draw_grid(canvas)
+        } else {
+            self.draw_paths(canvas)
+        }
         self.draw_labels(canvas, has_cursor.then_some(at));
 
         let restricted = cells.iter().zip(&picture.highlights).any(|(view, extra)| {
             view.mark.is_none() && !view.blocked && !view.closed && !extra.playable
         });
         let playable_style = picture.mover.filter(|_| restricted);
-        let painter = Painter { marks: picture.marks, grid: scale.grid, playable_style };
+        let painter = Painter {
+            marks: picture.marks,
+            grid: scale.grid,
+            has_paths: !self.paths.is_empty(),
+            playable_style,
+        };
         for ((row, y), (column, x)) in
             iproduct!(self.layout.rows.iter(), self.layout.columns.iter())
         {

@@ -3,6 +3,7 @@
 use noughts_sdk::{Proof, Verdict};
 use ratatui::style::Style;
 
+use crate::review::percent;
 use crate::tui::Theme;
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,6 @@ impl Value {
     pub(super) const WIDEST: u16 = 5;
 
     pub(in crate::tui) fn of(verdict: &Verdict) -> Option<Self> {
-        let percent = |estimate: f64| ((estimate * 50.0 + 50.0).round() as u8).clamp(1, 99);
         verdict.proof.map(Self::Proved).or(verdict.estimate.map(percent).map(Self::Estimated))
     }
 

@@ -1,13 +1,14 @@
 //! The solver's verdict on each move, for a hint and in the analysis view.
 
-use noughts_core::Notice;
+use noughts_core::text::counted;
+use noughts_core::{Notice, Purpose};
 use noughts_sdk::{Analysis, Proof};
 
 use super::model::Model;
 use crate::tui::{Highlight, Value};
 
-/// With more moves than this, estimates would hide a hint.
-const FEW_MOVES: usize = 32;
+/// More losses than this are counted, and not shown, since they would hide the moves that matter.
+const FEW_LOSSES: usize = 32;
 
 /// A question about the current turn, which another listener answers.
 #[derive(PartialEq)]
@@ -22,11 +23,8 @@ impl Model {
     /// While a person's opponent thinks, it gets all the cores.
     fn wants_analysis(&self) -> bool {
         let is_own = self.game.human_turn().is_some() || !self.table.has_human();
-        self.hint != Query::NotAsked || self.shows_analysis && is_own
-    }
-
-    fn shows_estimates(&self, analysis: &Analysis) -> bool {
-        self.shows_analysis || analysis.moves.len() <= FEW_MOVES
+        self.hint != Query::NotAsked && self.table.purpose == Purpose::Game
+            || self.shows_analysis && is_own
     }
 
     /// Asks for the analysis and the threats, if they are to be shown.
@@ -47,13 +45,16 @@ impl Model {
         let (Query::Found(analysis), true) = (&self.analysis, self.wants_analysis()) else {
             return;
         };
-        for (legal, verdict) in self.legal_moves().iter().zip(&analysis.moves) {
+        let hides_losses = losses(analysis) > FEW_LOSSES;
+        for (index, (legal, verdict)) in self.legal_moves().iter().zip(&analysis.moves).enumerate()
+        {
             if let (Some(cell), Some(value)) = (legal.parts.to, Value::of(verdict))
-                && (verdict.proof.is_some() || self.shows_estimates(analysis))
+                && !(hides_losses && verdict.proof == Some(Proof::Loss))
                 && self.picker.held.is_none_or(|held| legal.parts.from == Some(held))
                 && cells[cell].value.is_none_or(|best| best.rank() <= value.rank())
             {
                 cells[cell].value = Some(value);
+                cells[cell].length = self.outlook.lengths.get(index).copied().flatten();
             }
         }
     }
@@ -71,23 +72,36 @@ impl Model {
             true => self.marks.badge(turn.seat).0.to_owned(),
             false => format!("Seat {}", turn.seat + 1),
         };
+        let within = self
+            .outlook
+            .length
+            .map(|moves| format!(" The end is {} away.", counted(moves, "move")))
+            .unwrap_or_default();
         let verdict = match analysis.position.proof {
-            Some(Proof::Win) => format!("{badge} can force a win."),
+            Some(Proof::Win) => format!("{badge} can force a win.{within}"),
             Some(Proof::Draw) => "A draw with best play.".to_owned(),
-            Some(Proof::Loss) => format!("{badge} loses to best play."),
+            Some(Proof::Loss) => format!("{badge} loses to best play.{within}"),
             None => "Not proved.".to_owned(),
         };
         let sign = |proof| {
-            let is_shown = analysis.moves.iter().any(|verdict| verdict.proof == Some(proof));
+            let is_shown = analysis.moves.iter().any(|verdict| verdict.proof == Some(proof))
+                && (proof != Proof::Loss || losses(analysis) <= FEW_LOSSES);
             let words = Value::Proved(proof).in_words();
             (is_shown && !self.board.fits_words())
                 .then(|| format!("  {} {words}", self.theme.proof(proof).0))
         };
         let mut key: String =
             [Proof::Win, Proof::Draw, Proof::Loss].into_iter().filter_map(sign).collect();
-        if self.shows_estimates(analysis) && analysis.moves.iter().any(|it| it.proof.is_none()) {
+        if losses(analysis) > FEW_LOSSES && analysis.position.proof != Some(Proof::Loss) {
+            key += &format!("  {} of {} moves lose.", losses(analysis), analysis.moves.len());
+        }
+        if analysis.moves.iter().any(|it| it.estimate.is_some()) {
             key += "  ~ an estimate; higher is better";
         }
         Some(verdict + &key)
     }
+}
+
+fn losses(analysis: &Analysis) -> usize {
+    analysis.moves.iter().filter(|verdict| verdict.proof == Some(Proof::Loss)).count()
 }

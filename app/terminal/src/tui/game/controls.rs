@@ -2,7 +2,7 @@
 
 use crossterm::event::KeyCode;
 use itertools::Itertools;
-use noughts_core::{Command, Notice};
+use noughts_core::{Command, Next, Notice, Purpose};
 use noughts_sdk::{Cell, MoveParts};
 
 use super::analysis::Query;
@@ -40,6 +40,9 @@ impl Model {
                 return self.pick(self.board.cell_at(place).or(column)?);
             }
             Input::Hover(place) if is_free => self.point_at(self.board.cell_at(place)?),
+            Input::Wheel(step) if self.steps_through_game() => {
+                return self.step_in_review(step.across + step.down);
+            }
             Input::Wheel(step) if is_free => self.step(step),
             Input::Pasted(c) if self.pager.is_none() && self.confirming.is_none() => {
                 (self.picker, self.typing.stepped) = (Picker::default(), None);
@@ -56,6 +59,7 @@ impl Model {
             HAND_OVER => self.confirming.take().map(|_| Command::HandOver),
             DECLINE => Some(Command::Decline),
             Button::Item(index) => self.choose(index),
+            Button::Position(count) => self.go_to(count),
             Button::Back => {
                 (self.pager, self.confirming, self.traced) = (None, None, None);
                 (self.picker, self.typing, self.hint) =
@@ -67,7 +71,7 @@ impl Model {
 
     fn read_key(&mut self, key: Key) -> Option<Command> {
         use Action::{NewGame, Play, Quit, Resign, Undo};
-        let (action, stepped) = (self.config.keys.action(key), self.typing.stepped.take());
+        let (action, stepped) = (self.action_of(key), self.typing.stepped.take());
         if self.confirming.is_some() || self.pager.is_some() {
             return match (self.confirming, key.character(), action) {
                 (Some(asked), Some('y' | 'Y'), _) | (Some(asked), _, Some(Play)) => self.act(asked),
@@ -83,6 +87,15 @@ impl Model {
         match (key.code, key.character()) {
             (KeyCode::Esc, _) if !typed && self.game.offer_to_answer().is_some() => {
                 self.press(DECLINE)
+            }
+            (KeyCode::Esc | KeyCode::Home | KeyCode::End, _)
+                if !typed && self.picker.is_idle() && self.table.purpose == Purpose::Review =>
+            {
+                self.go_to(match key.code {
+                    KeyCode::Home => 0,
+                    KeyCode::End => usize::MAX,
+                    _ => self.moves_of_game(),
+                })
             }
             (KeyCode::Esc, _) if typed || !self.picker.is_idle() || action.is_none() => {
                 self.press(Button::Back)
@@ -106,15 +119,14 @@ impl Model {
     ) -> Option<Action> {
         let Some(turn) = self.game.turn.clone() else { return action };
         let begins = |text: String| begins_move(&text, &self.table.variant, &turn.frame.legal);
-        let is_step = action.and_then(Action::step).is_some();
+        // A step through a game cannot be taken back as one of the cursor can.
+        let is_step = action.and_then(Action::step).is_some() && !self.steps_through_game();
         match stepped {
             Some((letter, cursor)) if begins(format!("{letter}{c}")) => {
                 self.board.cursor = cursor;
                 self.typing.push(letter);
             }
             _ if !self.typing.text.is_empty() || action.is_none() => {}
-            // These keys are also columns, and only a hosted game shows them.
-            _ if matches!(action, Some(Action::Draw | Action::Claim)) && !self.table.is_hosted => {}
             _ if is_step => {
                 self.typing.stepped = Some((c, self.board.cursor));
                 return action;
@@ -130,9 +142,16 @@ impl Model {
 
     /// The action whose key is all that has been typed. It waited, since it could begin a move.
     pub(super) fn typed_action(&self) -> Option<Action> {
-        let action = self.config.keys.action(Key::typing(self.typing.text.parse().ok()?))?;
-        let is_offered = self.table.is_hosted || !matches!(action, Action::Draw | Action::Claim);
-        (action.step().is_none() && is_offered).then_some(action)
+        self.action_of(Key::typing(self.typing.text.parse().ok()?)).filter(|it| it.step().is_none())
+    }
+
+    fn action_of(&self, key: Key) -> Option<Action> {
+        self.config.keys.action(key).filter(|&action| self.offers(action))
+    }
+
+    pub(super) fn leave(&self, next: Next) -> Option<Command> {
+        self.bus.notice(Notice::Leaving(next));
+        Some(Command::Quit)
     }
 
     fn submit(&mut self) -> Option<Command> {
@@ -169,8 +188,37 @@ impl Model {
         let confirmed = self.confirming.take() == Some(action);
         let (is_over, is_paused) = (self.ending.is_some(), self.paused.is_some());
         let is_choosing = !self.picker.options.is_empty();
-        let in_progress = !is_over && self.table.has_human();
+        let (purpose, is_stepping) = (self.table.purpose, self.steps_through_game());
+        let in_progress = !is_over && self.table.has_human() && purpose == Purpose::Game;
         match action {
+            _ if let Some(step) = action.step().filter(|_| is_stepping) => {
+                return match step.down {
+                    0 => self.step_in_review(step.across * if step.whole_board { 10 } else { 1 }),
+                    down => self.go_to_flaw(down),
+                };
+            }
+            Action::Play if is_stepping => self.is_trying = !is_over,
+            Action::Play if is_over && purpose == Purpose::Review => {}
+            Action::Menu | Action::NewGame
+                if in_progress
+                    && !confirmed
+                    && !self.game.moves.is_empty()
+                    && !self.table.is_hosted =>
+            {
+                self.confirming = Some(action);
+            }
+            Action::Menu => return self.leave(Next::Menu),
+            Action::Review => return self.leave(Next::Review),
+            Action::PlayOn => return self.leave(Next::PlayOn),
+            Action::NewGame if purpose != Purpose::Game => return self.leave(Next::Again),
+            Action::Play if is_over && purpose == Purpose::Puzzle => {
+                return self.leave(Next::Again);
+            }
+            Action::Analysis if purpose == Purpose::Puzzle => {
+                self.refuse("A puzzle has no analysis until its review.")
+            }
+            Action::Hint if purpose == Purpose::Review => self.shows_analysis = true,
+            Action::Redo => return Some(Command::Redo),
             _ if let Some(step) = action.step() => self.step(step),
             Action::Quit => return Some(Command::Quit),
             Action::Draw => return Some(Command::Draw),
@@ -186,9 +234,6 @@ impl Model {
             Action::Resign if is_paused => return Some(Command::Forfeit),
             Action::Resign if in_progress && !confirmed => self.confirming = Some(action),
             Action::Resign => return Some(Command::Resign),
-            Action::NewGame if in_progress && !confirmed && !self.game.moves.is_empty() => {
-                self.confirming = Some(action);
-            }
             Action::Play if is_choosing => return self.choose(self.picker.selected),
             Action::Play if !is_over => return self.pick(self.board.cursor),
             Action::NewGame | Action::Play => {

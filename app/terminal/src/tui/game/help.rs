@@ -3,12 +3,16 @@
 use std::time::Instant;
 
 use itertools::Itertools;
+use noughts_core::Purpose;
 
 use super::model::{Model, Opening};
 use crate::tui::{Action, Pager};
 
-const LOCAL: [(Action, &str); 5] = [
+const LOCAL: [(Action, &str); 8] = [
     (Action::Undo, "take back your last move"),
+    (Action::Redo, "make it again"),
+    (Action::Draw, "offer a draw, or accept one"),
+    (Action::Review, "review the game, once it is over"),
     (Action::Hint, "ask for a hint"),
     (Action::Analysis, "show or hide what each move is worth; it counts as a hint"),
     (Action::Threats, "show or hide the cells where someone is about to win"),
@@ -20,6 +24,19 @@ const HOSTED: [(Action, &str); 4] = [
     (Action::NewGame, "offer a new game"),
     (Action::Claim, "claim the win from a player who has left"),
 ];
+const REVIEW: [(Action, &str); 6] = [
+    (Action::Left, "go back a move; the opposite key goes forward, and Home and End to either end"),
+    (Action::Down, "go to the next mistake; the opposite key goes to the one before"),
+    (Action::Undo, "take back a move that you have tried; Esc goes back to the game"),
+    (Action::Analysis, "show or hide what each move is worth"),
+    (Action::PlayOn, "play on from here against a bot"),
+    (Action::NewGame, "start a new game"),
+];
+const PUZZLE: [(Action, &str); 3] = [
+    (Action::Undo, "try again"),
+    (Action::Hint, "show the right move; the puzzle then counts as failed"),
+    (Action::NewGame, "go to the next puzzle"),
+];
 const EXPLAINED: [(Action, &str); 4] = [
     (Action::Play, "play at the cursor"),
     (Action::Lines, "show the lines through the cursor, one at a time"),
@@ -29,7 +46,7 @@ const EXPLAINED: [(Action, &str); 4] = [
 
 const LEGEND: &str = "\
 [X] cursor   (X) last move   *X* winning line   {X} picked up   > < hint
- !  someone is about to win   ^ playing here loses   - closed   ~X~ vanishes next
+ ! wins at once   2 wins in two   ^ loses   - closed   ~X~ vanishes next
 A shaded cell is on a line through the cursor. ~6 is an estimated score of about 60%.";
 
 impl Model {
@@ -76,7 +93,15 @@ impl Model {
             let jumps = [Action::BoardLeft, Action::BoardDown, Action::BoardUp, Action::BoardRight];
             rows.push((jumps.map(|action| keys.name(action)).join(" "), "move it a whole board"));
         }
-        let own: &[_] = if self.table.is_hosted { &HOSTED } else { &LOCAL };
+        let own: &[_] = match self.table.purpose {
+            _ if self.table.is_hosted => &HOSTED,
+            Purpose::Game => &LOCAL,
+            Purpose::Review => &REVIEW,
+            Purpose::Puzzle => &PUZZLE,
+        };
+        rows.extend(
+            self.offers(Action::Menu).then(|| (names(&[Action::Menu]), "go to the start menu")),
+        );
         rows.extend(
             own.iter().chain(&EXPLAINED).map(|&(action, meaning)| (names(&[action]), meaning)),
         );

@@ -8,6 +8,7 @@ mod messages;
 mod model;
 mod picker;
 mod prompt;
+mod review;
 mod typing;
 mod view;
 
@@ -143,8 +144,10 @@ impl Listener for Screen {
             Some(model) => model.note(notice),
             None => self.messages.note(notice),
         }
-        let is_answer =
-            matches!(notice, Notice::Lines(_) | Notice::Threats { .. } | Notice::Info(_));
+        let is_answer = matches!(
+            notice,
+            Notice::Lines(_) | Notice::Paths(_) | Notice::Threats { .. } | Notice::Info(_)
+        );
         self.delay = self.delay.min(if is_answer { NOW } else { SOON });
     }
 

@@ -4,10 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use noughts_core::review::{Outlook, Review};
 use noughts_core::text::counted;
 use noughts_core::{
-    Command, Event, Frame, Legal, Notice, Player, Presence, Publisher, Sender, Table, Threat,
-    Tracker,
+    Command, Event, Frame, Legal, Notice, Player, Presence, Publisher, Purpose, Sender, Table,
+    Threat, Tracker,
 };
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 
@@ -53,7 +54,11 @@ pub(super) struct Model {
     pub hint: Query<Move>,
     pub analysis: Query<Analysis>,
     pub threats: Query<Vec<(Cell, Threat)>>,
+    pub outlook: Outlook,
     pub lines: Arc<Lines>,
+    pub review: Option<Arc<Review>>,
+    /// In a review, the arrows move the cursor, and do not step through the game.
+    pub is_trying: bool,
 
     pub board: Board,
     pub marks: Marks,
@@ -73,6 +78,7 @@ pub(super) struct Model {
 
 impl Model {
     pub(super) fn new(table: &Arc<Table>, screen: &mut Screen, bus: &Publisher) -> Self {
+        let marks = Marks::new(table, &screen.terminal.theme);
         Self {
             config: Rc::clone(&screen.config),
             theme: screen.terminal.theme.clone(),
@@ -93,12 +99,15 @@ impl Model {
             analysis: Query::NotAsked,
             threats: Query::NotAsked,
             lines: Arc::clone(&screen.lines),
-            board: Board::new(&table.variant),
-            marks: Marks::new(table, &screen.terminal.theme),
+            outlook: Outlook::default(),
+            review: None,
+            is_trying: false,
+            board: Board::new(&table.variant, &marks),
+            marks,
             picker: Picker::default(),
             typing: Typing::default(),
             shows_threats: false,
-            shows_analysis: false,
+            shows_analysis: table.purpose == Purpose::Review && table.players.len() == 2,
             traced: None,
             confirming: None,
             reply: None,
@@ -129,7 +138,7 @@ impl Model {
             Event::Started(table) => {
                 (self.table, self.marks) = (Arc::clone(table), Marks::new(table, &self.theme));
                 (self.ending, self.reply, self.opening) = (None, None, self.first_opening());
-                if self.endless {
+                if self.endless || table.purpose == Purpose::Puzzle {
                     self.messages.forget_seen();
                 }
             }
@@ -193,6 +202,9 @@ impl Model {
             Notice::Threats { turn, found } if is_now(turn) => {
                 self.threats = found.clone().map_or_else(Query::Impossible, Query::Found);
             }
+            Notice::Outlook { turn, outlook } if is_now(turn) => self.outlook = outlook.clone(),
+            Notice::Review(review) => self.review = Some(Arc::clone(review)),
+            Notice::Paths(paths) => self.board.paths = Arc::clone(paths),
             Notice::Lines(lines) => self.lines = Arc::clone(lines),
             Notice::Failed(_) if self.hint == Query::Asked => self.hint = Query::NotAsked,
             _ => {}
@@ -201,7 +213,10 @@ impl Model {
 
     fn first_opening(&self) -> Opening {
         let (table, wait) = (&self.table, self.config.screen.countdown);
-        if !table.opening.is_empty() || !table.players[0].is_local_human() {
+        if !table.opening.is_empty()
+            || table.purpose != Purpose::Game
+            || !table.players[0].is_local_human()
+        {
             Opening::Begun
         } else if table.seats_fixed
             || table.is_hosted
@@ -216,7 +231,8 @@ impl Model {
 
     fn end_turn(&mut self) {
         (self.picker, self.progress, self.hint) = (Picker::default(), None, Query::NotAsked);
-        (self.analysis, self.threats) = (Query::NotAsked, Query::NotAsked);
+        (self.analysis, self.threats, self.outlook) =
+            (Query::NotAsked, Query::NotAsked, Outlook::default());
         if self.paused.take().is_some() {
             self.pager = None;
         }
@@ -268,6 +284,23 @@ impl Model {
 
     pub(super) fn is_thinking(&self) -> bool {
         self.game.turn.is_some() && self.game.human_turn().is_none() && self.paused.is_none()
+    }
+
+    /// The keys of these actions are left for typing moves where they would do nothing.
+    pub(super) fn offers(&self, action: Action) -> bool {
+        let (table, is_game) = (&self.table, self.table.purpose == Purpose::Game);
+        let may_leave = !table.is_hosted && !self.endless;
+        match action {
+            Action::Draw => is_game && table.has_human() && self.ending.is_none(),
+            Action::Claim => table.is_hosted,
+            Action::Redo => is_game && !table.is_hosted,
+            Action::Review => {
+                may_leave && table.purpose != Purpose::Review && self.ending.is_some()
+            }
+            Action::PlayOn => table.purpose == Purpose::Review && self.ending.is_none(),
+            Action::Menu => may_leave,
+            _ => true,
+        }
     }
 
     pub(super) fn can_claim(&self) -> bool {

@@ -1,13 +1,15 @@
 //! The two rows at the bottom of the game screen: what is asked, and the keys.
 
-use noughts_core::{OfferKind, Turn};
+use noughts_core::{OfferKind, Purpose, Turn};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::controls::{DECLINE, HAND_OVER};
 use super::model::Model;
 use super::picker;
-use crate::tui::{Action, Button, Canvas, Shortcut, draw_shortcuts};
+use crate::tui::{
+    Action, Button, Canvas, Page, Shortcut, draw_shortcuts, take_bottom, take_top, text_column,
+};
 use crate::wording;
 
 impl Model {
@@ -31,10 +33,10 @@ impl Model {
             }
         }
         if let Some(action) = self.confirming {
-            let question = if action == Action::Resign {
-                "Resign? "
-            } else {
-                "Leave this game for a new one? "
+            let question = match action {
+                Action::Resign => "Resign? ",
+                Action::Menu => "Leave this game for the menu? ",
+                _ => "Leave this game for a new one? ",
             };
             canvas.write(&mut row, question, theme.warning);
             let yes = if self.offers_hand_over() { "y: end the game" } else { "y: yes" };
@@ -80,11 +82,38 @@ impl Model {
                 &format!("{}: claim the win", keys.name(Action::Claim)),
                 Button::Action(Action::Claim),
             );
+        } else if self.table.purpose == Purpose::Review
+            && self.typing.text.is_empty()
+            && self.picker.is_idle()
+        {
+            let (made, all) =
+                (self.moves_of_game(), self.review.as_ref().map_or(0, |review| review.moves.len()));
+            if self.has_left_game() || self.is_trying {
+                canvas.write(&mut row, &format!("Trying moves after move {made}. "), plain);
+                button(canvas, &mut row, "Esc: back to the game", Button::Position(made));
+            } else {
+                canvas.write(&mut row, &format!("Move {made} of {all}. "), plain);
+                canvas.write(
+                    &mut row,
+                    &format!("To try a move, click, type or press {}.", keys.name(Action::Play)),
+                    theme.faint,
+                );
+            }
         } else if let Some(turn) = &self.game.turn {
             self.draw_turn(canvas, row, turn);
         } else if !self.endless && (self.table.has_human() || !self.table.is_hosted) {
-            button(canvas, &mut row, "Play again", Button::Action(Action::NewGame));
-            canvas.write(&mut row, &format!("or press {}", keys.name(Action::Play)), theme.faint);
+            let again =
+                if self.table.purpose == Purpose::Puzzle { "Next puzzle" } else { "Play again" };
+            button(canvas, &mut row, again, Button::Action(Action::NewGame));
+            canvas.write(&mut row, &format!("or press {}  ", keys.name(Action::Play)), theme.faint);
+            for action in [Action::Review, Action::Menu].into_iter().filter(|&it| self.offers(it)) {
+                button(
+                    canvas,
+                    &mut row,
+                    &format!("{}: {}", keys.name(action), action.label()),
+                    Button::Action(action),
+                );
+            }
         }
     }
 
@@ -117,15 +146,44 @@ impl Model {
             canvas.write(&mut row, &typed.chars().skip(hidden).collect::<String>(), plain.bold());
             canvas.write(&mut row, "_", theme.accent);
         } else if !self.is_thinking() && self.picker.is_idle() {
-            let words: Vec<_> = picker::words(&turn.frame.legal).collect();
-            for (index, parts) in words.iter().enumerate() {
-                let label = format!("[ {} ]", variant.notation.name(parts));
-                canvas.button(&mut row, &label, theme.accent, Button::Item(index));
-                canvas.write(&mut row, " ", plain);
+            let (notation, legal) = (&variant.notation, &turn.frame.legal);
+            let (format, example) =
+                (notation.move_format(legal), notation.example(legal).unwrap_or_default());
+            let advice = [format!("{format}, such as {example}"), format!("such as {example}")];
+            if let Some(advice) = advice.iter().find(|advice| canvas.width(advice) <= row.width) {
+                canvas.write(&mut row, advice, theme.faint);
             }
-            let format = variant.notation.move_format(&turn.frame.legal);
-            if canvas.width(&format) <= row.width {
-                canvas.write(&mut row, &format, theme.faint);
+        }
+    }
+
+    /// A button for each move that is a word, in as many rows as they need, which it takes from the body.
+    pub(super) fn draw_words(&self, canvas: &mut Canvas, page: &mut Page) {
+        let Some((table, turn)) = self
+            .game
+            .human_turn()
+            .filter(|_| self.pager.is_none() && self.picker.options.is_empty())
+        else {
+            return;
+        };
+        let mut rows: Vec<(u16, Vec<_>)> = Vec::new();
+        for (index, parts) in picker::words(&turn.frame.legal).enumerate() {
+            let label = format!("[ {} ]", table.variant.notation.name(parts));
+            let width = canvas.width(&label) + 1;
+            match rows.last_mut().filter(|(used, _)| used + width <= page.message.width + 1) {
+                Some((used, row)) => {
+                    *used += width;
+                    row.push((index, label));
+                }
+                None => rows.push((width, vec![(index, label)])),
+            }
+        }
+        let height = (rows.len().min(usize::from(page.body.height) / 2)) as u16;
+        let mut area = text_column(take_bottom(&mut page.body, height));
+        for (_, labels) in rows {
+            let mut row = take_top(&mut area, 1);
+            for (index, label) in labels {
+                canvas.button(&mut row, &label, canvas.theme.accent, Button::Item(index));
+                canvas.write(&mut row, " ", Style::new());
             }
         }
     }
@@ -153,20 +211,46 @@ impl Model {
     pub(super) fn draw_keys(&self, canvas: &mut Canvas, row: Rect) {
         use Action::*;
         let keys = &self.config.keys;
-        let shortcuts =
-            |actions: &[Action]| actions.iter().map(|&it| Shortcut::of(keys, it)).collect();
+        let shortcuts = |actions: &[Action]| -> Vec<_> {
+            actions
+                .iter()
+                .filter(|&&it| self.offers(it))
+                .map(|&it| Shortcut::of(keys, it))
+                .collect()
+        };
         let shortcuts = if self.pager.is_some() {
             let scroll = format!("{} {}", keys.name(Up), keys.name(Down));
             let back = |key, label| Shortcut::new(key, label, Button::Back);
             vec![back(&scroll, "scroll"), back("Esc", "back"), Shortcut::of(keys, Quit)]
         } else if self.table.is_hosted && !self.table.has_human() {
             shortcuts(&[Messages, Help, Quit])
+        } else if self.table.purpose == Purpose::Review {
+            let mut all = shortcuts(&[Analysis, NewGame]);
+            if self.steps_through_game() {
+                let steps = [(Down, "mistake"), (Left, "back"), (Right, "forward")];
+                all.extend(steps.map(|(action, label)| Shortcut::named(keys, action, label)));
+            } else {
+                all.push(Shortcut::of(keys, Undo));
+            }
+            all.extend(shortcuts(&[PlayOn, Menu, Help, Quit]));
+            all
+        } else if self.table.purpose == Purpose::Puzzle {
+            let mut all = vec![
+                Shortcut::named(keys, Undo, "try again"),
+                Shortcut::named(keys, NewGame, "next puzzle"),
+            ];
+            all.extend(shortcuts(&[Hint, Menu, Help, Quit]));
+            all
         } else if self.ending.is_some() {
             shortcuts(&[Messages, NewGame, Help, Quit])
         } else if !self.table.has_human() {
             shortcuts(&[Messages, Analysis, Threats, NewGame, Help, Quit])
         } else {
-            let mut all = vec![if self.table.is_hosted { Messages } else { Analysis }];
+            let mut all = if self.table.is_hosted {
+                vec![Messages]
+            } else {
+                vec![Menu, Draw, Redo, Analysis]
+            };
             all.extend(self.lines_cross_boards().then_some(Lines));
             all.extend(if self.table.is_hosted {
                 &[Undo, Draw][..]

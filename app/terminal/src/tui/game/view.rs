@@ -1,7 +1,7 @@
 //! Draws the game screen.
 
 use itertools::Itertools;
-use noughts_core::{Frame, Threat};
+use noughts_core::{Frame, Purpose, Threat};
 use noughts_sdk::{Cell, Report};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -13,7 +13,8 @@ use crate::wording;
 
 impl Model {
     pub(super) fn draw(&mut self, canvas: &mut Canvas) {
-        let Some(page) = Page::of(canvas) else { return self.board.hide() };
+        let Some(mut page) = Page::of(canvas) else { return self.board.hide() };
+        self.draw_words(canvas, &mut page);
         let (turn, ending) = (self.game.turn.clone(), self.ending.clone());
         let frame = ending.as_ref().map(|(frame, _)| &**frame);
         let Some(frame) = frame.or(turn.as_ref().map(|turn| &turn.frame)) else { return };
@@ -28,15 +29,18 @@ impl Model {
         } else {
             let panel = &mut self.draw_board(canvas, page.body, frame);
             if panel.is_empty() {
-                message = message.or(news);
+                message = self.comment().filter(|_| self.reply.is_none()).or(message).or(news);
             } else {
-                let overflow =
-                    message.clone().filter(|it| canvas.width(&it.0) > page.message.width);
+                let overflow = message
+                    .clone()
+                    .filter(|it| self.reply.is_none() && canvas.width(&it.0) > page.message.width);
                 self.draw_panel(canvas, panel, overflow);
             }
             message = message.or_else(|| self.last_move_in_words());
         }
-        if let Some((text, style)) = message {
+        if let (Some((text, style)), Some(_)) = (&message, &self.reply) {
+            page.write_whole(canvas, text, *style);
+        } else if let Some((text, style)) = message {
             canvas.write(&mut { page.message }, text.lines().next().unwrap_or_default(), style);
         }
         self.draw_prompt(canvas, page.prompt);
@@ -44,7 +48,8 @@ impl Model {
     }
 
     pub(super) fn shows_cursor(&self) -> bool {
-        self.ending.is_none() && (self.table.has_human() || self.traced.is_some())
+        self.ending.is_none()
+            && (self.table.has_human() && !self.steps_through_game() || self.traced.is_some())
     }
 
     /// Gives the panel's area.
@@ -113,12 +118,23 @@ impl Model {
             &self.table,
             &self.marks,
             turn,
-            Some(&self.score),
+            Some(&self.score).filter(|_| self.table.purpose == Purpose::Game),
             &clocks,
         );
-        panel::draw_notes(canvas, area, &notes, &more);
-        panel::draw_output(canvas, area, &self.messages.output);
-        panel::draw_moves(canvas, area, &self.marks, &self.game.moves, self.game.moves.len());
+        if let Some(review) = &self.review {
+            self.draw_review(canvas, area, review, notes);
+        } else {
+            panel::draw_notes(canvas, area, &notes, &more);
+            panel::draw_output(canvas, area, &self.messages.output);
+            panel::draw_moves(
+                canvas,
+                area,
+                &self.marks,
+                &self.game.moves,
+                self.game.moves.len(),
+                &|_| "",
+            );
+        }
         self.messages.news.iter_mut().for_each(|news| news.seen = true);
     }
 
@@ -187,6 +203,9 @@ impl Model {
             let cells = alike.iter().take(MOST_NAMED).map(name).chain(more).join(" ");
             match alike[0].1 {
                 Threat::Wins(seat) => format!("{} can win at {cells}.", self.table.title(seat)),
+                Threat::WinsInTwo(seat) => {
+                    format!("{} can win in two from {cells}.", self.table.title(seat))
+                }
                 _ => format!("A move can lose at {cells}."),
             }
         };

@@ -1,4 +1,4 @@
-//! The two questions that make a profile, or that join a game.
+//! The questions that make a profile, that join a game, or that name a guest.
 
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -12,7 +12,7 @@ const MAX_ANSWER_BYTES: usize = 256;
 pub(super) struct Form {
     pub title: &'static str,
     /// Each label with its advice.
-    fields: [(&'static str, &'static str); 2],
+    fields: &'static [(&'static str, &'static str)],
     item: Item,
     pub field: usize,
     answers: [String; 2],
@@ -21,32 +21,28 @@ pub(super) struct Form {
 
 impl Form {
     /// `None` if the item needs no further answers.
-    pub(super) fn of(item: &Item) -> Option<Self> {
-        let (title, fields) = match item {
+    pub(super) fn of(item: &Item, usual_name: String) -> Option<Self> {
+        let (title, fields): (_, &[_]) = match item {
             Item::NewProfile => (
                 "A new profile",
-                [
+                &[
                     ("Nickname: ", ""),
                     ("Symbol:   ", "X, O or any one character; blank for the default"),
                 ],
             ),
             Item::Join => (
                 "Join a game",
-                [
+                &[
                     ("Link:      ", "paste what the host sent you"),
                     ("Your name: ", "blank for your login name"),
                 ],
             ),
+            Item::Guest => ("A guest", &[("Name: ", "or just press Enter")]),
             _ => return None,
         };
-        Some(Self {
-            title,
-            fields,
-            item: item.clone(),
-            field: 0,
-            answers: Default::default(),
-            error: None,
-        })
+        let answers =
+            [if let Item::Guest = item { usual_name } else { String::new() }, String::new()];
+        Some(Self { title, fields, item: item.clone(), field: 0, answers, error: None })
     }
 
     pub(super) fn read(&mut self, key: Key) -> Option<Button> {
@@ -54,7 +50,9 @@ impl Form {
         match (key.code, key.character()) {
             (_, Some(c)) if answer.len() < MAX_ANSWER_BYTES => answer.push(c),
             (KeyCode::Backspace, _) => drop(answer.pop()),
-            (KeyCode::Tab | KeyCode::Up | KeyCode::Down, _) => self.field = 1 - self.field,
+            (KeyCode::Tab | KeyCode::Up | KeyCode::Down, _) => {
+                self.field = (self.field + 1) % self.fields.len()
+            }
             (KeyCode::Enter, _) => return Some(Button::Action(Action::Play)),
             (KeyCode::Esc, _) => return Some(Button::Back),
             _ => {}
@@ -66,6 +64,7 @@ impl Form {
     pub(super) fn submit(&mut self, model: &mut dyn Model) -> Option<Item> {
         let [first, second] = self.answers.each_ref().map(|answer| answer.trim());
         let made = match self.item {
+            Item::Guest => return Some(Item::Named(first.into())),
             Item::NewProfile if let Err(why) = model.check_nickname(first) => Err((0, why)),
             _ if first.is_empty() => Err((0, "paste the link first".to_owned())),
             _ if self.field == 0 => Ok(None),

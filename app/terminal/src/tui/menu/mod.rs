@@ -105,6 +105,7 @@ impl Menu<'_> {
             (Button::Item(index), None) => return self.choose(self.items.get(index)?.clone()),
             (Button::Action(_), None) if is_unknown => self.number = None,
             (Button::Action(_), None) => return self.press(Button::Item(self.selected)),
+            (Button::Position(_), _) => {}
         }
         None
     }
@@ -126,8 +127,8 @@ impl Menu<'_> {
     }
 
     fn choose(&mut self, item: Item) -> Option<Choice> {
-        self.form = Form::of(&item);
-        let choice = self.answers.choose(item);
+        self.form = Form::of(&item, self.answers.usual_name(self.model));
+        let choice = self.answers.choose(item, self.model);
         if choice.is_none() && self.form.is_none() {
             self.list_items();
         }

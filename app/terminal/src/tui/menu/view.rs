@@ -64,11 +64,7 @@ impl Menu<'_> {
     }
 
     fn question(&self) -> String {
-        match self.answers.seated.len() {
-            _ if let Some(form) = &self.form => form.title.to_owned(),
-            0 | 1 => self.answers.question().to_owned(),
-            seated => format!("Who is player {}?", seated + 1),
-        }
+        self.form.as_ref().map_or_else(|| self.answers.question(), |form| form.title.to_owned())
     }
 
     /// More about the selection, or why there are no profiles, at the bottom of `area`.
@@ -97,12 +93,8 @@ impl Menu<'_> {
         let digits = self.items.len().to_string().len();
         for (index, item) in self.items.iter().enumerate().skip(self.top).take(height) {
             let label = match item {
-                Item::Player(entry) => entry.label.clone(),
                 Item::Variant(variant) => format!("{:names$}  {}", variant.name, variant.title),
-                Item::NewProfile => "Make a new profile".to_owned(),
-                Item::Resume(game) => format!("Continue the unfinished game: {game}"),
-                Item::Join | Item::Link { .. } => "Join a friend's game, by its link".to_owned(),
-                Item::Start => "Start the game".to_owned(),
+                _ => item.name_and_label().1,
             };
             let (mut row, is_selected) = (take_top(&mut area, 1), index == self.selected);
             let style = if is_selected { theme.accent.reversed() } else { Style::new() };

@@ -3,6 +3,8 @@
 //! The seat to move simply tries each move. No rules offer a pass, so the other seats' threats are
 //! found after waiting moves. Rules that offer `positional/1` need none, which is much quicker.
 
+mod in_two;
+
 use std::collections::BTreeMap;
 
 use noughts_sdk::{Cell, Move, Position, Positional, Result, Rng, Seat, Seats, View};
@@ -19,6 +21,8 @@ pub enum Threat {
     Wins(Seat),
     /// The player to move would lose by playing there.
     Loses,
+    /// This seat could play there and then win with its next move, whatever the reply.
+    WinsInTwo(Seat),
 }
 
 /// Once it says no, a search stops and its answer is incomplete.
@@ -48,7 +52,7 @@ pub fn winning_moves(position: &mut Position, seat: Seat, go_on: GoOn) -> Result
 }
 
 /// The cells to warn of, with the mover's wins first. Another seat's move counts only if it wins
-/// after every waiting move that leaves it legal.
+/// after every waiting move that leaves it legal. Wins in two come last, and only if nobody wins in one.
 pub(crate) fn find(position: &mut Position, go_on: GoOn) -> Result<Vec<(Cell, Threat)>> {
     let Some(mover) = position.turn() else { return Ok(Vec::new()) };
     let (game, own) = (position.game().clone(), endings(position, go_on)?);
@@ -62,12 +66,14 @@ pub(crate) fn find(position: &mut Position, go_on: GoOn) -> Result<Vec<(Cell, Th
     } else {
         threats.extend(standing_threats(position, &own, others, go_on)?);
     }
+    let later = if threats.is_empty() { in_two::find(position, &own, go_on)? } else { Vec::new() };
+    let later = later.into_iter().map(|(seat, mv)| (mv, Threat::WinsInTwo(seat)));
     let losses = own.iter().filter(|(_, end)| end.is_some_and(|winners| winners.score(mover) < 0));
     let all = threats.iter().map(|&(seat, mv)| (mv, Threat::Wins(seat)));
     let cell_of = |mv| position.describe(mv).map(|parts| parts.to);
     let in_reach = own.iter().map(|&(mv, _)| cell_of(mv)).collect::<Result<Vec<_>>>()?;
     let mut found = Vec::new();
-    for (mv, threat) in all.chain(losses.map(|&(mv, _)| (mv, Threat::Loses))) {
+    for (mv, threat) in all.chain(losses.map(|&(mv, _)| (mv, Threat::Loses))).chain(later) {
         // Where marks fall, a cell with nothing under it is not about to be played.
         let cell = cell_of(mv)?.filter(|&to| !game.marks_fall() || in_reach.contains(&Some(to)));
         found.extend(cell.map(|cell| (cell, threat)).filter(|entry| !found.contains(entry)));
