@@ -19,9 +19,9 @@ const NODES_PER_MOVE: u64 = 100;
 /// A game is given up after so many moves.
 const LONGEST_GAME: usize = 400;
 /// How many moves before the shortest end are looked at too.
-const EARLIER_MOVES: usize = 12;
+const EARLIER_MOVES: usize = 6;
 /// A position that takes more nodes than this for one question is skipped.
-const NODES_PER_QUESTION: u64 = 3_000_000;
+const NODES_PER_QUESTION: u64 = 50_000_000;
 /// After so many games with no puzzle, every position is tried, if there are at most so many.
 const GAMES_BEFORE_LISTING: usize = 200;
 const MAX_LISTED: usize = 300_000;
@@ -122,9 +122,8 @@ impl Maker<'_> {
     /// Looks near the end of a game, where wins are.
     fn in_game(&mut self, position: &mut Position) -> Result<Option<Puzzle>> {
         for _ in 0..self.within.get().saturating_mul(2).saturating_add(EARLIER_MOVES) {
-            if position.undo().is_none() {
-                break;
-            } else if let Some(puzzle) = self.at(position)? {
+            let Some(played) = position.undo() else { break };
+            if let Some(puzzle) = self.at(position, &[played])? {
                 return Ok(Some(puzzle));
             }
         }
@@ -141,7 +140,8 @@ impl Maker<'_> {
             return Ok(None);
         }
         self.has_skipped |= seen.len() > MAX_LISTED || position.history().len() > LONGEST_GAME;
-        let (mut found, mut moves) = (self.at(position)?, position.moves()?);
+        let mut moves = position.moves()?;
+        let mut found = self.at(position, &moves)?;
         while found.is_none() && !self.has_skipped && !moves.is_empty() {
             position.play(moves.swap_remove(rng.below(moves.len())))?;
             found = self.in_any_position(position, seen, rng)?;
@@ -150,37 +150,32 @@ impl Maker<'_> {
         Ok(found)
     }
 
-    /// The position as a puzzle, if it is one.
-    fn at(&mut self, position: &mut Position) -> Result<Option<Puzzle>> {
-        let (seat, within) = (position.turn().unwrap_or_default(), self.within);
+    /// The position as a puzzle, if one of the `candidates` is its solution. The cheap questions come first.
+    fn at(&mut self, position: &mut Position, candidates: &[Move]) -> Result<Option<Puzzle>> {
+        let (seat, within, moves) =
+            (position.turn().unwrap_or_default(), self.within, position.moves()?);
         let search = Search { nodes: Some(NODES_PER_QUESTION), ..self.deadline.search(1) };
-        let mut ask = |position: &Position, moves: usize, wanted: bool| -> Result<bool> {
-            let answer = wins(&mut self.solver, position, seat, moves, &search)?;
+        // Whether it is proved that, after this move if there is one, a win with one move less is as `wanted`.
+        let mut is = |wanted: bool, mv: Option<Move>| -> Result<bool> {
+            mv.map(|mv| position.play(mv)).transpose()?;
+            let answer = wins(&mut self.solver, position, seat, within.get() - 1, &search)?;
+            mv.map(|_| position.undo());
             self.has_skipped |= answer.is_none();
             Ok(answer == Some(wanted))
         };
-        let moves = position.moves()?;
-        if moves.len() < 2
-            || !ask(position, within.get() - 1, false)?
-            || !ask(position, within.get(), true)?
-        {
+        if moves.len() < 2 || !is(false, None)? {
             return Ok(None);
         }
-        let mut others = Vec::new();
-        for mv in moves {
-            position.play(mv)?;
-            others.extend((!ask(position, within.get() - 1, false)?).then_some(mv));
-            position.undo();
-            if others.len() > 1 {
+        let mut winning = candidates
+            .iter()
+            .filter_map(|&mv| is(true, Some(mv)).map(|wins| wins.then_some(mv)).transpose());
+        let Some(solution) = winning.next().transpose()? else { return Ok(None) };
+        for other in moves.into_iter().filter(|&mv| mv != solution) {
+            if !is(false, Some(other))? {
                 return Ok(None);
             }
         }
-        Ok(others.pop().map(|solution| Puzzle {
-            moves: position.history().to_vec(),
-            seat,
-            within,
-            solution,
-        }))
+        Ok(Some(Puzzle { moves: position.history().to_vec(), seat, within, solution }))
     }
 }
 
