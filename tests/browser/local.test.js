@@ -94,12 +94,37 @@ test("a local game has hints, undo and a choice of the next game", async (t) => 
   await player.says(/easy.? played/);
   await player.press("Undo");
   await player.says("2 moves were taken back");
+  await player.press("Redo");
+  await player.says(/easy.? played/);
   await player.press("New game");
   await player.page.getByLabel("Variant").selectOption("connect4");
   await player.page.getByLabel("Opponent").selectOption("medium");
   await player.press("Start");
   await player.page.getByRole("heading", { name: "Connect Four" }).waitFor();
   await player.touch("4,1");
+  await player.says(/medium.? played/);
+});
+
+test("a game is reviewed, other moves are tried, and it is played on against a bot", async (t) => {
+  const player = await playLocally(t, `3x3 ${TWO}`, PHONE);
+  await player.says("to move");
+  for (const move of "1,1 0,1 0,0 2,2 2,0 1,0 0,2".split(" ")) await play(player, move, PHONE);
+  await player.press("Review");
+  await player.says("Move 7 of 7");
+  await player.page.getByRole("button", { name: "2. 0,1?? turns a draw into a loss" }).tap();
+  await player.says("Move 1 of 7");
+  await player.shows("0,0: empty, draws");
+  await player.shows("0,1: empty, loses");
+  assert.deepEqual([await player.count("#graph .proved"), await player.count("#graph .guessed")], [8, 0]);
+  await player.touch("0,0");
+  await player.says("Trying moves after move 1");
+  await player.press("To the game");
+  await player.says("Move 1 of 7");
+  await player.press("Forward");
+  await player.says("wins in 5 with best play");
+  await player.press("Play on");
+  await player.says("Your turn");
+  await player.touch("0,0");
   await player.says(/medium.? played/);
 });
 

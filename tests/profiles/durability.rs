@@ -91,7 +91,7 @@ fn a_failed_save_is_reported_and_changes_nothing() {
 #[test]
 fn a_database_that_is_not_ours_to_change_is_left_as_it_is() {
     let newer =
-        |sandbox: &Sandbox| database(sandbox).pragma_update(None, "user_version", 2).unwrap();
+        |sandbox: &Sandbox| database(sandbox).pragma_update(None, "user_version", 3).unwrap();
     let garbage = |sandbox: &Sandbox| {
         drop(sandbox.write("home/noughts.db", "a shopping list, and a long one".repeat(50)))
     };

@@ -4,6 +4,8 @@ mod durability;
 mod games;
 mod levels;
 mod menu;
+mod ratings;
+mod saved;
 #[path = "../support/mod.rs"]
 mod support;
 

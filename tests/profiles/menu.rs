@@ -21,7 +21,7 @@ fn the_menu_goes_on_with_an_unfinished_game() {
     let sandbox = with_ada();
     sandbox.run_with_input(ADA_FIRST, "1,1\n").succeeds();
     sandbox.run_with_input("", "4\n").succeeds().prints(&[
-        "4- Continue Tic-tac-toe: Ada and human, at move 2",
+        "4- Continue the unfinished game: Tic-tac-toe: Ada and human, at move 2",
         "1  . (X) .",
         "human (O), your move",
     ]);

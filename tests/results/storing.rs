@@ -103,7 +103,7 @@ fn a_database_that_is_taken_away_is_an_error_and_the_game_is_kept() {
 fn another_programs_database_is_called_that_whatever_its_version() {
     let sandbox = Sandbox::new();
     sandbox.write("home/noughts.db", "");
-    database(&sandbox).execute_batch("CREATE TABLE notes (text); PRAGMA user_version = 7").unwrap();
+    database(&sandbox).execute_batch("CREATE TABLE later (text); PRAGMA user_version = 7").unwrap();
     sandbox.run("profiles").exits(2).complains(&["is another program's database"]);
 }
 

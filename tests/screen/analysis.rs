@@ -21,7 +21,7 @@ fn the_view_follows_the_game_until_it_is_turned_off() {
     let sandbox = Sandbox::new();
     let mut session = game(&sandbox, "3x3", "1,1");
     session.press("a").sees("A draw with best play.");
-    session.press("0,1\r").sees("X can force a win.").sees("wins");
+    session.press("0,1\r").sees("X can force a win. The end is 5 moves away.").sees("in 5");
     session.press("0,0\r").sees("O loses to best play.");
     session.press("a").loses("loses");
 }
@@ -31,7 +31,7 @@ fn what_is_not_proved_is_marked_as_an_estimate() {
     let sandbox = Sandbox::new();
     let mut session = game(&sandbox, "4d", "");
     session.press("a").sees("Not proved.  ~ an estimate");
-    session.until("estimates", |screen| screen.contents().matches('~').count() > 200);
+    session.until("estimates", |screen| (2..=6).contains(&screen.contents().matches('~').count()));
     assert!(!session.text().contains(['▲', '▼']));
 }
 
@@ -72,10 +72,18 @@ fn a_replay_goes_to_the_mistake() {
 }
 
 #[test]
-fn a_hint_on_a_large_board_has_no_estimates_and_can_be_dropped() {
+fn a_hint_on_a_large_board_has_few_estimates_and_can_be_dropped() {
     let sandbox = Sandbox::new();
     let mut session = game(&sandbox, "gomoku --nodes 100", "h8");
     session.press("t").sees("Hint: try").sees("Not proved.");
-    assert!(session.places("~").is_empty());
+    assert!(session.places("~").len() <= 6);
     session.press(crate::pty::ESCAPE).loses("Hint: try");
+}
+
+#[test]
+fn where_nearly_every_move_loses_only_the_others_are_shown() {
+    let sandbox = Sandbox::new();
+    let mut session = game(&sandbox, "gomoku", "a1 h8 b1 o15 c1 o1 d1");
+    session.press("a\r").sees("moves lose");
+    assert!(!session.text().contains('▼'));
 }

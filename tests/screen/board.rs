@@ -45,7 +45,7 @@ fn the_last_move_and_the_winning_line_show_without_colour() {
     let sandbox = Sandbox::new();
     let arguments = format!("play gomoku {TWO_PEOPLE} --moves 'a1 a2 b1 b2 c1 c2 d1 d2'");
     let mut session = Launch::new(&sandbox, &arguments).env("NO_COLOR", "1").start();
-    session.sees(" O  O  O (O)").press("e1\r").sees("*X**X**X**X**X*");
+    session.sees("○──○──○─(○)").press("e1\r").sees("*●**●**●**●**●*");
     let stream = session.stream();
     assert!(!stream.contains("38;") && !stream.contains("48;"), "{stream:?}");
 }
@@ -67,8 +67,8 @@ fn many_players_have_their_own_marks_and_the_mover_stays_in_view() {
 fn a_large_board_scrolls_with_the_cursor() {
     let sandbox = Sandbox::new();
     let mut session = game(&sandbox, "gomoku --set size=128x128", "");
-    session.sees("←↑↓→").press("128,128\r").sees("[X]").sees("←↑").loses("↓");
-    let (x, y) = session.places("[X]")[0];
+    session.sees("←↑↓→").press("128,128\r").sees("[●]").sees("←↑").loses("↓");
+    let (x, y) = session.places("[●]")[0];
     session.click((x - 2, y - 1)).sees("2. O 127,127");
     session.press("1,1\r").sees("3. X 1,1").sees("↓→").loses("←");
 }
@@ -112,4 +112,42 @@ fn no_size_or_shape_breaks_the_screen() {
         }
         session.resize(80, 24).press("\r").sees("1. X ").press("q").ends(0);
     }
+}
+
+#[test]
+fn discs_stones_and_paths_follow_from_the_rules_and_can_be_turned_off() {
+    let sandbox = Sandbox::new();
+    game(&sandbox, "connect4", "4").sees("▄██▄").sees("X human ●");
+    game(&sandbox, "morris", "").sees("╲").sees("╱").sees("┌───");
+    game(&sandbox, "4x4 --set size=9x9", "0,0").sees("(●)");
+    sandbox.write("home/noughts.toml", "[screen]\npieces = false");
+    game(&sandbox, "gomoku", "a1").sees("(X)");
+}
+
+#[test]
+fn qubic_fills_a_large_window_and_its_cells_can_be_clicked_there() {
+    let sandbox = Sandbox::new();
+    let mut session =
+        Launch::new(&sandbox, &format!("play qubic {TWO_PEOPLE}")).size(140, 45).start();
+    let [(x, top), (same, lower)] = ["board 1", "board 3"].map(|it| session.sees(it).places(it)[0]);
+    assert!(x == same && lower > top + 15);
+    session.click((x - 9, lower + 2)).sees("1. X 3,1,1");
+}
+
+#[test]
+fn a_long_error_and_many_words_are_whole_at_80_by_24() {
+    let sandbox = Sandbox::new();
+    let words: Vec<_> = (1..=12).map(|number| format!("'quite-long-word-{number}'")).collect();
+    let (words, why) = (words.join(","), "very ".repeat(30));
+    let rules = format!(
+        "size = {{3, 3}}, line = 3, words = {{{words}}}, play = function() end, moves = function() return {{{words}}} end"
+    );
+    sandbox.write(
+        "own.lua",
+        format!("return {{ {rules}, why_not = function() return '{why} wrong' end }}"),
+    );
+    sandbox.write("own.toml", "rules = 'own.lua'");
+    let mut session = game(&sandbox, "own.toml", "");
+    assert_eq!(session.places("[ quite-long-word").len(), 12);
+    session.click_on("word-12 ]").sees("played quite-long-word-12").press("1,1\r").sees("wrong.");
 }

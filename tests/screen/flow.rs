@@ -78,7 +78,12 @@ fn undo_hint_resign_and_a_new_game() {
 fn help_has_the_rules_and_the_keys() {
     let sandbox = Sandbox::new();
     let mut session = game(&sandbox, "connect4", "");
-    session.press("?").sees("take back your last move").sees("h j k l").sees("winning line");
+    session
+        .press("?")
+        .sees("take back your last move")
+        .sees("h j k l")
+        .press(crate::pty::END)
+        .sees("winning line");
     session.press(ESCAPE).sees("Score");
 }
 

@@ -12,6 +12,7 @@ mod network;
 mod options;
 mod panic;
 mod pty;
+mod review;
 mod settings;
 #[path = "../support/mod.rs"]
 mod support;

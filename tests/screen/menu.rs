@@ -50,9 +50,9 @@ fn a_replay_steps_both_ways() {
     session.press("a1\ra2\rb1\rb2\rc1\rc2\rd1\rd2\re1\r").sees("wins").press("q").ends(0);
     let mut session = Session::open(&sandbox, "replay");
     session.sees("Move 0 of 9").press(&RIGHT.repeat(2)).sees("(O) plays a2");
-    assert_eq!(session.places("·").len(), 223);
-    session.press(END).sees("wins with the line").sees("*X**X*");
-    session.press(LEFT).sees("Move 8 of 9").loses("*X*");
+    assert_eq!(session.sees("(○)").places("┼").len(), 13 * 13);
+    session.press(END).sees("wins with the line").sees("*●**●*");
+    session.press(LEFT).sees("Move 8 of 9").loses("*●*");
     session.press("\r").sees("Move 9 of 9").press(HOME).sees("Move 0 of 9");
     session.press("q").ends(0).is_restored();
 }

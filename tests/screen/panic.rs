@@ -10,6 +10,14 @@ use crate::support::Sandbox;
 struct Broken;
 
 impl Model for Broken {
+    fn ladder(&self, _: &Entry, _: &str) -> (Vec<Entry>, Option<Entry>) {
+        Default::default()
+    }
+
+    fn remembered(&self, _: Option<&Entry>) -> Option<noughts_ui::menu::Remembered> {
+        None
+    }
+
     fn profiles(&self) -> Vec<Entry> {
         Vec::new()
     }
@@ -41,7 +49,7 @@ impl Model for Broken {
 
 pub fn config() -> tui::Config {
     let screen = json!({
-        "countdown": 0, "mouse": true, "light_lines": true, "ascii": false, "background": "dark"
+        "countdown": 0, "mouse": true, "light_lines": true, "pieces": true, "ascii": false, "background": "dark"
     });
     let colours = json!({
         "players": [], "accent": "1", "faint": "2", "warning": "3", "shade_dark": "4", "shade_light": "5",

@@ -33,12 +33,12 @@ fn in_misere_a_line_is_a_loss() {
 fn six_in_a_row_is_no_threat_where_five_must_be_exact() {
     let moves = "c8 a15 d8 c15 f8 e15 g8 g15 h8";
     assert_threats("gomoku", moves, "(X) can win at e8.", 1);
-    assert_threats("gomoku-exact", moves, "Nobody is about to win.", 0);
+    assert_threats("gomoku-exact", moves, "(O) can win in two from d15.", 0);
 }
 
 #[test]
 fn a_cell_with_nothing_under_it_is_no_threat() {
-    assert_threats("connect4", "1 1 2 2 7 3 7 6 6 3", "Nobody is about to win.", 0);
+    assert_threats("connect4", "1 1 2 2 7 3 7 6 6 3", "(O) can win in two from 4,6 5,6.", 0);
     assert_threats("connect4", "1 1 2 2 7 3 7 6 6 3 4", "(O) can win at 4,5.", 1);
 }
 
@@ -70,4 +70,12 @@ fn the_screen_answers_while_slow_rules_are_searched() {
     let mut session = game(&sandbox, "slow.toml", "");
     session.press("w").sees("Looking for threats").press("l\r").sees("1. X 9,8");
     session.sees("Looking for threats").press("q").ends(0);
+}
+
+#[test]
+fn an_open_three_wins_in_two_under_any_rules() {
+    for variant in ["gomoku", "renju"] {
+        assert_threats(variant, "h8 a1 i8 b3 j8", "human (X) can win in two from g8 k8.", 0);
+        assert_threats(variant, "h8 g8 i8 b3 j8", "Nobody is about to win.", 0);
+    }
 }

@@ -212,7 +212,9 @@ impl SaveListener {
             store.finish(slot, set_up, &game, &results, (ladder, &setup.rated_as))
         }) {
             Ok(changes) => {
-                let lines = changes.iter().map(|change| progress(change, ladder));
+                let lines = changes.iter().flat_map(|change| {
+                    rating(change).into_iter().chain([progress(change, ladder)])
+                });
                 let note = uncounted.filter(|_| has_profile);
                 let note = note.map(|game| format!("{game} is saved, but does not count."));
                 lines.chain(note).for_each(|line| bus.notice(Notice::Info(line)));
@@ -289,7 +291,7 @@ impl Listener for SaveListener {
     }
 }
 
-fn progress(Change { profile: before, now, rating }: &Change, ladder: Ladder) -> String {
+fn progress(Change { profile: before, now, .. }: &Change, ladder: Ladder) -> String {
     let verb = match now.level.cmp(&before.standing.level) {
         Ordering::Greater => "rises to",
         Ordering::Equal => "is at",
@@ -300,12 +302,10 @@ fn progress(Change { profile: before, now, rating }: &Change, ladder: Ladder) ->
     let is_notable = now.streak > before.standing.streak
         && (now.streak == FIRST_NOTABLE_STREAK || ladder.has_step_at(now.streak));
     let cheer = if is_notable { format!("{} wins in a row! ", now.streak) } else { String::new() };
-    let rating = rating
-        .map(|[was, now]| format!(" Rating {:.0} ({:+.0}).", now.rating, now.rating - was.rating));
-    format!(
-        "{cheer}{} {verb} {}{}{note}",
-        before.nickname,
-        now.describe(ladder),
-        rating.unwrap_or_default()
-    )
+    format!("{cheer}{} {verb} {}{note}", before.nickname, now.describe(ladder))
+}
+
+fn rating(Change { profile, rating, .. }: &Change) -> Option<String> {
+    let [was, now] = rating.as_ref()?.map(|it| it.rating.round() as i64);
+    Some(format!("{}'s rating is {now} ({:+}).", profile.nickname, now - was))
 }

@@ -67,6 +67,14 @@ impl Entry {
         Self { player, name, label }
     }
 
+    fn named(name: String) -> Self {
+        if name.is_empty() {
+            Self::guest()
+        } else {
+            Self { label: format!("A person named {name}"), name, ..Self::guest() }
+        }
+    }
+
     /// The name that a guest gave, if this is one who did.
     pub fn guests_name(&self) -> Option<&str> {
         let guest = Self::guest();
@@ -107,9 +115,13 @@ pub enum Choice {
 pub(crate) enum Item {
     Player(Entry),
     Variant(VariantEntry),
-    /// It leads to a `Named`.
+    /// As an opponent. It leads to a `Named`.
     Guest,
-    Named(String),
+    /// `first` is for a first player who is a guest too. Alone, a guest needs no name.
+    Named {
+        first: Option<String>,
+        name: String,
+    },
     NewProfile,
     Resume(String),
     /// It leads to a `Link`.
@@ -133,7 +145,7 @@ impl Item {
             Self::Variant(variant) => {
                 (&*variant.name, &*format!("{} ({})", variant.title, variant.name))
             }
-            Self::Guest | Self::Named(_) => ("guest", &*Entry::guest().label),
+            Self::Guest | Self::Named { .. } => ("guest", &*Entry::guest().label),
             Self::NewProfile => ("new", "Make a new profile"),
             Self::Resume(game) => ("", &*format!("Continue the unfinished game: {game}")),
             Self::Join | Self::Link { .. } => ("join", "Join a friend's game, by its link"),
@@ -207,7 +219,8 @@ impl Answers {
             Item::Variant(variant) if Some(&variant.name) == usual.as_ref() => 1,
             Item::Guest if Some(Entry::guest().player) == usual => 1,
             Item::Player(entry) if Some(&entry.player) == first_bot.as_ref() => 2,
-            Item::Guest | Item::Variant(_) => 3,
+            Item::Player(entry) if *entry == Entry::guest() => 3,
+            Item::Variant(_) => 3,
             _ => 4,
         };
         let default = (0..items.len()).min_by_key(|&index| rank(&items[index])).unwrap_or(0);
@@ -216,7 +229,7 @@ impl Answers {
 
     fn people(&self, model: &dyn Model) -> Vec<Item> {
         let mut items: Vec<_> =
-            model.profiles().into_iter().map(Item::Player).chain([Item::Guest]).collect();
+            model.profiles().into_iter().chain([Entry::guest()]).map(Item::Player).collect();
         items.extend(model.warning().is_none().then_some(Item::NewProfile));
         if !self.wants_puzzle {
             items.extend(model.unfinished().map(Item::Resume));
@@ -248,10 +261,13 @@ impl Answers {
         items
     }
 
-    /// The name to offer to a guest.
-    pub(crate) fn usual_name(&self, model: &dyn Model) -> String {
-        let last = model.remembered(Some(&Entry::guest())).filter(|_| self.seated.is_empty());
-        last.and_then(|last| last.name).unwrap_or_default()
+    /// If the first player is a guest with no name yet: the one that they gave last time, or nothing.
+    pub(crate) fn first_guests_name(&self, model: &dyn Model) -> Option<String> {
+        let guest = self
+            .seated
+            .first()
+            .filter(|first| self.seated.len() == 1 && **first == Entry::guest())?;
+        Some(model.remembered(Some(guest)).and_then(|last| last.name).unwrap_or_default())
     }
 
     /// `None` until the choice is complete. The caller asks for names and links itself.
@@ -272,16 +288,15 @@ impl Answers {
             }
             Item::Puzzles => self.wants_puzzle = true,
             Item::Player(entry) => self.seated.push(entry),
-            Item::Named(name) if name.is_empty() => self.seated.push(Entry::guest()),
-            Item::Named(name) => {
-                let person =
-                    Entry { label: format!("A person named {name}"), name, ..Entry::guest() };
+            Item::Named { first, name } => {
+                first.into_iter().for_each(|first| self.seated[0] = Entry::named(first));
+                let person = Entry::named(name);
                 match model
                     .bots()
                     .into_iter()
                     .find(|bot| bot.name.eq_ignore_ascii_case(&person.name))
                 {
-                    Some(bot) if variant.is_some() => {
+                    Some(bot) => {
                         self.further = Some((
                             format!("Did you mean the bot `{}`?", bot.name),
                             vec![bot, person],

@@ -16,7 +16,7 @@ pub(crate) fn is_dead(position: &Position) -> Result<bool> {
     let free =
         cells.iter().filter(|cell| cell.mark.is_none() && !cell.blocked && !cell.closed).count();
     // With most cells free it hardly happens, and is not worth a look at every line.
-    if free > position.history().len().max(FEW_CELLS) {
+    if free > position.history().len() {
         return Ok(false);
     }
     if let Some(lines) = game.positional().and(game.lines()?) {

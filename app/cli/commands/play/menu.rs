@@ -65,6 +65,7 @@ impl Choices {
             person.guests_name().map(String::from),
             opponent.map(|it| it.player.clone()).or(earlier),
         );
+        let name = name.or_else(|| self.remembered(Some(person))?.name);
         self.remembered.retain(|last| last.person != person.player);
         self.remembered.insert(
             0,

@@ -63,10 +63,8 @@ impl Input {
             return match question {
                 Question::Reload => RELOAD,
                 _ if self.is_hosted() => "Play again? (y/n) ",
-                _ if self.is_puzzle() => {
-                    "You can also type undo, review or menu.\nAnother puzzle? (y/n) "
-                }
-                _ => "You can also type review or menu.\nPlay again? (y/n) ",
+                _ if self.is_puzzle() => "Another puzzle? (y/n) Or type undo, review or menu: ",
+                _ => "Play again? (y/n) Or type review or menu: ",
             }
             .into();
         };

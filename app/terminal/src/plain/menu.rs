@@ -27,7 +27,7 @@ pub fn menu(model: &mut dyn Model) -> io::Result<Option<Choice>> {
         let item = match pick(&items, default)? {
             Some(Item::NewProfile) => create_profile(model)?,
             Some(Item::Join) => ask_link()?,
-            Some(Item::Guest) => ask_name(answers.usual_name(model))?,
+            Some(Item::Guest) => ask_names(answers.first_guests_name(model))?,
             item => item.cloned(),
         };
         let Some(item) = item else { return Ok(None) };
@@ -56,15 +56,25 @@ fn create_profile(model: &mut dyn Model) -> io::Result<Option<Item>> {
 }
 
 /// Piped answers were written for a menu that did not ask this.
-fn ask_name(usual: String) -> io::Result<Option<Item>> {
-    if !io::stdin().is_terminal() {
-        return Ok(Some(Item::Named(String::new())));
+fn ask_names(first: Option<String>) -> io::Result<Option<Item>> {
+    let ask = |question: &str, usual: String| {
+        let question = format!(
+            "{question} [{}]: ",
+            if usual.is_empty() { "none".into() } else { printable(&usual) }
+        );
+        match io::stdin().is_terminal() {
+            true => ask_until(&question, |name| {
+                Ok(Some(if name.is_empty() { usual.clone() } else { name }))
+            }),
+            false => Ok(Some(String::new())),
+        }
+    };
+    let first = first.map(|usual| ask("Your name", usual)).transpose()?;
+    if first == Some(None) {
+        return Ok(None);
     }
-    let question =
-        format!("Name [{}]: ", if usual.is_empty() { "none".into() } else { printable(&usual) });
-    ask_until(&question, |name| {
-        Ok(Some(Item::Named(if name.is_empty() { usual.clone() } else { name })))
-    })
+    Ok(ask("The guest's name", String::new())?
+        .map(|name| Item::Named { first: first.flatten(), name }))
 }
 
 /// The newest saved games, of which one may be opened.

@@ -21,7 +21,7 @@ pub(super) struct Form {
 
 impl Form {
     /// `None` if the item needs no further answers.
-    pub(super) fn of(item: &Item, usual_name: String) -> Option<Self> {
+    pub(super) fn of(item: &Item, first_name: Option<String>) -> Option<Self> {
         let (title, fields): (_, &[_]) = match item {
             Item::NewProfile => (
                 "A new profile",
@@ -37,11 +37,15 @@ impl Form {
                     ("Your name: ", "blank for your login name"),
                 ],
             ),
-            Item::Guest => ("A guest", &[("Name: ", "or just press Enter")]),
+            Item::Guest if first_name.is_some() => (
+                "What are your names?",
+                &[("Player 1: ", "or just press Enter"), ("Player 2: ", "")],
+            ),
+            Item::Guest => ("What is the guest's name?", &[("Name: ", "or just press Enter")]),
             _ => return None,
         };
         let answers =
-            [if let Item::Guest = item { usual_name } else { String::new() }, String::new()];
+            [first_name.filter(|_| matches!(item, Item::Guest)).unwrap_or_default(), String::new()];
         Some(Self { title, fields, item: item.clone(), field: 0, answers, error: None })
     }
 
@@ -64,7 +68,11 @@ impl Form {
     pub(super) fn submit(&mut self, model: &mut dyn Model) -> Option<Item> {
         let [first, second] = self.answers.each_ref().map(|answer| answer.trim());
         let made = match self.item {
-            Item::Guest => return Some(Item::Named(first.into())),
+            Item::Guest if self.fields.len() == 1 => {
+                Ok(Some(Item::Named { first: None, name: first.into() }))
+            }
+            Item::Guest => Ok((self.field == 1)
+                .then(|| Item::Named { first: Some(first.into()), name: second.into() })),
             Item::NewProfile if let Err(why) = model.check_nickname(first) => Err((0, why)),
             _ if first.is_empty() => Err((0, "paste the link first".to_owned())),
             _ if self.field == 0 => Ok(None),

@@ -127,7 +127,7 @@ impl Menu<'_> {
     }
 
     fn choose(&mut self, item: Item) -> Option<Choice> {
-        self.form = Form::of(&item, self.answers.usual_name(self.model));
+        self.form = Form::of(&item, self.answers.first_guests_name(self.model));
         let choice = self.answers.choose(item, self.model);
         if choice.is_none() && self.form.is_none() {
             self.list_items();
