@@ -125,6 +125,14 @@ impl GameArgs {
     pub fn each(&self, catalogue: &Catalogue, visit: Visit) -> Result<()> {
         self.rules.check_is_used(self.file.as_slice())?;
         match &self.file {
+            Some(path)
+                if !path.exists()
+                    && let Ok(number) = path.to_string_lossy().parse::<u64>() =>
+            {
+                Err(Error::bad_input(format!(
+                    "{number}: no such file; for a saved game, give `--game {number}`"
+                )))
+            }
             Some(path) if can_import(path) => {
                 self.rules.import(catalogue, self.file.as_slice(), output::warn, visit)
             }

@@ -118,9 +118,9 @@ test("a game is reviewed, other moves are tried, and it is played on against a b
   assert.deepEqual([await player.count("#graph .proved"), await player.count("#graph .guessed")], [8, 0]);
   await player.touch("0,0");
   await player.says("Trying moves after move 1");
-  await player.press("To the game");
+  await player.press("Return");
   await player.says("Move 1 of 7");
-  await player.press("Forward");
+  await player.press("Next");
   await player.says("wins in 5 with best play");
   await player.press("Play on");
   await player.says("Your turn");

@@ -144,3 +144,17 @@ fn clocks_new_reasons_and_a_hosted_game_keep_their_meaning() {
     assert_eq!(guest.event("started")["moves"], json!(["1,1", "0,0"]));
     assert!(guest.event("turn")["clocks"][1].as_f64().unwrap() > 604.0);
 }
+
+#[test]
+fn schema_2_has_its_numbers_ratings_puzzles_and_the_menus_answers() {
+    let sandbox = Sandbox::new();
+    let file = format!("{REPOSITORY}/tests/release/frozen/0.1-schema-2/noughts.db");
+    sandbox.write("home/noughts.db", std::fs::read(file).unwrap());
+    let (profile, games) = (&sandbox.json("profiles")[0], sandbox.json("games"));
+    assert_eq!(profile["ratings"]["connect4"], json!({"rating": 1014, "deviation": 306}));
+    assert_eq!(profile["puzzles"], json!({"3x3": {"solved": 1, "tried": 1}}));
+    assert_eq!(json!([games[0]["finished"], games[2]["number"]]), json!([false, 3]));
+    assert_eq!(sandbox.json("replay")["variant"], "connect4");
+    sandbox.run("play --resume --game 1").succeeds().prints(&["Ada (X), your move"]);
+    sandbox.run("").succeeds().prints(&["Your choice [1]"]);
+}

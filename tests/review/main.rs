@@ -50,6 +50,15 @@ fn a_guess_is_never_a_value_or_a_mistake() {
 }
 
 #[test]
+fn ignoring_an_open_three_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let moves = "h8 a1 i8 a3 j8 a5 k8 l8 g8 ".replace(' ', "\n");
+    sandbox.run_with_input("play gomoku -p human -p human", moves).succeeds();
+    let blunder = &sandbox.json("review --time 3")["moves"][5];
+    assert_eq!(json!([blunder["after"], blunder["guess"]["doubtful"]]), json!(["loss", true]));
+}
+
+#[test]
 fn the_plain_game_leads_to_its_review_and_on_to_the_menu() {
     let input = "1,1\n0,1\n0,0\n2,2\n2,0\n1,0\n0,2\nreview\ngames\n1\n";
     let run = Sandbox::new().run_with_input("play -p human -p human", input).succeeds();

@@ -23,6 +23,15 @@ fn a_game_leads_to_its_review_then_to_moves_that_are_tried_then_to_a_bot_and_the
 }
 
 #[test]
+fn a_saved_game_is_played_on_in_the_same_seats() {
+    let sandbox = Sandbox::new();
+    sandbox.run_with_input("play -p human:name=Ada -p best:skill=1", "1,1\nresign\n").succeeds();
+    let mut session = Session::open(&sandbox, "review");
+    session.sees("Move 2 of 2").press(LEFT).sees("Move 1 of 2").press("p");
+    session.sees("Ada (X), your move").sees("O best:skill=1");
+}
+
+#[test]
 fn a_review_leads_back_to_a_new_game() {
     let sandbox = Sandbox::new();
     let mut session = game(&sandbox, "3x3", "");
@@ -79,7 +88,7 @@ fn the_menu_suggests_an_even_game_and_has_the_whole_ladder() {
     sandbox.run("profiles add Ada").succeeds();
     sandbox.run_with_input("play -p @Ada -p best:skill=5", "resign\n").succeeds();
     let mut session = Session::open(&sandbox, "");
-    session.press("1\r\r").sees("1- Computer: best:skill=4, rated 1180. An even game");
+    session.press("1\r\r").sees("1- Computer: best:skill=4, rated 1140. An even game");
     session
         .press(END)
         .click_on("a step of the ladder")
@@ -105,7 +114,7 @@ fn saved_games_are_filtered_exported_deleted_resumed_and_reviewed() {
         .press("/3X\r")
         .loses("connect4")
         .sees("human won");
-    session.press("x").sees("Wrote game-1.jsonl").press("x").sees("was not written");
+    session.press("x").sees("Wrote game-1.jsonl").press("x").sees("there already");
     session.press("\x1b[3~").sees("Delete game 1").press("y").sees("There are none");
     session.press("/\x7f\x7f\r\r").sees("Move 1 of 1").press("m").click_on("Saved games");
     session

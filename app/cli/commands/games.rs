@@ -196,6 +196,11 @@ impl SavedGames for Listed {
 
     fn export(&self, number: i64) -> Result<String> {
         let (found, name) = (Found::saved(&self.0, number)?, format!("game-{number}.jsonl"));
+        if std::path::Path::new(&name).exists() {
+            return Err(Error::bad_input(format!(
+                "{name} is there already, and was not written again."
+            )));
+        }
         let lines = super::export::record_lines(found, &mut Default::default());
         let written =
             std::fs::File::create_new(&name).and_then(|mut file| file.write_all(lines.as_bytes()));

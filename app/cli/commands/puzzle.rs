@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use noughts::{Engine, Result};
+use noughts::{Engine, Error, Result};
 
 use super::play::{self, UiFlags};
 use crate::flags::{self, GameFlags};
@@ -19,7 +19,7 @@ pub struct Args {
     pub variant: Option<String>,
 
     /// The moves that you have, the winning one included
-    #[arg(long = "in", value_name = "N", default_value = "2")]
+    #[arg(long = "in", value_name = "N", default_value = "2", value_parser = moves)]
     pub within: NonZeroUsize,
 
     /// Who solves it: `@NICKNAME` keeps a tally
@@ -39,6 +39,10 @@ pub struct Args {
 
     #[command(flatten)]
     pub ui: UiFlags,
+}
+
+fn moves(text: &str) -> Result<NonZeroUsize> {
+    text.trim().parse().map_err(|_| Error::bad_input("give a whole number of moves, from 1"))
 }
 
 pub fn run(args: Args, engine: &Engine) -> Result<()> {

@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 
 /// The longest puzzle that the menu offers.
 const LONGEST_PUZZLE: usize = 4;
+/// The ladder comes after so many bots.
+const FIRST_BOTS: usize = 5;
 
 /// Its texts are users', not yet made printable.
 pub trait Model {
@@ -250,14 +252,14 @@ impl Answers {
                 && even.as_ref().is_none_or(|even| even.player != step.player)
         };
         let profiles = model.profiles().into_iter().filter(|entry| !self.seated.contains(entry));
-        let entries = profiles
-            .chain(even.clone())
-            .chain(steps.into_iter().filter(is_apart))
-            .chain(model.bots());
-        let mut items: Vec<_> = entries.map(Item::Player).chain([Item::Guest]).collect();
+        let entries = profiles.chain(even.clone()).chain(steps.into_iter().filter(is_apart));
+        let mut bots = model.bots().into_iter().map(Item::Player);
+        let mut items: Vec<_> =
+            entries.map(Item::Player).chain(bots.by_ref().take(FIRST_BOTS)).collect();
+        items.extend([Item::Ladder].into_iter().chain(bots).chain([Item::Guest]));
         items.extend(model.warning().is_none().then_some(Item::NewProfile));
         items.extend(variant.seats.contains(&self.seated.len()).then_some(Item::Start));
-        items.extend([Item::Ladder, Item::Player(Entry::remote())]);
+        items.push(Item::Player(Entry::remote()));
         items
     }
 

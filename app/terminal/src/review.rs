@@ -27,7 +27,7 @@ pub(crate) fn percent(score: f64) -> u8 {
 
 /// Nothing if it has only one move.
 pub(crate) fn best_line(outlook: &Outlook) -> Option<String> {
-    let rest = if outlook.length == Some(outlook.line.len()) { "" } else { " ..." };
+    let rest = if outlook.length > Some(outlook.line.len()) { " ..." } else { "" };
     (outlook.line.len() > 1).then(|| format!("Best line: {}{rest}", outlook.line.join(" ")))
 }
 
@@ -50,6 +50,9 @@ pub(crate) fn comment(table: &Table, review: &Review, ply: usize) -> Option<Stri
         (ply + 1, table.title(played.seat), &played.name, sign(Some(flaw)));
     let what = match flaw {
         Flaw::Mistake => format!("turns {} into {}", value(0), value(1)),
+        Flaw::Doubt if proofs[1] == Some(Proof::Loss) => {
+            format!("loses by force, from a guess of {}", value(0))
+        }
         Flaw::Doubt => format!("seems to fall from {} to {}, which is a guess", value(0), value(1)),
     };
     let line = best_line(outlook).map(|line| format!(" {line}")).unwrap_or_default();

@@ -22,7 +22,7 @@ export function drawReview(game, send) {
   if (!review) return;
   byId("graph").replaceChildren(graph(game, review, send));
   const proved = review.moves.filter(({ before, after }) => ![before, after].includes("unknown")).length;
-  setText(byId("judged"), `${proved} of ${review.moves.length} moves proved${review.done ? "" : " so far"}. ?? is a proved mistake, and ~? only a guess.`);
+  setText(byId("judged"), `${proved} of ${review.moves.length} moves proved${review.done ? "" : " so far"}. ?? is a proved mistake, underlined in the graph, and ~? only a guess. The first player leads above the middle.`);
   const flawed = review.moves.flatMap((move, count) => (sign(move) ? { label: comment(move, count), act: () => send("goto", { count }) } : []));
   setButtons(byId("mistakes"), flawed);
 }
@@ -75,11 +75,14 @@ export function reviewStatus({ review, moves, movesOfGame, analysis, outlook, pl
   const hasLeft = movesOfGame < moves.length;
   const next = hasLeft ? undefined : review?.moves[movesOfGame];
   const mover = players[(position?.turn ?? 0) - 1]?.name;
+  const proof = [analysis?.value, next?.before].find((value) => value && value !== "unknown");
   const length = outlook?.length ? ` in ${outlook.length}` : "";
-  const value = VERBS[analysis?.value ?? ""] && `${mover} ${VERBS[analysis?.value ?? ""]}${length} with best play. ${outlook?.line.join(" ") ?? ""}`;
+  const line = outlook?.line.length ? ` Best line: ${outlook.line.join(" ")}` : "";
+  const value = proof && `${proof === "draw" ? "A draw" : `${mover} ${VERBS[proof]}${length}`} with best play.${line}`;
+  const unproved = analysis ? "Not proved. Play a move to try it." : "Analysing…";
   return [
     hasLeft ? `Trying moves after move ${movesOfGame}` : `Move ${movesOfGame} of ${review?.moves.length ?? movesOfGame}`,
-    next && sign(next) ? `Next: ${comment(next, movesOfGame)}` : value || (mover ? "Not proved. Play a move to try it." : "The game is over."),
+    next && sign(next) ? `Next: ${comment(next, movesOfGame)}` : value || (mover ? unproved : "The game is over."),
   ];
 }
 
@@ -106,9 +109,12 @@ export function values({ analysis }) {
 export function reviewActions({ review, moves, movesOfGame, position }, send) {
   const hasLeft = movesOfGame < moves.length;
   const onward = hasLeft
-    ? { label: "To the game", act: () => send("goto", { count: movesOfGame }), isPrimary: true }
-    : { label: "Forward", act: () => send("goto", { count: movesOfGame + 1 }), isOff: movesOfGame === review?.moves.length };
+    ? { label: "Return", act: () => send("goto", { count: movesOfGame }), isPrimary: true }
+    : { label: "Next", act: () => send("goto", { count: movesOfGame + 1 }), isOff: movesOfGame === review?.moves.length };
+  const flawed = review?.moves.flatMap((move, count) => (sign(move) ? count : [])) ?? [];
+  const count = flawed.find((count) => count > movesOfGame) ?? flawed[0];
   return [
+    { label: "Mistake", act: () => send("goto", { count }), isOff: !flawed.length },
     { label: "Back", act: () => send("undo"), isOff: !moves.length },
     onward,
     { label: "Play on", act: () => send("play-on"), isOff: Boolean(position?.outcome) },
@@ -123,6 +129,7 @@ export function reviewActions({ review, moves, movesOfGame, position }, send) {
  */
 export function stepByKey(game, { key, target, altKey }, send) {
   if (!game.isReview || altKey || (target instanceof Element && target.closest(".board, input, select"))) return;
+  if (key === "Home" || key === "End") send("goto", { count: key === "End" ? (game.review?.moves.length ?? 0) : 0 });
   if (key === "ArrowLeft") send("undo");
   if (key === "ArrowRight" && game.movesOfGame === game.moves.length) send("goto", { count: game.moves.length + 1 });
 }

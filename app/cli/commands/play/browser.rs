@@ -32,7 +32,7 @@ pub(super) fn open(context: &Context, waits: bool) -> Result<Server> {
     let token = tokens.local.clone().unwrap_or_default();
     let server = Server::bind(address, tokens, Some(choices(context)?))?;
     let link = format!("{}/{token}", base_url(server.address()));
-    output::print(&format!("Play at {link}\nCtrl-C stops."))?;
+    output::print(&format!("Open {link}\nCtrl-C stops."))?;
     if std::io::stdout().is_terminal() {
         // If no browser opens, the link is there to be copied.
         let _ = open::that_detached(&link);

@@ -132,8 +132,12 @@ impl Flow<'_> {
             Next::Menu => return Ok(Some(Step::Menu)),
             Next::Review => return Ok(Some(Step::Review(game, again.map(Box::new)))),
             Next::Again if again.is_some() => return Ok(again),
-            Next::Again => Plan::against_bot(context, earlier, &game.variant, &[]),
-            Next::PlayOn => Plan::against_bot(context, earlier, &game.variant, &game.table.opening),
+            Next::Again => {
+                let mut table = game.table.clone();
+                table.opening.clear();
+                Plan::against_bot(context, earlier, &game.variant, &table)
+            }
+            Next::PlayOn => Plan::against_bot(context, earlier, &game.variant, &game.table),
             Next::Game { variant, opponent } => Plan::chosen(context, earlier, &variant, &opponent),
         };
         match plan.and_then(|plan| session::check(context, &plan).map(|()| plan)) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use noughts_core::{Error, Played, Result, TimeControl, Variant};
+use noughts_core::{Error, Player, Result, Table, TimeControl, Variant};
 use noughts_host::VariantSpec;
 use noughts_profiles::{Progress, Unfinished};
 use noughts_sdk::Move;
@@ -12,6 +12,7 @@ use noughts_ui::menu::Entry;
 use serde::{Deserialize, Serialize};
 
 use super::hosting::Hosting;
+use super::ratings::BotRatings;
 use super::seating::Seated;
 use super::{Args, Context};
 use crate::flags::{BotFlags, GameFlags};
@@ -104,20 +105,40 @@ impl Plan {
         Ok(Self { setup, variant, opening: Vec::new(), resumed: None })
     }
 
-    /// The person of an earlier game takes the seat that is to move after `moves`, and its bot the others.
+    /// A game after the table's opening. Its bots keep their seats, if they are known and just one
+    /// seat is a person's. Otherwise the person takes the seat that is to move.
     pub(super) fn against_bot(
         context: &Context,
         earlier: Option<&Self>,
         variant: &Arc<Variant>,
-        moves: &[Played],
+        table: &Table,
     ) -> Result<Self> {
-        let bot = earlier
-            .and_then(|it| it.setup.players.iter().find(|player| matches!(player, Seated::Bot(_))));
-        let bot = bot.cloned().unwrap_or_else(|| Seated::Bot(context.defaults.opponent.clone()));
-        let (mut players, opening) =
-            (vec![bot; variant.game.seats()], moves.iter().map(|it| it.mv).collect_vec());
-        players[variant.committed(&opening)?.turn().unwrap_or(0)] =
-            Self::person_of(context, earlier)?;
+        // A record's names are a stranger's text, so none is read as a path or a command.
+        let ratings: BotRatings = context.settings.section("ratings")?;
+        let installed = context.catalogue.bots().into_iter().map(|bot| bot.name);
+        let known = installed.chain(ratings.ladder().map(|(text, _)| text)).collect_vec();
+        let bot_of = |player: &Player| match earlier {
+            Some(plan) => {
+                plan.setup.players.get(player.id).filter(|it| matches!(it, Seated::Bot(_))).cloned()
+            }
+            None => known.contains(&player.name).then(|| Seated::Bot(player.name.clone())),
+        };
+        let (bots, opening) = (
+            table.players.iter().map(bot_of).collect_vec(),
+            table.opening.iter().map(|it| it.mv).collect_vec(),
+        );
+        let only = bots.iter().positions(Option::is_none).exactly_one().ok();
+        let seat = only.or(variant.committed(&opening)?.turn()).unwrap_or(0);
+        let mut players = bots
+            .into_iter()
+            .map(|bot| bot.unwrap_or_else(|| Seated::Bot(context.defaults.opponent.clone())))
+            .collect_vec();
+        players[seat] = match only {
+            Some(seat) if earlier.is_none() => {
+                Seated::Human { name: table.players[seat].name.clone(), profile: None }
+            }
+            _ => Self::person_of(context, earlier)?,
+        };
         let name = earlier.map_or(&variant.recipe.name, |it| &it.setup.variant);
         let setup =
             Setup { seats_fixed: !opening.is_empty(), ..Setup::new(&context.args, name, players) };

@@ -120,8 +120,8 @@ impl Coach {
                             .map(|mv| self.variant.notation.move_name(&position, mv))
                             .transpose()?;
                         let why = match name.filter(|_| left > 0) {
-                            Some(name) => format!("after {name} there is no win in {left} more"),
-                            None if left > 0 => format!("there is no win in {left} more"),
+                            Some(name) => format!("after {name} you cannot win in time"),
+                            None if left > 0 => "you cannot win in time now".to_owned(),
                             None => "it was your last move, and does not win".to_owned(),
                         };
                         self.conclude(

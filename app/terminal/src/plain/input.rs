@@ -68,6 +68,11 @@ impl Input {
             }
             .into();
         };
+        if let Some(offer) =
+            self.game.offer_to_answer().filter(|offer| !offer.waiting.contains(&turn.seat))
+        {
+            return format!("{}, accept or decline: ", printable(&table.title(offer.waiting[0])));
+        }
         let prompt = format!("{}, your move: ", printable(&table.title(turn.seat)));
         if std::mem::replace(&mut self.introduced, true) {
             return prompt;

@@ -9,6 +9,7 @@ use crate::Played;
 
 /// A guess that falls by this much, on its scale of -1 to 1, makes a move doubtful.
 const DOUBTFUL_FALL: f64 = 0.5;
+const HOPELESS: f64 = -0.98;
 
 /// How a game would go on from one position.
 #[derive(Clone, Debug, Default)]
@@ -88,6 +89,10 @@ impl Review {
         match (self.proofs(ply), self.scores(ply)) {
             ([Some(before), Some(after)], _) => (after < before).then_some(Flaw::Mistake),
             ([_, Some(Proof::Win)], _) => None,
+            // The first move that is proved to lose, unless the guess had given up already.
+            ([_, Some(Proof::Loss)], [Some(before), _]) if before > HOPELESS => {
+                self.preferred(ply).and(Some(Flaw::Doubt))
+            }
             (_, [Some(before), Some(after)]) => (before - after >= DOUBTFUL_FALL
                 && self.preferred(ply).is_some())
             .then_some(Flaw::Doubt),

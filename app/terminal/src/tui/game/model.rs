@@ -59,6 +59,8 @@ pub(super) struct Model {
     pub review: Option<Arc<Review>>,
     /// In a review, the arrows move the cursor, and do not step through the game.
     pub is_trying: bool,
+    /// The last thing that changed the game was an undo.
+    pub has_undone: bool,
 
     pub board: Board,
     pub marks: Marks,
@@ -102,6 +104,7 @@ impl Model {
             outlook: Outlook::default(),
             review: None,
             is_trying: false,
+            has_undone: false,
             board: Board::new(&table.variant, &marks),
             marks,
             picker: Picker::default(),
@@ -128,6 +131,8 @@ impl Model {
             self.say(&news);
         }
         self.game.follow(event);
+        self.has_undone = matches!(event, Event::Undone { .. })
+            || self.has_undone && !matches!(event, Event::Moved { .. } | Event::Started(_));
         match event {
             Event::Offline => self.is_offline = true,
             Event::Joined { .. } => (self.is_offline, self.reply) = (false, None),

@@ -246,17 +246,15 @@ impl Model {
         } else if !self.table.has_human() {
             shortcuts(&[Messages, Analysis, Threats, NewGame, Help, Quit])
         } else {
-            let mut all = if self.table.is_hosted {
-                vec![Messages]
-            } else {
-                vec![Menu, Draw, Redo, Analysis]
-            };
+            let mut all =
+                if self.table.is_hosted { vec![Messages] } else { vec![Menu, Draw, Analysis] };
             all.extend(self.lines_cross_boards().then_some(Lines));
             all.extend(if self.table.is_hosted {
                 &[Undo, Draw][..]
             } else {
                 &[Threats, Undo, Hint]
             });
+            all.extend(self.has_undone.then_some(Redo));
             all.extend([Resign, NewGame, Help, Quit]);
             shortcuts(&all)
         };

@@ -8,7 +8,7 @@ use ratatui::style::Style;
 
 use super::model::Model;
 use crate::review::{self, Dot, LEVELS};
-use crate::tui::{Button, Canvas, panel, take_top};
+use crate::tui::{Button, Canvas, draw_heading, panel, take_top};
 
 impl Model {
     /// How many of the moves on the board are the game's.
@@ -108,6 +108,8 @@ impl Model {
 
     fn draw_graph(&self, canvas: &mut Canvas, area: &mut Rect, review: &Review) {
         let (theme, columns) = (canvas.theme, review::columns(review, area.width.into()));
+        let (first, second) = (self.marks.badge(0).0, self.marks.badge(1).0);
+        draw_heading(canvas, area, &format!("{first} above, {second} below"), theme.faint);
         let graph = take_top(area, LEVELS.len() as u16 + 1);
         let here = columns.iter().position(|&position| position >= self.moves_of_game());
         for (column, (x, &position)) in (graph.x..).zip(&columns).enumerate() {

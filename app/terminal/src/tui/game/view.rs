@@ -31,9 +31,11 @@ impl Model {
             if panel.is_empty() {
                 message = self.comment().filter(|_| self.reply.is_none()).or(message).or(news);
             } else {
-                let overflow = message
-                    .clone()
-                    .filter(|it| self.reply.is_none() && canvas.width(&it.0) > page.message.width);
+                let overflow = message.clone().filter(|it| {
+                    self.reply.is_none()
+                        && self.messages.news.last().is_none_or(|news| news.text != it.0)
+                        && canvas.width(&it.0) > page.message.width
+                });
                 self.draw_panel(canvas, panel, overflow);
             }
             message = message.or_else(|| self.last_move_in_words());
@@ -165,6 +167,14 @@ impl Model {
                 ([hint].into_iter().chain(self.analysis_in_words()).join(" "), theme.accent)
             }
             _ if let Some(words) = self.analysis_in_words() => (words, plain),
+            _ if let Some(news) = self
+                .messages
+                .news
+                .last()
+                .filter(|_| self.table.purpose == Purpose::Puzzle && !self.shows_threats) =>
+            {
+                (news.text.clone(), theme.accent)
+            }
             _ if self.shows_threats => (self.threats_in_words(), plain),
             _ if self.computer().is_some()
                 && !self.table.is_hosted
