@@ -90,7 +90,6 @@ fn the_menu_suggests_an_even_game_and_has_the_whole_ladder() {
     let mut session = Session::open(&sandbox, "");
     session.press("1\r\r").sees("1- Computer: best:skill=4, rated 1140. An even game");
     session
-        .press(END)
         .click_on("a step of the ladder")
         .sees("Which step?")
         .press("7\r")

@@ -19,6 +19,7 @@ use crate::commands::profiles::open_store;
 use crate::games::Found;
 use crate::{output, screen};
 
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 pub(super) enum Step {
     Menu,
     SavedGames,

@@ -79,8 +79,9 @@ fn by_lines(position: &Position, rule: Positional, seat: Seat) -> Result<Vec<Mov
         let (first, mut gaps) = (mv as Cell, Vec::new());
         let is_own = |cell: Cell| cell == first || cells[cell].mark == Some(seat);
         let above = |cell: Cell| {
-            cell.checked_sub(shape.board().0)
-                .filter(|_| rule.gravity && cell / shape.board().0 % shape.board().1 > 0)
+            cell.checked_sub(shape.board().0).filter(|_| {
+                rule.gravity && !(cell / shape.board().0).is_multiple_of(shape.board().1)
+            })
         };
         let wins = |cell: Cell| is_free(cell) && rule.ends(shape, cell, is_own);
         for &line in lines.through(first) {
