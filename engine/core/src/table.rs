@@ -74,6 +74,12 @@ impl Player {
     pub fn is_local_human(&self) -> bool {
         self.is_human && !self.is_remote()
     }
+
+    /// Whether they have been away for so long that the game can be claimed.
+    #[doc(hidden)]
+    pub fn is_gone(&self) -> bool {
+        self.presence == Presence::Gone
+    }
 }
 
 /// Gives everyone a different symbol. Chosen ones go first, to the earlier seat, and the rest get

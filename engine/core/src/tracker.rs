@@ -72,6 +72,14 @@ impl Tracker {
         })
     }
 
+    /// The table with the moves so far as its opening, from which the game can be taken up.
+    #[doc(hidden)]
+    pub fn table_so_far(&self) -> Option<Table> {
+        let mut table = Table::clone(self.table.as_ref()?);
+        table.opening.clone_from(&self.moves);
+        Some(table)
+    }
+
     /// The open offer, if a human at this machine has still to answer it.
     pub fn offer_to_answer(&self) -> Option<&Offer> {
         let is_ours =

@@ -44,9 +44,7 @@ impl Exit {
 
     /// Its opening is the moves on the board.
     fn table(&self) -> Option<Table> {
-        let mut table = Table::clone(self.game.table.as_ref()?);
-        table.opening.clone_from(&self.game.moves);
-        Some(table)
+        self.game.table_so_far()
     }
 }
 

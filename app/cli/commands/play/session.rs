@@ -59,7 +59,8 @@ pub(super) fn play(
     let mut game = engine.new_match(Arc::clone(variant)).seed(seed);
     game = game.on_event(|event, _| current_game::follow(event));
     // In a hosted game, the host gets no help that a guest does not.
-    if has_human && front_end.is_for_people && !is_hosted {
+    let gives_help = has_human && front_end.is_for_people && !is_hosted;
+    if gives_help {
         game = game.hints_from(&defaults.hint).map_err(context.blame("hint"))?;
     }
     if has_human && front_end.is_for_people && network.is_none() {
@@ -76,7 +77,7 @@ pub(super) fn play(
             game = game.background_listener(super::reviewing::analysis(catalogue, variant)?)?;
         }
     }
-    if has_human && front_end.is_for_people && !is_hosted {
+    if gives_help {
         game = game.listener(DeadGameAdapter::new(Arc::clone(variant)));
     }
     let ratings: BotRatings = settings.section("ratings")?;

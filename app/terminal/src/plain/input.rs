@@ -5,8 +5,8 @@ use std::io::IsTerminal;
 use itertools::Itertools;
 use noughts_core::text::printable;
 use noughts_core::{
-    Command, Event, Listener, Next, Notice, OfferKind, Player, Presence, Publisher, Purpose,
-    Sender, Table, Tracker,
+    Command, Event, Listener, Next, Notice, OfferKind, Player, Publisher, Purpose, Sender, Table,
+    Tracker,
 };
 
 use super::{echo, paragraph};
@@ -153,8 +153,8 @@ impl Input {
 
     /// A pipe's lines are kept for the turns that they were written for.
     fn question_in_hosted_game(&self, table: &Table) -> Option<Question> {
-        let is_gone = |player: &Player| player.presence == Presence::Gone;
-        let is_asked = self.game.offer_to_answer().is_some() || table.players.iter().any(is_gone);
+        let is_asked =
+            self.game.offer_to_answer().is_some() || table.players.iter().any(Player::is_gone);
         let has_offered = self.game.offer.is_some() && self.game.offer_to_answer().is_none();
         match self.game.human_turn() {
             Some(_) => Some(Question::Move),

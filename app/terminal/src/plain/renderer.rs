@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use noughts_core::text::{counted, printable, printable_lines};
-use noughts_core::{Event, Frame, Listener, Notice, Player, Presence, Publisher, Sender, Tracker};
+use noughts_core::{Event, Frame, Listener, Notice, Player, Publisher, Sender, Tracker};
 
 use super::{paragraph, picture};
 use crate::lines::write_or_quit;
@@ -78,9 +78,8 @@ impl Renderer {
 impl Listener for Renderer {
     fn event(&mut self, event: &Event, bus: &Publisher) {
         if let Some(news) = self.game.table.as_ref().and_then(|table| wording::news(table, event)) {
-            let is_gone = |player: &Player| player.presence == Presence::Gone;
             let can_claim =
-                matches!(event, Event::Seated { players } if players.iter().any(is_gone));
+                matches!(event, Event::Seated { players } if players.iter().any(Player::is_gone));
             let how = if can_claim { " Type claim to win." } else { "" };
             write_or_quit(&paragraph(&printable(&(news + how))), bus);
         }

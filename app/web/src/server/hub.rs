@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use noughts_core::{
-    Command, Event, Notice, Player, Publisher, Purpose, Reason, Result, Sender, Table, Tracker,
-    Variant, json,
+    Command, Event, Notice, Player, Publisher, Purpose, Reason, Result, Sender, Tracker, Variant,
+    json,
 };
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
@@ -188,14 +188,12 @@ impl Hub {
 
     fn game_so_far(&self, role: Role) -> Vec<Value> {
         let mut objects = vec![self.joined(role)];
-        let Some(table) = &self.game.table else {
+        let Some(table) = self.game.table_so_far() else {
             // A player is told by the event that their own coming causes.
             let players = Event::Seated { players: self.players.as_slice().into() };
             objects.extend(self.json(&players).filter(|_| role == Role::Watcher));
             return objects;
         };
-        let mut table = Table::clone(table);
-        table.opening.clone_from(&self.game.moves);
         objects.extend(self.json(&Event::Started(Arc::new(table))));
         objects.extend(self.standing.clone().map(|mut standing| {
             self.game.clocks().inspect(|clocks| standing["clocks"] = json!(clocks.readings()));

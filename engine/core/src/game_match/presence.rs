@@ -47,8 +47,7 @@ impl Match {
     }
 
     pub(super) fn claim(&mut self, sender: Sender) -> Result<()> {
-        let is_gone = |player: &Player| player.presence == Presence::Gone;
-        let Some(seat) = self.table.players.iter().position(is_gone) else {
+        let Some(seat) = self.table.players.iter().position(Player::is_gone) else {
             let wait = self.setup.claim_after.as_secs_f64();
             return refuse(&format!(
                 "a game can be claimed once a player has been away for {wait} s"

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use noughts_core::review::{Outlook, Review};
 use noughts_core::text::counted;
 use noughts_core::{
-    Command, Event, Frame, Legal, Notice, Player, Presence, Publisher, Purpose, Sender, Table,
-    Threat, Tracker,
+    Command, Event, Frame, Legal, Notice, Player, Publisher, Purpose, Sender, Table, Threat,
+    Tracker,
 };
 use noughts_sdk::{Analysis, Cell, Lines, Move, Report, Seat};
 
@@ -309,8 +309,9 @@ impl Model {
     }
 
     pub(super) fn can_claim(&self) -> bool {
-        let is_gone = |player: &Player| player.presence == Presence::Gone;
-        self.ending.is_none() && self.table.has_human() && self.table.players.iter().any(is_gone)
+        self.ending.is_none()
+            && self.table.has_human()
+            && self.table.players.iter().any(Player::is_gone)
     }
 
     pub(super) fn computer(&self) -> Option<&Player> {
