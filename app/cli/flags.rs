@@ -149,3 +149,17 @@ pub fn count(text: &str) -> Result<u64> {
     let count = text.trim().parse().ok().filter(|&count| count > 0);
     count.ok_or_else(|| Error::bad_input("give a whole number, 1 or more"))
 }
+
+pub fn bytes(text: &str) -> Result<usize> {
+    const MIN_MEMORY: u64 = 1 << 20;
+    let text = text.trim().to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit {
+        "" | "m" | "mb" | "mib" => Some(f64::from(1 << 20)),
+        "g" | "gb" | "gib" => Some(f64::from(1 << 30)),
+        _ => None,
+    };
+    let bytes = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
+    let bytes = bytes.filter(|&bytes| bytes >= MIN_MEMORY as f64).map(|bytes| bytes as usize);
+    bytes.ok_or_else(|| Error::bad_input("give a size of at least 1M, such as 256M or 4G"))
+}

@@ -69,6 +69,12 @@ pub fn progress_bar(seed: u64, games: u64) -> Option<ProgressBar> {
         .inspect(|bar| bar.enable_steady_tick(Duration::from_millis(100)))
 }
 
+/// One line on standard error, if that is a terminal. It is cleared when it is dropped.
+pub fn progress_line(label: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{label}: {{wide_msg}}"));
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+}
+
 /// Rows of cells, each column as wide as its widest.
 pub fn columns(rows: impl IntoIterator<Item: IntoIterator<Item: Display>>) -> String {
     table(rows, 0..0)

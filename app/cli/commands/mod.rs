@@ -36,6 +36,7 @@ commands! {
     think,
     perft,
     solve,
+    verify,
     audit,
     arena,
     report,

@@ -66,6 +66,14 @@ impl<'a> Budget<'a> {
         finished(work(&mut self.allowance((0, 1), nodes.min(self.nodes_left()), &stop, &[])))
     }
 
+    /// As [`Budget::alone`], with all the nodes that are left.
+    pub(crate) fn on_this_thread<T>(
+        &self,
+        work: impl FnOnce(&mut Allowance) -> Attempt<T>,
+    ) -> Attempt<T> {
+        self.alone(u64::MAX, work)?.ok_or(Halt::OutOfBudget)
+    }
+
     /// Runs `work` on every thread, with at most `nodes` among them, until one has the answer.
     pub(crate) fn race<T: Send>(
         &self,

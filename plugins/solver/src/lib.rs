@@ -12,6 +12,7 @@ mod layout;
 mod lengths;
 mod plain;
 mod positional;
+mod proof;
 mod solver;
 mod table;
 mod threats;

@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::layout::layout_of;
 use crate::lengths::Lengths;
 use crate::plain::{self, Plain};
+use crate::proof::Adviser;
 use crate::threats::{self, Sequences};
 use crate::{columns, positional};
 
@@ -15,7 +16,7 @@ use crate::{columns, positional};
 const NODES_TO_IMPROVE_MOVE: u64 = 2000;
 const MAX_NODES_TO_IMPROVE_MOVE: u64 = 100_000;
 /// The most that a win by threats alone is given before a full search begins.
-const NODES_FOR_THREATS: u64 = 20_000;
+pub(crate) const NODES_FOR_THREATS: u64 = 20_000;
 
 /// Proves positions of one game of two seats.
 ///
@@ -66,6 +67,9 @@ pub(crate) trait Engine {
         budget: &Budget,
         nodes: u64,
     ) -> Result<Option<Proved>>;
+
+    /// For a prover who must win, or else must not lose.
+    fn adviser(&mut self, must_win: bool) -> Box<dyn Adviser + '_>;
 }
 
 impl Solver {
@@ -116,7 +120,7 @@ impl Solver {
             return Ok(Some((Proof::Win, mv)));
         }
         let nodes = nodes.saturating_sub(budget.spent() - before);
-        match self.bitboards(position) {
+        match Self::bitboards(&mut self.shortcuts, position) {
             Some(engine) => engine.attempt(position, budget, nodes),
             None => self.plain.attempt(position, budget, nodes),
         }
@@ -130,21 +134,33 @@ impl Solver {
         nodes: u64,
     ) -> Result<Option<Proved>> {
         let proved = self.attempt(position, budget, nodes)?;
-        if matches!(proved, None | Some((Proof::Draw, _))) || self.bitboards(position).is_none() {
+        if matches!(proved, None | Some((Proof::Draw, _)))
+            || Self::bitboards(&mut self.shortcuts, position).is_none()
+        {
             return Ok(proved);
         }
         let nodes = (NODES_TO_IMPROVE_MOVE + budget.spent() / 16).min(MAX_NODES_TO_IMPROVE_MOVE);
         Ok(plain::quickest(position, budget, nodes)?.or(proved))
     }
 
-    /// They know nothing of the move limit, so they are used only where the board is full before it.
-    fn bitboards(&mut self, position: &Position) -> Option<&mut Box<dyn Engine>> {
-        let in_time =
-            |shortcuts: &&mut Shortcuts| shortcuts.open_cells <= position.game().move_limit();
-        self.shortcuts.as_mut().filter(in_time)?.engine.as_mut()
+    pub(crate) fn adviser(&mut self, position: &Position, must_win: bool) -> Box<dyn Adviser + '_> {
+        match Self::bitboards(&mut self.shortcuts, position) {
+            Some(engine) => engine.adviser(must_win),
+            None => self.plain.adviser(must_win),
+        }
     }
 
-    fn forcing(
+    /// They know nothing of the move limit, so they are used only where the board is full before it.
+    fn bitboards<'a>(
+        shortcuts: &'a mut Option<Shortcuts>,
+        position: &Position,
+    ) -> Option<&'a mut Box<dyn Engine>> {
+        let in_time =
+            |shortcuts: &&mut Shortcuts| shortcuts.open_cells <= position.game().move_limit();
+        shortcuts.as_mut().filter(in_time)?.engine.as_mut()
+    }
+
+    pub(crate) fn forcing(
         &mut self,
         position: &Position,
         side: usize,

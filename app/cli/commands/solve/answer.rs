@@ -1,6 +1,6 @@
 //! What `solve` says about one position, as JSON and as text.
 
-use indicatif::HumanCount;
+use indicatif::{HumanBytes, HumanCount};
 use noughts_core::text::counted;
 use noughts_core::{Result, Variant};
 use noughts_lab::analysis::Lengths;
@@ -19,6 +19,8 @@ pub struct Answer {
     pub moves: Option<Vec<(String, Verdict)>>,
     /// Only with `--exact`.
     pub lengths: Option<Lengths>,
+    /// Only with `--proof`: the file's name and size, if it was written.
+    pub proof: Option<Option<(String, u64)>>,
     pub nodes: u64,
     pub seconds: f64,
 }
@@ -56,7 +58,17 @@ impl Answer {
         let moves = all.then(Vec::new);
         let lengths = exact
             .then(|| Lengths { position: (proof != Proof::Draw).then_some(0), moves: Vec::new() });
-        Ok(Answer { seat, over: true, verdict, best: None, moves, lengths, nodes: 0, seconds: 0.0 })
+        Ok(Answer {
+            seat,
+            over: true,
+            verdict,
+            best: None,
+            moves,
+            lengths,
+            proof: None,
+            nodes: 0,
+            seconds: 0.0,
+        })
     }
 
     pub fn json(&self) -> Value {
@@ -86,6 +98,9 @@ impl Answer {
                     .map(|((name, verdict), &length)| (name.clone(), length_json(verdict, length)));
                 object["lengths"] = Value::Object(each.collect());
             }
+        }
+        if let Some(proof) = &self.proof {
+            object["proof"] = json!(proof.as_ref().map(|(name, _)| name));
         }
         object
     }
@@ -136,6 +151,13 @@ impl Answer {
                 self.seconds
             ));
         }
+        lines.extend(self.proof.as_ref().map(|proof| match proof {
+            Some((name, size)) => format!(
+                "The proof is in {name} ({}). `noughts verify` checks it.",
+                HumanBytes(*size)
+            ),
+            None => "No proof was written: the time or the nodes ran out first.".to_owned(),
+        }));
         lines.join("\n")
     }
 }

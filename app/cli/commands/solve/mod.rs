@@ -1,30 +1,31 @@
 mod answer;
+mod proof;
 
 use std::path::{Path, PathBuf};
 
 use answer::Answer;
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{HumanBytes, HumanCount};
 use noughts::Engine;
 use noughts_core::{Error, Result, Variant};
 use noughts_formats::move_list::split_before_score;
 use noughts_host::{read_text, read_text_from};
 use noughts_lab::analysis::Lengths;
 use noughts_platform::thread::cores;
-use noughts_sdk::{Options, Position, Search, Thinker};
+use noughts_sdk::{Analysis, Options, Position, Search, Strategy, Thinker};
 use noughts_solver::Solver;
+use proof::ProofFile;
 
-use crate::flags::{PositionArgs, seconds, threads};
+use crate::flags::{PositionArgs, bytes, seconds, threads};
 use crate::output;
 use crate::search::{SOLVER, Stopwatch, thinker};
 
-const MIN_MEMORY: u64 = 1 << 20;
 /// A quicker answer needs no progress line.
 const QUIET_SECONDS: f64 = 0.25;
 
 /// Who wins with perfect play
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  noughts solve 3x3 --all --exact\n  noughts solve 4x4 --set size=6x5 --set line=4\n  noughts solve connect4 --moves \"4 4 4\" --time 10 --json"
+    after_help = "Examples:\n  noughts solve 3x3 --all --exact\n  noughts solve 4x4 --set size=6x5 --set line=4\n  noughts solve connect4 --moves \"4 4 4\" --time 10 --json\n  noughts solve qubic --proof qubic.proof.gz"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -37,6 +38,10 @@ pub struct Args {
     /// Also find how long the game lasts when the winner hurries and the loser delays
     #[arg(long)]
     exact: bool,
+
+    /// Write a proof of the value, for `noughts verify`; gzipped if the name ends in .gz
+    #[arg(long, value_name = "FILE", conflicts_with = "positions")]
+    proof: Option<PathBuf>,
 
     /// Read a list of moves from each line, and print JSON for each; `-` is standard input
     #[arg(long, value_name = "FILE")]
@@ -67,22 +72,15 @@ pub struct Args {
     json: bool,
 }
 
-fn bytes(text: &str) -> Result<usize> {
-    let text = text.trim().to_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = match unit {
-        "" | "m" | "mb" | "mib" => Some(f64::from(1 << 20)),
-        "g" | "gb" | "gib" => Some(f64::from(1 << 30)),
-        _ => None,
-    };
-    let bytes = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
-    let bytes = bytes.filter(|&bytes| bytes >= MIN_MEMORY as f64).map(|bytes| bytes as usize);
-    bytes.ok_or_else(|| Error::bad_input("give a size of at least 1M, such as 256M or 4G"))
-}
-
 pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let (variant, start, _) = args.position.load(engine.catalogue())?;
-    let values = thinker(engine.catalogue(), SOLVER, &variant.game, &Options::default())?;
+    let proof = args.proof.as_ref().map(|path| ProofFile::new(path, &variant, &start));
+    let values = match proof.transpose()? {
+        Some(file) => Values::Proved(Box::new(Solver::new(&variant.game)?), file),
+        None => {
+            Values::Plugin(thinker(engine.catalogue(), SOLVER, &variant.game, &Options::default())?)
+        }
+    };
     let mut solver =
         Solvers { values, lengths: args.exact.then(|| Solver::new(&variant.game)).transpose()? };
     let Some(path) = &args.positions else {
@@ -114,8 +112,14 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
     })
 }
 
+enum Values {
+    Plugin(Thinker),
+    /// `analyse/1` has no proofs, so it is the built-in solver.
+    Proved(Box<Solver>, ProofFile),
+}
+
 struct Solvers {
-    values: Thinker,
+    values: Values,
     /// Only with `--exact`. `analyse/1` has no lengths, so it is always the built-in one.
     lengths: Option<Solver>,
 }
@@ -127,55 +131,94 @@ fn solve(
     args: &Args,
     label: &str,
 ) -> Result<Answer> {
-    let Some(seat) = position.turn() else {
-        return Answer::of_finished(position, args.all, args.exact);
+    let line = output::progress_line("Solving");
+    let (mut plugin, mut prover, file) = match &mut solver.values {
+        Values::Plugin(plugin) => (Some(plugin), None, None),
+        Values::Proved(prover, file) => (None, Some(prover), Some(&*file)),
     };
-    let legal = position.moves()?;
-    let line = ProgressBar::no_length();
-    let style = ProgressStyle::with_template("Solving: {wide_msg}");
-    line.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     let stopwatch = Stopwatch::start(args.time.unwrap_or(f64::INFINITY), |nodes, seconds| {
         // The progress line is hidden unless standard error is a terminal.
         if seconds > QUIET_SECONDS && !line.is_hidden() {
             let (nodes, rate) = (HumanCount(nodes), HumanCount((nodes as f64 / seconds) as u64));
-            line.set_message(format!("{label}{nodes} nodes in {seconds:.1} s, {rate} a second"));
+            let more = match file.map_or(0, ProofFile::size) {
+                0 => format!("{rate} a second"),
+                size => format!("{} of the proof written", HumanBytes(size)),
+            };
+            line.set_message(format!("{label}{nodes} nodes in {seconds:.1} s, {more}"));
         }
     });
+    // A proof's writer remembers positions too.
+    let for_proof = if file.is_some() { args.memory / 4 } else { 0 };
+    let memory = args.memory - for_proof;
     let search = Search {
         seed: args.seed,
         nodes: args.nodes,
         threads: args.threads.unwrap_or_else(|| if args.nodes.is_some() { 1 } else { cores() }),
-        memory: if args.exact { args.memory / 2 } else { args.memory },
+        memory: if args.exact { memory / 2 } else { memory },
         supervisor: &stopwatch,
     };
-    let analysis = solver.values.analyse(position, if args.all { &legal } else { &[] }, &search);
-    let mut analysis = analysis.inspect_err(|_| line.finish_and_clear())?.ok_or_else(|| {
-        Error::bad_input(format!("the plugin `{SOLVER}` does not offer `analyse/1`"))
-    })?;
-    let lengths = solver.lengths.as_mut().map(|solver| {
-        let search = Search { memory: args.memory, ..search };
-        Lengths::of(solver, &mut position.clone(), &mut analysis, &search, &|| {
-            stopwatch.next_search()
-        })
-    });
-    let (nodes, seconds) = stopwatch.reading();
-    line.finish_and_clear();
+    let mut answer = match position.turn() {
+        None => Answer::of_finished(position, args.all, args.exact)?,
+        Some(_) => {
+            let asked = if args.all { position.moves()? } else { Vec::new() };
+            let mut analysis = match (&mut prover, &mut plugin) {
+                (Some(prover), _) => {
+                    Some(prover.analyse(&mut position.clone(), &asked, &search)?)
+                }
+                (_, Some(plugin)) => plugin.analyse(position, &asked, &search)?,
+                _ => None,
+            }
+            .ok_or_else(|| {
+                Error::bad_input(format!("the plugin `{SOLVER}` does not offer `analyse/1`"))
+            })?;
+            let lengths = solver.lengths.as_mut().map(|solver| {
+                let search = Search { memory, ..search };
+                Lengths::of(solver, &mut position.clone(), &mut analysis, &search, &|| {
+                    stopwatch.next_search()
+                })
+            });
+            answer_from(analysis, lengths.transpose()?, variant, position, args.all)?
+        }
+    };
+    if let Some((prover, file)) = prover.zip(file) {
+        let spent = stopwatch.next_search();
+        let nodes = search.nodes.map(|nodes| nodes.saturating_sub(spent));
+        let search = Search { nodes, memory: for_proof, ..search };
+        let written =
+            answer.verdict.proof.map(|value| file.write(prover, position, value, &search));
+        let is_written = written.transpose()? == Some(true);
+        answer.proof = Some(is_written.then(|| (file.path.display().to_string(), file.size())));
+    }
+    if !answer.over {
+        (answer.nodes, answer.seconds) = stopwatch.reading();
+    }
+    Ok(answer)
+}
 
+fn answer_from(
+    analysis: Analysis,
+    lengths: Option<Lengths>,
+    variant: &Variant,
+    position: &Position,
+    all: bool,
+) -> Result<Answer> {
+    let legal = position.moves()?;
     let name = |mv| match legal.contains(&mv) {
         true => Ok(variant.notation.move_name(position, mv)?),
         false => Err(Error::bot(format!("the plugin `{SOLVER}` gave an illegal move"))),
     };
     let judged = legal.iter().zip(analysis.moves).map(|(&mv, verdict)| Ok((name(mv)?, verdict)));
     let best = analysis.position.mv.map(name).transpose()?;
-    let moves = args.all.then(|| judged.collect::<Result<_>>()).transpose()?;
+    let moves = all.then(|| judged.collect::<Result<_>>()).transpose()?;
     Ok(Answer {
-        seat,
+        seat: position.turn().unwrap_or(0),
         over: false,
         verdict: analysis.position,
         best,
         moves,
-        lengths: lengths.transpose()?,
-        nodes,
-        seconds,
+        lengths,
+        proof: None,
+        nodes: 0,
+        seconds: 0.0,
     })
 }

@@ -1,5 +1,6 @@
 //! Solves a flat board with gravity and no other option, of up to 128 bits.
 
+mod adviser;
 mod goal;
 mod memo;
 
@@ -12,6 +13,7 @@ use noughts_sdk::{Move, Position, Proof, Result};
 use crate::budget::{Allowance, Attempt, Budget};
 use crate::layout::claims;
 use crate::lengths::{Question, Reply, Timed};
+use crate::proof::Adviser;
 use crate::solver::{Engine, Proved};
 use crate::table::hash;
 
@@ -86,6 +88,13 @@ impl<B: Word, M: Memo<B, Answers = Value>, const LENGTH: u32> Engine for Columns
                 }
             }
             Ok((Proof::Loss, this.slowest_losses(root)))
+        })
+    }
+
+    fn adviser(&mut self, must_win: bool) -> Box<dyn Adviser + '_> {
+        Box::new(adviser::Advice {
+            search: self,
+            goal: if must_win { Value::Win } else { Value::Draw },
         })
     }
 }

@@ -16,8 +16,9 @@ use graph::Graph;
 use images::Symmetries;
 use noughts_sdk::{Move, Position, Proof, Result, Seat, Seats, State};
 
-use crate::budget::Budget;
+use crate::budget::{Attempt, Budget};
 use crate::lengths::{Question, Reply, Timed};
+use crate::proof::{Adviser, quickly_first};
 use crate::solver::{Engine, Proved};
 use crate::table::Table;
 
@@ -73,6 +74,16 @@ impl Engine for Plain {
         budget.race(nodes, |allowance| {
             deepening::solve(&snapshot.open()?, table, seen_twice, symmetries, allowance)
         })
+    }
+
+    fn adviser(&mut self, _: bool) -> Box<dyn Adviser + '_> {
+        Box::new(self)
+    }
+}
+
+impl Adviser for &mut Plain {
+    fn choose(&mut self, position: &Position, budget: &Budget) -> Attempt<Move> {
+        Ok(quickly_first(|nodes| self.attempt(position, budget, nodes))?.1)
     }
 }
 

@@ -38,17 +38,24 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline]
-    pub(super) fn cells(mut self) -> impl Iterator<Item = Cell> {
-        let mut index = 0;
-        std::iter::from_fn(move || {
-            while *self.0.get(index)? == 0 {
-                index += 1;
-            }
-            let word = self.0[index];
-            self.0[index] = word & (word - 1);
-            Some(index * 64 + word.trailing_zeros() as usize)
-        })
+    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
+        members(self.0)
     }
+}
+
+/// The bits that are set, the lowest first.
+#[inline]
+pub(crate) fn members(words: impl AsRef<[u64]>) -> impl Iterator<Item = usize> {
+    let (mut next, mut word) = (0, 0u64);
+    std::iter::from_fn(move || {
+        while word == 0 {
+            word = *words.as_ref().get(next)?;
+            next += 1;
+        }
+        let bit = (next - 1) * 64 + word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(bit)
+    })
 }
 
 impl<const W: usize> FromIterator<Cell> for Bits<W> {

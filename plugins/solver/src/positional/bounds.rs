@@ -1,5 +1,7 @@
 //! Shows, with no search, that a defender who may take any free cell can block every line.
 
+use noughts_sdk::Cell;
+
 use super::bits::Bits;
 
 /// The weight of a complete line. Each missing mark halves it.
@@ -14,26 +16,42 @@ pub(super) fn weight(missing: usize) -> u64 {
     WHOLE >> missing.min(32)
 }
 
-/// `lines` holds the free cells of each line that the attacker could still make. It is used up.
-pub(super) fn can_block_all<const W: usize>(
-    lines: &mut Vec<Bits<W>>,
-    attacker_moves: bool,
-) -> bool {
-    drop_lines_with_a_private_pair(lines);
-    potential_is_low(lines, attacker_moves) || can_be_paired(lines)
+#[derive(Default)]
+pub(super) struct Blocker<const W: usize> {
+    /// After a success: the pairs that it used, end to end, and whether every line holds one.
+    pub(super) pairs: Vec<Cell>,
+    pub(super) is_all_paired: bool,
+    lines: Vec<Bits<W>>,
 }
 
-/// A line with two cells that are on no other is blocked by answering one with the other.
-fn drop_lines_with_a_private_pair<const W: usize>(lines: &mut Vec<Bits<W>>) {
-    loop {
-        let (mut seen, mut shared, before) = (Bits::NONE, Bits::NONE, lines.len());
-        for &line in lines.iter() {
-            shared |= seen & line;
-            seen |= line;
-        }
-        lines.retain(|&line| (line & !shared).cells().nth(1).is_none());
-        if lines.len() == before {
-            return;
+impl<const W: usize> Blocker<W> {
+    /// `lines` holds the free cells of each line that the attacker could still make.
+    pub(super) fn can_block_all(&mut self, lines: &[Bits<W>], attacker_moves: bool) -> bool {
+        self.pairs.clear();
+        self.lines.clear();
+        self.lines.extend_from_slice(lines);
+        self.drop_lines_with_a_private_pair();
+        let is_light = potential_is_low(&self.lines, attacker_moves);
+        self.is_all_paired = !is_light || self.lines.is_empty();
+        is_light || can_be_paired(&self.lines, &mut self.pairs)
+    }
+
+    /// A line with two cells that are on no other is blocked by answering one with the other.
+    fn drop_lines_with_a_private_pair(&mut self) {
+        loop {
+            let (mut seen, mut shared, before) = (Bits::NONE, Bits::NONE, self.lines.len());
+            for &line in &self.lines {
+                shared |= seen & line;
+                seen |= line;
+            }
+            self.lines.retain(|&line| {
+                let mut private = (line & !shared).cells();
+                let pair = private.next().zip(private.next());
+                pair.inspect(|&(a, b)| self.pairs.extend([a, b])).is_none()
+            });
+            if self.lines.len() == before {
+                return;
+            }
         }
     }
 }
@@ -53,7 +71,7 @@ fn potential_is_low<const W: usize>(lines: &[Bits<W>], attacker_moves: bool) -> 
 }
 
 /// Looks greedily for pairs of cells, no two sharing one, such that every line holds a pair.
-fn can_be_paired<const W: usize>(lines: &[Bits<W>]) -> bool {
+fn can_be_paired<const W: usize>(lines: &[Bits<W>], pairs: &mut Vec<Cell>) -> bool {
     let cells = lines.iter().fold(Bits::NONE, |all, &line| all | line);
     if lines.len() > cells.len().min(64) {
         return false;
@@ -83,6 +101,7 @@ fn can_be_paired<const W: usize>(lines: &[Bits<W>]) -> bool {
             }
         }
         let Some((_, a, b)) = best.filter(|&(worth, ..)| worth > -500) else { return false };
+        pairs.extend([a, b]);
         open &= !(through[a] & through[b]);
         unused &= !(Bits::only(a) | Bits::only(b));
         members((through[a] | through[b]) & open).for_each(|index| room[index] -= 1);

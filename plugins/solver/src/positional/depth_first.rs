@@ -43,6 +43,6 @@ fn search<const W: usize>(
         }
     }
     examiner.moves.truncate(first);
-    examiner.record(node.mover, key, settled.0, allowance.nodes() - before);
+    examiner.record(node.mover, key, settled, allowance.nodes() - before);
     Ok(settled)
 }

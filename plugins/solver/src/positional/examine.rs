@@ -5,9 +5,10 @@ use noughts_sdk::Cell;
 
 use super::Prover;
 use super::bits::Bits;
-use super::bounds::{MAX_BLOCKABLE_WEIGHT, can_block_all};
+use super::bounds::{Blocker, MAX_BLOCKABLE_WEIGHT};
 use super::node::{ATTACKER, DEFENDER, Node};
 use super::survey::Survey;
+use super::symmetry::Map;
 use crate::budget::{Allowance, Attempt};
 use crate::threats::{self, Sequences};
 
@@ -18,14 +19,15 @@ const NODES_PER_SEQUENCE: u64 = 200;
 /// Whether the mover reaches its goal. At the root, a success comes with its move.
 pub(super) type Settled = (bool, Option<Cell>);
 
-/// The marks as the table knows them.
-pub(super) type Key<const W: usize> = [[u64; W]; 2];
+/// The marks as the table knows them, and the symmetry that made them so.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a, const W: usize>([[u64; W]; 2], Map<'a>);
 
-pub(super) enum Examined<const W: usize> {
+pub(super) enum Examined<'a, const W: usize> {
     Settled(Settled),
     /// The moves have been added to the examiner's list, likeliest first. A position with only
     /// one is not worth a key.
-    Open(Option<Key<W>>),
+    Open(Option<Key<'a, W>>),
 }
 
 /// One thread's view of a [`Prover`].
@@ -37,10 +39,10 @@ pub(super) struct Examiner<'a, const W: usize> {
     pub(super) survey: Survey<W>,
     hashes: Vec<u32>,
     ranking: Vec<(u64, Cell)>,
-    sequences: Sequences,
+    pub(super) sequences: Sequences,
     /// The marks that are on the board of `sequences`.
     loaded: [Bits<W>; 2],
-    scratch: Vec<Bits<W>>,
+    pub(super) blocker: Blocker<W>,
 }
 
 impl<'a, const W: usize> Examiner<'a, W> {
@@ -55,7 +57,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
             ranking: Vec::new(),
             sequences: Sequences::new(layout.clone()),
             loaded: [Bits::NONE; 2],
-            scratch: Vec::new(),
+            blocker: Blocker::default(),
         }
     }
 
@@ -64,9 +66,9 @@ impl<'a, const W: usize> Examiner<'a, W> {
         node: &Node<W>,
         is_root: bool,
         allowance: &mut Allowance,
-    ) -> Attempt<Examined<W>> {
+    ) -> Attempt<Examined<'a, W>> {
         allowance.take_node()?;
-        let Prover { masks, symmetry, tables, .. } = self.prover;
+        let Prover { masks, symmetry, .. } = self.prover;
         let (rule, monotone, mover) = (masks.layout.rule, masks.is_monotone(), node.mover);
         self.survey.read(masks, node);
         let moves = match self.sensible_moves(node) {
@@ -81,44 +83,63 @@ impl<'a, const W: usize> Examiner<'a, W> {
         // In a monotone game it makes no difference who has a cell on no live line, if anyone.
         let dead = if monotone { masks.open & !self.survey.live } else { Bits::NONE };
         let marks = node.marks.map(|marks| marks | dead);
-        let key = symmetry.choose(marks, &mut self.hashes).map(|marks| marks.0);
-        if !is_root && let Some(succeeds) = tables[mover].get(key.as_flattened()) {
-            return Ok(Examined::Settled((succeeds == 1, None)));
+        let sides = (0..2).flat_map(|side| marks[side].cells().map(move |cell| (cell, side)));
+        let map = symmetry.choose((marks[0] | marks[1]).len(), sides, &mut self.hashes);
+        let key = Key(map.images(marks).map(|marks| marks.0), map);
+        if !is_root && let Some(settled) = self.recall(mover, &key) {
+            return Ok(Examined::Settled(settled));
         }
         if threats::apply_to(rule) {
             let before = allowance.nodes();
             if let Some(settled) = self.shortcut(node, is_root, allowance)? {
-                self.record(mover, Some(key), settled.0, allowance.nodes() - before);
+                self.record(mover, Some(key), settled, allowance.nodes() - before);
                 return Ok(Examined::Settled(settled));
             }
         }
 
-        let survey = &self.survey;
-        let useful = if monotone { moves & !dead } else { moves };
-        let distinct = symmetry.distinct(marks, &self.hashes, useful).cells();
-        let wanted =
-            distinct.filter(|&cell| !(monotone && survey.is_dominated(masks, moves, cell)));
-        let urgency = |cell| survey.worth(masks, cell) ^ if rule.misere { 0 } else { u64::MAX };
-        self.ranking.clear();
-        self.ranking.extend(wanted.map(|cell| (urgency(cell), cell)));
-        self.ranking.sort_unstable();
         let first = self.moves.len();
-        self.moves.extend(self.ranking.iter().map(|&(_, cell)| cell));
+        self.rank(symmetry.distinct(marks, &self.hashes, moves), moves);
         if monotone && mover == DEFENDER && self.survey.threatening[ATTACKER].any() {
             self.drop_failing_defences(node, first, allowance)?;
         }
         Ok(Examined::Open(Some(key)))
     }
 
-    pub(super) fn record(&self, mover: usize, key: Option<Key<W>>, succeeds: bool, nodes: u64) {
-        if let Some(key) = key {
-            self.prover.tables[mover].update(key.as_flattened(), nodes, |_| succeeds.into());
+    /// Lists those of `wanted` that are not dead, or dominated by one of `moves`, the likeliest first.
+    pub(super) fn rank(&mut self, wanted: Bits<W>, moves: Bits<W>) {
+        let (masks, survey) = (&self.prover.masks, &self.survey);
+        let (monotone, order) =
+            (masks.is_monotone(), if masks.layout.rule.misere { 0 } else { u64::MAX });
+        let is_useful = |&cell: &Cell| {
+            !monotone || survey.live.has(cell) && !survey.is_dominated(masks, moves, cell)
+        };
+        self.ranking.clear();
+        self.ranking.extend(
+            wanted.cells().filter(is_useful).map(|cell| (survey.worth(masks, cell) ^ order, cell)),
+        );
+        self.ranking.sort_unstable();
+        self.moves.extend(self.ranking.iter().map(|&(_, cell)| cell));
+    }
+
+    /// An entry has a bit for success, and above it 1 more than the cell of the move, if there is one.
+    pub(super) fn record(&self, mover: usize, key: Option<Key<W>>, settled: Settled, nodes: u64) {
+        if let Some(Key(marks, map)) = key {
+            let data =
+                settled.1.map_or(0, |cell| map.image(cell) as u64 + 1) << 1 | u64::from(settled.0);
+            self.prover.tables[mover].update(marks.as_flattened(), nodes, |_| data);
         }
+    }
+
+    #[inline]
+    pub(super) fn recall(&self, mover: usize, Key(marks, map): &Key<W>) -> Option<Settled> {
+        let data = self.prover.tables[mover].get(marks.as_flattened())? as usize;
+        let cell = (data >> 1).checked_sub(1).filter(|_| data & 1 == 1);
+        Some((data & 1 == 1, cell.map(|cell| map.source(cell))))
     }
 
     /// The moves that do not lose at once, unless the position is settled. None of them ends the game
     /// with a line.
-    fn sensible_moves(&self, node: &Node<W>) -> Result<Bits<W>, Settled> {
+    pub(super) fn sensible_moves(&self, node: &Node<W>) -> Result<Bits<W>, Settled> {
         let (misere, mover) = (self.prover.masks.layout.rule.misere, node.mover);
         let [own, theirs] = [mover, 1 - mover].map(|s| self.survey.completing[s] & node.playable);
         let moves = match misere {
@@ -147,11 +168,9 @@ impl<'a, const W: usize> Examiner<'a, W> {
         // A bound names no move, and the root needs one.
         if !(is_root && node.mover == DEFENDER)
             && self.survey.weight[ATTACKER] < MAX_BLOCKABLE_WEIGHT
+            && self.blocker.can_block_all(&self.survey.lines[ATTACKER], node.mover == ATTACKER)
         {
-            self.scratch.clone_from(&self.survey.lines[ATTACKER]);
-            if can_block_all(&mut self.scratch, node.mover == ATTACKER) {
-                return Ok(Some((node.mover == DEFENDER, None)));
-            }
+            return Ok(Some((node.mover == DEFENDER, None)));
         }
         let wins = self.survey.threatening[node.mover].any()
             && self.forces(node, node.mover, allowance)?;
@@ -186,14 +205,19 @@ impl<'a, const W: usize> Examiner<'a, W> {
         Ok(())
     }
 
-    fn defences(&mut self, node: &Node<W>) -> Bits<W> {
+    pub(super) fn defences(&mut self, node: &Node<W>) -> Bits<W> {
         self.load(node);
         let mut cells = Bits::NONE;
         self.sequences.search.defences(&mut self.sequences.board, |cell| cells |= Bits::only(cell));
         cells
     }
 
-    fn forces(&mut self, node: &Node<W>, side: usize, allowance: &mut Allowance) -> Attempt<bool> {
+    pub(super) fn forces(
+        &mut self,
+        node: &Node<W>,
+        side: usize,
+        allowance: &mut Allowance,
+    ) -> Attempt<bool> {
         self.load(node);
         let limits = Limits { threats: THREATS, jumps: self.jumps };
         Ok(self.sequences.find(side, limits, NODES_PER_SEQUENCE, allowance)? == Found::Win)

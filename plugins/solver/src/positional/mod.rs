@@ -3,6 +3,7 @@
 //! A value takes up to two questions: can the mover win, and can the other seat? Two searches take
 //! turns at each, and share what they prove.
 
+mod adviser;
 mod bits;
 mod bounds;
 mod depth_first;
@@ -14,14 +15,16 @@ mod symmetry;
 
 use std::sync::Arc;
 
+pub(crate) use bits::members;
 use examine::{Examiner, Settled};
 use node::{ATTACKER, DEFENDER, Masks, Node};
 use noughts_kernels::Layout;
 use noughts_sdk::{Move, Position, Proof, Result};
 use proof_numbers::Tree;
-use symmetry::Symmetry;
+pub(crate) use symmetry::Symmetry;
 
 use crate::budget::{Allowance, Attempt, Budget};
+use crate::proof::Adviser;
 use crate::solver::{Engine, Proved};
 use crate::table::Table;
 
@@ -37,6 +40,7 @@ pub(crate) fn engine(layout: Arc<Layout>, memory: usize) -> Option<Box<dyn Engin
         65..=128 => Box::new(Prover::<2>::new(layout, memory)),
         129..=256 => Box::new(Prover::<4>::new(layout, memory)),
         257..=512 => Box::new(Prover::<8>::new(layout, memory)),
+        513..=1024 => Box::new(Prover::<16>::new(layout, memory)),
         _ => return None,
     })
 }
@@ -46,7 +50,7 @@ struct Prover<const W: usize> {
     masks: Masks<W>,
     symmetry: Symmetry,
     symmetry_fetched: bool,
-    /// For each side to move, whether it succeeds.
+    /// For each side to move, whether it succeeds, and by which move.
     tables: [Table; 2],
     memory: usize,
     nodes: u64,
@@ -80,6 +84,10 @@ impl<const W: usize> Engine for Prover<W> {
             (self.symmetry, self.symmetry_fetched) = (Symmetry::new(shape.cells(), &maps), true);
         }
         self.prove(position, budget, nodes)
+    }
+
+    fn adviser(&mut self, must_win: bool) -> Box<dyn Adviser + '_> {
+        Box::new(adviser::Advice::new(self, must_win))
     }
 }
 

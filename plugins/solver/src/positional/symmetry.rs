@@ -8,13 +8,38 @@ use noughts_sdk::{Cell, Rng};
 use super::bits::Bits;
 
 /// Any subset of a group is sound, and more maps than this cost more than they save.
-const MAX_MAPS: usize = 2048;
+const MAX_MAPS: usize = 8192;
 
 /// Maps times marks. Where a large group meets many marks, two positions are seldom alike.
 const MAX_WORK: usize = 12_288;
+/// It allows this many marks in any case.
+const FEW_MARKS: usize = 8;
+
+/// One symmetry. An empty one is the identity.
+#[derive(Clone, Copy)]
+pub(crate) struct Map<'a>(&'a [u16]);
+
+impl Map<'_> {
+    #[inline]
+    pub(crate) fn image(self, cell: Cell) -> Cell {
+        self.0.get(cell).map_or(cell, |&image| image.into())
+    }
+
+    pub(super) fn source(self, image: Cell) -> Cell {
+        self.0.iter().position(|&it| Cell::from(it) == image).unwrap_or(image)
+    }
+
+    #[inline]
+    pub(super) fn images<const W: usize>(self, marks: [Bits<W>; 2]) -> [Bits<W>; 2] {
+        if self.0.is_empty() {
+            return marks;
+        }
+        marks.map(|cells| cells.cells().map(|cell| self.image(cell)).collect())
+    }
+}
 
 #[derive(Default)]
-pub(super) struct Symmetry {
+pub(crate) struct Symmetry {
     /// The identity comes first.
     maps: Vec<Vec<u16>>,
     /// For each cell and side, the code of its image under each map.
@@ -22,7 +47,7 @@ pub(super) struct Symmetry {
 }
 
 impl Symmetry {
-    pub(super) fn new(cells: usize, maps: &[Vec<Cell>]) -> Self {
+    pub(crate) fn new(cells: usize, maps: &[Vec<Cell>]) -> Self {
         let identity: Vec<_> = (0..cells).collect();
         let others = maps.iter().filter(|map| **map != identity);
         let maps: Vec<Vec<u16>> = std::iter::once(&identity)
@@ -38,28 +63,32 @@ impl Symmetry {
         Self { maps, codes }
     }
 
-    /// The chosen image of these marks. It leaves their `hashes`, for [`Symmetry::distinct`].
-    pub(super) fn choose<const W: usize>(
+    pub(crate) fn bytes(&self) -> usize {
+        self.codes.len() * 5
+    }
+
+    /// The map for these cells and their sides. It leaves their `hashes`, for [`Symmetry::distinct`].
+    #[inline]
+    pub(crate) fn choose(
         &self,
-        marks: [Bits<W>; 2],
+        marks_count: usize,
+        marks: impl Iterator<Item = (Cell, usize)>,
         hashes: &mut Vec<u32>,
-    ) -> [Bits<W>; 2] {
+    ) -> Map<'_> {
         let count = self.maps.len();
         hashes.clear();
-        if count < 2 || count * (marks[0] | marks[1]).len() > MAX_WORK {
-            return marks;
+        if count < 2 || count * marks_count > MAX_WORK && marks_count > FEW_MARKS {
+            return Map(&[]);
         }
         hashes.resize(count, 0);
-        for (side, cells) in marks.into_iter().enumerate() {
-            for cell in cells.cells() {
-                let codes = &self.codes[(2 * cell + side) * count..][..count];
-                hashes.iter_mut().zip(codes).for_each(|(hash, code)| *hash ^= code);
-            }
+        for (cell, side) in marks {
+            let codes = &self.codes[(2 * cell + side) * count..][..count];
+            hashes.iter_mut().zip(codes).for_each(|(hash, code)| *hash ^= code);
         }
-        let least = hashes.iter().min();
-        match hashes.iter().position(|hash| Some(hash) == least) {
-            None | Some(0) => marks,
-            Some(index) => image(&self.maps[index], marks),
+        let least = hashes.iter().copied().fold(u32::MAX, u32::min);
+        match hashes.iter().position(|&hash| hash == least) {
+            None | Some(0) => Map(&[]),
+            Some(index) => Map(&self.maps[index]),
         }
     }
 
@@ -71,14 +100,10 @@ impl Symmetry {
         mut moves: Bits<W>,
     ) -> Bits<W> {
         for (map, hash) in self.maps.iter().zip(hashes).skip(1) {
-            if *hash == hashes[0] && image(map, marks) == marks {
+            if *hash == hashes[0] && Map(map).images(marks) == marks {
                 moves = moves.cells().filter(|&cell| usize::from(map[cell]) >= cell).collect();
             }
         }
         moves
     }
-}
-
-fn image<const W: usize>(map: &[u16], marks: [Bits<W>; 2]) -> [Bits<W>; 2] {
-    marks.map(|cells| cells.cells().map(|cell| Cell::from(map[cell])).collect())
 }
