@@ -36,7 +36,7 @@ impl<const W: usize> Adviser for Advice<'_, W> {
         let node = prover.masks.node(position, self.side);
         let settled = budget.on_this_thread(|allowance| {
             examiner.moves.clear();
-            match examiner.examine(&node, false, allowance)? {
+            match examiner.examine(&node, false, 1, allowance)? {
                 Examined::Settled((true, Some(cell))) => Ok((true, Some(cell))),
                 Examined::Open(None) => Ok((true, examiner.moves.pop())),
                 _ => prover.answer(examiner, &node, allowance),
@@ -52,7 +52,7 @@ impl<const W: usize> Adviser for Advice<'_, W> {
         let node = self.survey(position, 1 - self.side);
         let moves = self.examiner.sensible_moves(&node).unwrap_or(Bits::NONE);
         self.examiner.moves.clear();
-        self.examiner.rank(moves, moves);
+        self.examiner.rank(moves, moves, usize::MAX);
         Ok(self.examiner.moves.iter().map(|&cell| cell as Move).collect())
     }
 
@@ -77,15 +77,15 @@ impl<const W: usize> Adviser for Advice<'_, W> {
         if self.side == ATTACKER {
             return None;
         }
-        self.survey(position, ATTACKER);
+        let node = self.survey(position, ATTACKER);
         let Examiner { prover, survey, blocker, .. } = &mut self.examiner;
         let rule = prover.masks.layout.rule;
-        if survey.lines[if rule.misere { DEFENDER } else { ATTACKER }].is_empty() {
+        if survey.weight[if rule.misere { DEFENDER } else { ATTACKER }] == 0 {
             return Some(Leaf::NoLineLeft);
         }
         let is_blocked = threats::apply_to(rule)
             && survey.weight[ATTACKER] < MAX_BLOCKABLE_WEIGHT
-            && blocker.can_block_all(&survey.lines[ATTACKER], true);
+            && blocker.can_block_all(survey.attacks(&prover.masks, &node), true);
         is_blocked.then(|| Leaf::Pairs(blocker.pairs.clone(), blocker.is_all_paired && !rule.exact))
     }
 
@@ -93,7 +93,7 @@ impl<const W: usize> Adviser for Advice<'_, W> {
         let masks = &self.examiner.prover.masks;
         if masks.is_monotone() {
             self.survey(position, ATTACKER);
-            (masks.open & !self.examiner.survey.live).cells().for_each(visit);
+            self.examiner.survey.dead.cells().for_each(visit);
         }
     }
 }

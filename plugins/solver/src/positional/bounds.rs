@@ -26,10 +26,14 @@ pub(super) struct Blocker<const W: usize> {
 
 impl<const W: usize> Blocker<W> {
     /// `lines` holds the free cells of each line that the attacker could still make.
-    pub(super) fn can_block_all(&mut self, lines: &[Bits<W>], attacker_moves: bool) -> bool {
+    pub(super) fn can_block_all(
+        &mut self,
+        lines: impl Iterator<Item = Bits<W>>,
+        attacker_moves: bool,
+    ) -> bool {
         self.pairs.clear();
         self.lines.clear();
-        self.lines.extend_from_slice(lines);
+        self.lines.extend(lines);
         self.drop_lines_with_a_private_pair();
         let is_light = potential_is_low(&self.lines, attacker_moves);
         self.is_all_paired = !is_light || self.lines.is_empty();

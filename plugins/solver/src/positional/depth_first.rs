@@ -22,7 +22,7 @@ fn search<const W: usize>(
     allowance: &mut Allowance,
 ) -> Attempt<Settled> {
     let (prover, first, before) = (examiner.prover, examiner.moves.len(), allowance.nodes());
-    let key = match examiner.examine(node, is_root, allowance)? {
+    let key = match examiner.examine(node, is_root, usize::MAX, allowance)? {
         Examined::Settled(settled) => return Ok(settled),
         Examined::Open(key) => key,
     };

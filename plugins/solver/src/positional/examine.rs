@@ -15,6 +15,7 @@ use crate::threats::{self, Sequences};
 /// How far the search for a forcing win goes at each position. The main search finds the rest.
 const THREATS: u16 = 20;
 const NODES_PER_SEQUENCE: u64 = 200;
+const CELL_BITS: u32 = 10;
 
 /// Whether the mover reaches its goal. At the root, a success comes with its move.
 pub(super) type Settled = (bool, Option<Cell>);
@@ -38,7 +39,8 @@ pub(super) struct Examiner<'a, const W: usize> {
     pub(super) jumps: u16,
     pub(super) survey: Survey<W>,
     hashes: Vec<u32>,
-    ranking: Vec<(u64, Cell)>,
+    /// Each has a worth, and below it a cell.
+    ranking: Vec<u64>,
     pub(super) sequences: Sequences,
     /// The marks that are on the board of `sequences`.
     loaded: [Bits<W>; 2],
@@ -61,10 +63,12 @@ impl<'a, const W: usize> Examiner<'a, W> {
         }
     }
 
+    /// Only the first `sorted` moves need be in order.
     pub(super) fn examine(
         &mut self,
         node: &Node<W>,
         is_root: bool,
+        sorted: usize,
         allowance: &mut Allowance,
     ) -> Attempt<Examined<'a, W>> {
         allowance.take_node()?;
@@ -81,7 +85,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         }
 
         // In a monotone game it makes no difference who has a cell on no live line, if anyone.
-        let dead = if monotone { masks.open & !self.survey.live } else { Bits::NONE };
+        let dead = if monotone { self.survey.dead } else { Bits::NONE };
         let marks = node.marks.map(|marks| marks | dead);
         let sides = (0..2).flat_map(|side| marks[side].cells().map(move |cell| (cell, side)));
         let map = symmetry.choose((marks[0] | marks[1]).len(), sides, &mut self.hashes);
@@ -89,7 +93,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         if !is_root && let Some(settled) = self.recall(mover, &key) {
             return Ok(Examined::Settled(settled));
         }
-        if threats::apply_to(rule) {
+        if !rule.misere && !(rule.gravity && rule.exact) {
             let before = allowance.nodes();
             if let Some(settled) = self.shortcut(node, is_root, allowance)? {
                 self.record(mover, Some(key), settled, allowance.nodes() - before);
@@ -97,28 +101,38 @@ impl<'a, const W: usize> Examiner<'a, W> {
             }
         }
 
-        let first = self.moves.len();
-        self.rank(symmetry.distinct(marks, &self.hashes, moves), moves);
-        if monotone && mover == DEFENDER && self.survey.threatening[ATTACKER].any() {
-            self.drop_failing_defences(node, first, allowance)?;
+        let (first, distinct) = (self.moves.len(), symmetry.distinct(marks, &self.hashes, moves));
+        let is_threatened = monotone
+            && mover == DEFENDER
+            && self.survey.threatening[ATTACKER].any()
+            && self.forces(node, ATTACKER, allowance)?;
+        if is_threatened {
+            let defences = self.defences(node);
+            self.rank(distinct & defences, moves, usize::MAX);
+            self.drop_failing_defences(node, first, defences, allowance)?;
+        } else {
+            self.rank(distinct, moves, sorted);
         }
         Ok(Examined::Open(Some(key)))
     }
 
     /// Lists those of `wanted` that are not dead, or dominated by one of `moves`, the likeliest first.
-    pub(super) fn rank(&mut self, wanted: Bits<W>, moves: Bits<W>) {
-        let (masks, survey) = (&self.prover.masks, &self.survey);
+    pub(super) fn rank(&mut self, wanted: Bits<W>, moves: Bits<W>, sorted: usize) {
+        let (masks, survey) = (&self.prover.masks, &mut self.survey);
         let (monotone, order) =
             (masks.is_monotone(), if masks.layout.rule.misere { 0 } else { u64::MAX });
-        let is_useful = |&cell: &Cell| {
-            !monotone || survey.live.has(cell) && !survey.is_dominated(masks, moves, cell)
-        };
+        survey.find_worths(masks);
         self.ranking.clear();
-        self.ranking.extend(
-            wanted.cells().filter(is_useful).map(|cell| (survey.worth(masks, cell) ^ order, cell)),
-        );
-        self.ranking.sort_unstable();
-        self.moves.extend(self.ranking.iter().map(|&(_, cell)| cell));
+        for cell in (if monotone { wanted & !survey.dead } else { wanted }).cells() {
+            if !(monotone && survey.is_dominated(masks, moves, cell)) {
+                self.ranking.push((survey.worth(cell) ^ order) << CELL_BITS | cell as u64);
+            }
+        }
+        match sorted < self.ranking.len() {
+            true => self.ranking.select_nth_unstable(sorted).0.sort_unstable(),
+            false => self.ranking.sort_unstable(),
+        }
+        self.moves.extend(self.ranking.iter().map(|entry| (entry % (1 << CELL_BITS)) as Cell));
     }
 
     /// An entry has a bit for success, and above it 1 more than the cell of the move, if there is one.
@@ -149,8 +163,13 @@ impl<'a, const W: usize> Examiner<'a, W> {
             false if theirs.any() => theirs,
             false => node.playable,
         };
+        let moves = if misere {
+            moves
+        } else {
+            self.prover.masks.not_under(moves, self.survey.completing[1 - mover])
+        };
         let line_maker = if misere { DEFENDER } else { ATTACKER };
-        if self.survey.lines[line_maker].is_empty() {
+        if self.survey.weight[line_maker] == 0 {
             Err((mover == DEFENDER, moves.first()))
         } else if moves.any() {
             Ok(moves)
@@ -167,8 +186,12 @@ impl<'a, const W: usize> Examiner<'a, W> {
     ) -> Attempt<Option<Settled>> {
         // A bound names no move, and the root needs one.
         if !(is_root && node.mover == DEFENDER)
+            && threats::apply_to(self.prover.masks.layout.rule)
             && self.survey.weight[ATTACKER] < MAX_BLOCKABLE_WEIGHT
-            && self.blocker.can_block_all(&self.survey.lines[ATTACKER], node.mover == ATTACKER)
+            && self.blocker.can_block_all(
+                self.survey.attacks(&self.prover.masks, node),
+                node.mover == ATTACKER,
+            )
         {
             return Ok(Some((node.mover == DEFENDER, None)));
         }
@@ -183,12 +206,9 @@ impl<'a, const W: usize> Examiner<'a, W> {
         &mut self,
         node: &Node<W>,
         first: usize,
+        mut candidates: Bits<W>,
         allowance: &mut Allowance,
     ) -> Attempt<()> {
-        if !self.forces(node, ATTACKER, allowance)? {
-            return Ok(());
-        }
-        let mut candidates = self.defences(node);
         for index in first..self.moves.len() {
             let cell = self.moves[index];
             if candidates.has(cell)

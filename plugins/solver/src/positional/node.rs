@@ -23,6 +23,12 @@ pub(super) struct Masks<const W: usize> {
     pub(super) layout: Arc<Layout>,
     pub(super) open: Bits<W>,
     pub(super) lines: Vec<Bits<W>>,
+    /// For each cell, how many lines pass through it.
+    pub(super) crossings: Vec<u32>,
+    /// The open cells that are on no line.
+    pub(super) off_lines: Bits<W>,
+    /// No two cells are together on more lines than this.
+    pub(super) most_in_common: u32,
     /// For each line, if the rule is `exact`.
     pub(super) flanks: Vec<Bits<W>>,
     /// For each cell, the one that taking it makes playable.
@@ -40,8 +46,18 @@ impl<const W: usize> Masks<W> {
         };
         let mask = |line: &[u16]| line.iter().map(|&cell| Cell::from(cell)).collect();
         let flanked = if layout.rule.exact { layout.lines().len() } else { 0 };
+        let longest = layout.shape.sizes().iter().copied().max().unwrap_or(0);
+        let length = layout.rule.length;
         Self {
             open,
+            crossings: (0..layout.shape.cells())
+                .map(|it| layout.through(it).len() as u32)
+                .collect(),
+            off_lines: open.cells().filter(|&cell| layout.through(cell).is_empty()).collect(),
+            most_in_common: match layout.rule.wrap {
+                true => u32::MAX,
+                false => (longest + 1).saturating_sub(length).min(length) as u32,
+            },
             lines: layout.lines().map(mask).collect(),
             flanks: (0..flanked).map(|line| layout.flanks(line).collect()).collect(),
             above: (0..layout.shape.cells()).map(above).collect(),
@@ -64,6 +80,15 @@ impl<const W: usize> Masks<W> {
         node.playable = node.playable & !Bits::only(cell) | self.above[cell];
         node.mover = 1 - node.mover;
         node
+    }
+
+    /// Those of the moves that make none of these cells playable.
+    #[inline]
+    pub(super) fn not_under(&self, moves: Bits<W>, cells: Bits<W>) -> Bits<W> {
+        match self.layout.rule.gravity && cells.any() {
+            true => moves.cells().filter(|&cell| !(self.above[cell] & cells).any()).collect(),
+            false => moves,
+        }
     }
 
     /// Whether one more mark can never harm its owner. Most shortcuts rest on that.

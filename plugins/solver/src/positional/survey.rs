@@ -1,4 +1,4 @@
-//! One pass over the lines of a position.
+//! What the lines of a position say. On a large board few have a mark, and only those are read.
 
 use noughts_sdk::Cell;
 
@@ -7,80 +7,147 @@ use super::bounds::weight;
 use super::node::{ATTACKER, Masks, Node};
 
 pub(super) struct Survey<const W: usize> {
-    /// For each side, the free cells of each line that it could still make.
-    pub(super) lines: [Vec<Bits<W>>; 2],
-    /// For each side, the weight of those lines.
+    /// For each side, the weight of the lines that it could still make.
     pub(super) weight: [u64; 2],
     /// For each side, the cells that would complete a line.
     pub(super) completing: [Bits<W>; 2],
     /// For each side, the cells that would threaten to.
     pub(super) threatening: [Bits<W>; 2],
-    /// The cells, free or not, of the lines that someone could still make.
-    pub(super) live: Bits<W>,
-    /// For each line, how much it matters to the mover: 0 if nobody can make it.
-    line_weights: Vec<u64>,
+    /// The cells, free or not, that are on no line that anyone could still make.
+    pub(super) dead: Bits<W>,
+    /// For each line, each side's marks.
+    counts: Vec<[u16; 2]>,
+    /// For each line, a bit for each side that could still make it.
+    open: Vec<u8>,
+    /// The lines that may differ from those of an empty board.
+    changed: Vec<u32>,
+    /// For each cell, the lines through it that someone could still make.
+    live_lines: Vec<u32>,
+    /// For each cell, how much its lines matter to the mover. It is filled in for a ranking.
+    worths: Vec<u64>,
+    mover: usize,
 }
 
 impl<const W: usize> Survey<W> {
     pub(super) fn new(masks: &Masks<W>) -> Self {
         Self {
-            lines: [Vec::new(), Vec::new()],
             weight: [0; 2],
             completing: [Bits::NONE; 2],
             threatening: [Bits::NONE; 2],
-            live: Bits::NONE,
-            line_weights: vec![0; masks.lines.len()],
+            dead: Bits::NONE,
+            counts: vec![[0; 2]; masks.lines.len()],
+            open: vec![3; masks.lines.len()],
+            changed: Vec::new(),
+            live_lines: masks.crossings.clone(),
+            worths: Vec::new(),
+            mover: 0,
         }
     }
 
     pub(super) fn read(&mut self, masks: &Masks<W>, node: &Node<W>) {
-        let mut live = Bits::NONE;
-        self.line_weights.fill(0);
+        let (layout, length) = (&*masks.layout, masks.layout.rule.length);
+        for line in self.changed.drain(..) {
+            (self.counts[line as usize], self.open[line as usize]) = ([0; 2], 3);
+        }
+        // A line with no mark can be too long, or a threat.
+        let reads_all = layout.rule.exact || length <= 2;
+        self.changed.extend(0..if reads_all { masks.lines.len() as u32 } else { 0 });
         for side in 0..2 {
-            let (own, theirs) = (node.marks[side], node.marks[1 - side]);
-            let (mut completing, mut threatening, mut total) = (Bits::NONE, Bits::NONE, 0);
-            self.lines[side].clear();
-            let lines = masks.lines.iter().zip(&mut self.line_weights);
-            for (index, (&line, line_weight)) in lines.enumerate() {
-                let overlong = masks.flanks.get(index).is_some_and(|&flanks| (flanks & own).any());
-                if (line & theirs).any() || overlong {
+            for &line in node.marks[side].cells().flat_map(|cell| layout.through(cell)) {
+                if self.counts[line as usize] == [0; 2] && !reads_all {
+                    self.changed.push(line);
+                }
+                self.counts[line as usize][side] += 1;
+            }
+        }
+        let empty_lines = (masks.lines.len() - self.changed.len()) as u64;
+        (self.weight, self.dead) = ([empty_lines * weight(length); 2], masks.off_lines);
+        (self.completing, self.threatening) = ([Bits::NONE; 2], [Bits::NONE; 2]);
+        self.live_lines.copy_from_slice(&masks.crossings);
+        self.mover = node.mover;
+        for &line in &self.changed {
+            let (line, mut open) = (line as usize, 0);
+            for side in 0..2 {
+                let (counts, own) = (self.counts[line], node.marks[side]);
+                if counts[1 - side] > 0
+                    || masks.flanks.get(line).is_some_and(|&it| (it & own).any())
+                {
                     continue;
                 }
-                let free = line & !own;
-                // On a large board most lines are empty, and counting is slow.
-                let empty = W > 1 && !(line & own).any();
-                let missing = if empty { masks.layout.rule.length } else { free.len() };
+                let missing = length - usize::from(counts[side]);
                 if missing == 1 {
-                    completing |= free;
+                    self.completing[side] |= masks.lines[line] & !own;
                 } else if missing == 2 {
-                    threatening |= free;
+                    self.threatening[side] |= masks.lines[line] & !own;
                 }
-                // The attacker's lines count double, unless it would spend one on a threat: with no
-                // forcing win in sight, that is seldom its best use.
-                let double = side == ATTACKER && !(node.mover == ATTACKER && missing == 2);
-                *line_weight += weight(missing) << u32::from(double);
-                total += weight(missing);
-                live |= line;
-                self.lines[side].push(free);
+                self.weight[side] += weight(missing);
+                open |= 1 << side;
             }
-            (self.completing[side], self.threatening[side]) = (completing, threatening);
-            self.weight[side] = total;
+            self.open[line] = open;
+            for &cell in layout.line(line).iter().filter(|_| open == 0) {
+                self.live_lines[usize::from(cell)] -= 1;
+                if self.live_lines[usize::from(cell)] == 0 {
+                    self.dead |= Bits::only(cell.into());
+                }
+            }
         }
-        self.live = live;
     }
 
-    /// How much the lines through a cell matter.
-    pub(super) fn worth(&self, masks: &Masks<W>, cell: Cell) -> u64 {
-        masks.layout.through(cell).iter().map(|&line| self.line_weights[line as usize]).sum()
+    /// The free cells of each line that the attacker could still make.
+    pub(super) fn attacks(
+        &self,
+        masks: &Masks<W>,
+        node: &Node<W>,
+    ) -> impl Iterator<Item = Bits<W>> {
+        let lines =
+            masks.lines.iter().zip(&self.open).filter(|(_, open)| *open >> ATTACKER & 1 == 1);
+        lines.map(|(&line, _)| line & !node.marks[ATTACKER])
+    }
+
+    pub(super) fn find_worths(&mut self, masks: &Masks<W>) {
+        let length = masks.layout.rule.length;
+        // The attacker's lines count double. To the attacker, those that it has begun count less,
+        // and least if it would spend one on a threat: with no forcing win in sight, that is seldom
+        // its best use.
+        let worth = |counts: [u16; 2], open: u8| {
+            let of = |side: usize| {
+                let missing = length - usize::from(counts[side]);
+                let halves = match (side, self.mover) {
+                    (ATTACKER, ATTACKER) if missing == 2 => 2,
+                    (ATTACKER, ATTACKER) if counts[side] > 0 => 3,
+                    (ATTACKER, _) => 4,
+                    _ => 2,
+                };
+                weight(missing) * halves * u64::from(open >> side & 1)
+            };
+            of(0) + of(1)
+        };
+        let empty = worth([0; 2], 3);
+        self.worths.clear();
+        self.worths.extend(masks.crossings.iter().map(|&lines| u64::from(lines) * empty));
+        for &line in &self.changed {
+            let change =
+                worth(self.counts[line as usize], self.open[line as usize]).wrapping_sub(empty);
+            for &cell in masks.layout.line(line as usize) {
+                self.worths[usize::from(cell)] =
+                    self.worths[usize::from(cell)].wrapping_add(change);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn worth(&self, cell: Cell) -> u64 {
+        self.worths[cell]
     }
 
     /// Whether another free cell is on all the live lines of this one, and so is at least as good in
     /// a monotone game. Of two with the same lines, the earlier counts as better.
+    #[inline]
     pub(super) fn is_dominated(&self, masks: &Masks<W>, free: Bits<W>, cell: Cell) -> bool {
         let on_same_lines = |cell: Cell| {
             let mut others = free & !Bits::only(cell);
             for &line in masks.layout.through(cell).iter().rev() {
-                if self.line_weights[line as usize] > 0 {
+                if self.open[line as usize] != 0 {
                     others &= masks.lines[line as usize];
                     if !others.any() {
                         break;
@@ -89,6 +156,9 @@ impl<const W: usize> Survey<W> {
             }
             others
         };
-        on_same_lines(cell).cells().any(|other| other < cell || !on_same_lines(other).has(cell))
+        self.live_lines[cell] <= masks.most_in_common
+            && on_same_lines(cell)
+                .cells()
+                .any(|other| other < cell || !on_same_lines(other).has(cell))
     }
 }

@@ -13,7 +13,7 @@ const MAX_MAPS: usize = 8192;
 /// Maps times marks. Where a large group meets many marks, two positions are seldom alike.
 const MAX_WORK: usize = 12_288;
 /// It allows this many marks in any case.
-const FEW_MARKS: usize = 8;
+const FEW_MARKS: usize = 5;
 
 /// One symmetry. An empty one is the identity.
 #[derive(Clone, Copy)]

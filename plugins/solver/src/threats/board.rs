@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noughts_kernels::{FREE, Layout, LineCounts};
+use noughts_kernels::{Columns, FREE, Layout, LineCounts, NO_CELL};
 use noughts_sdk::{Cell, Position, Rng};
 
 use crate::layout::claims;
@@ -12,13 +12,23 @@ pub(crate) struct Board {
     owners: Vec<u8>,
     counts: Vec<[u16; 2]>,
     hash: u64,
+    /// With gravity, for each cell, the one that it rests on.
+    below: Vec<u16>,
 }
 
 impl Board {
     pub(crate) fn new(layout: Arc<Layout>) -> Self {
         let (owners, counts) =
             (vec![FREE; layout.shape.cells()], vec![[0; 2]; layout.lines().len()]);
-        Self { layout, owners, counts, hash: 0 }
+        let mut below = Vec::new();
+        if layout.rule.gravity {
+            below.resize(owners.len(), NO_CELL);
+            let above = Columns::new(&layout.shape, &layout.blocked).above.into_iter().zip(0..);
+            above
+                .filter(|it| it.0 != NO_CELL)
+                .for_each(|(top, cell)| below[Cell::from(top)] = cell);
+        }
+        Self { layout, owners, counts, hash: 0, below }
     }
 
     /// The mover is side 0.
@@ -75,8 +85,8 @@ impl LineCounts for Board {
         counts.filter(move |(_, counts)| counts[0] + counts[1] >= enough).map(|(line, _)| line)
     }
 
-    /// The solver looks for no forcing win under gravity.
-    fn is_playable(&self, _: Cell) -> bool {
-        true
+    #[inline]
+    fn is_playable(&self, cell: Cell) -> bool {
+        self.below.get(cell).and_then(|&it| self.owners.get(Cell::from(it))) != Some(&FREE)
     }
 }
