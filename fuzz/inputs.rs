@@ -46,6 +46,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .variants
             .iter()
             .for_each(|variant| drop(variant.after(move_list::split_before_score(variant, &text)))),
+        "proofs" => drop(noughts_checker::check(&bytes[..], 1 << 20, &mut || ())),
         other => panic!("no such kind: {other}"),
     });
 });

@@ -75,7 +75,10 @@ impl<R: BufRead> Text<R> {
             let mut line = String::new();
             self.number += 1;
             match (&mut self.input).take(MAX_LINE_BYTES + 1).read_line(&mut line) {
-                Err(error) => return Err(format!("it cannot be read as text: {error}")),
+                Err(error) => {
+                    let advice = "a proof is UTF-8, and is gzipped if its name ends in .gz";
+                    return Err(format!("it cannot be read ({error}); {advice}"));
+                }
                 Ok(0) => return Ok(None),
                 Ok(bytes) if bytes as u64 > MAX_LINE_BYTES => {
                     return Err(format!("a line may have {MAX_LINE_BYTES} bytes"));
@@ -155,7 +158,8 @@ impl<R: BufRead> Checker<'_, R> {
             if !reply.is_some_and(|cell| answered.iter().any(|&&it| self.board.dominates(it, cell)))
             {
                 reply.map(|cell| self.board.play(cell));
-                return Err(format!("no step shows that seat {} meets its goal here", seat + 1));
+                let goal = if self.goal.must_win { "wins" } else { "does not lose" };
+                return Err(format!("no step shows that seat {} {goal}", seat + 1));
             }
         }
         (self.progress)();
@@ -204,7 +208,9 @@ impl<R: BufRead> Checker<'_, R> {
                 self.block()?;
                 let key = self.board.key();
                 if self.proved.len() >= self.memory / (key.len() + BYTES_PER_ENTRY) {
-                    return Err("the positions so far do not fit in the checker's memory".into());
+                    return Err(
+                        "the positions so far do not fit in the memory; allow it more".into()
+                    );
                 }
                 self.proved.insert(key);
                 true

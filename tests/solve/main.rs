@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod proofs;
+
 use std::io::Read;
 
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};

@@ -25,6 +25,8 @@ pub(super) struct Masks<const W: usize> {
     pub(super) lines: Vec<Bits<W>>,
     /// For each cell, how many lines pass through it.
     pub(super) crossings: Vec<u32>,
+    /// For each cell, a small number that is highest in the middle of the board.
+    pub(super) centralities: Vec<u64>,
     /// The open cells that are on no line.
     pub(super) off_lines: Bits<W>,
     /// No two cells are together on more lines than this.
@@ -48,11 +50,16 @@ impl<const W: usize> Masks<W> {
         let flanked = if layout.rule.exact { layout.lines().len() } else { 0 };
         let longest = layout.shape.sizes().iter().copied().max().unwrap_or(0);
         let length = layout.rule.length;
+        let centrality = |cell| {
+            let axes = layout.shape.sizes().iter().zip(layout.shape.coords(cell));
+            axes.map(|(size, at)| (at * (size - 1 - at)) as u64).sum()
+        };
         Self {
             open,
             crossings: (0..layout.shape.cells())
                 .map(|it| layout.through(it).len() as u32)
                 .collect(),
+            centralities: (0..layout.shape.cells()).map(centrality).collect(),
             off_lines: open.cells().filter(|&cell| layout.through(cell).is_empty()).collect(),
             most_in_common: match layout.rule.wrap {
                 true => u32::MAX,

@@ -106,25 +106,20 @@ impl<const W: usize> Survey<W> {
 
     pub(super) fn find_worths(&mut self, masks: &Masks<W>) {
         let length = masks.layout.rule.length;
-        // The attacker's lines count double. To the attacker, those that it has begun count less,
-        // and least if it would spend one on a threat: with no forcing win in sight, that is seldom
-        // its best use.
+        // The attacker's lines count double, unless it would spend one on a threat: with no
+        // forcing win in sight, that is seldom its best use.
         let worth = |counts: [u16; 2], open: u8| {
             let of = |side: usize| {
                 let missing = length - usize::from(counts[side]);
-                let halves = match (side, self.mover) {
-                    (ATTACKER, ATTACKER) if missing == 2 => 2,
-                    (ATTACKER, ATTACKER) if counts[side] > 0 => 3,
-                    (ATTACKER, _) => 4,
-                    _ => 2,
-                };
-                weight(missing) * halves * u64::from(open >> side & 1)
+                let double = side == ATTACKER && !(self.mover == ATTACKER && missing == 2);
+                (weight(missing) << u32::from(double)) * u64::from(open >> side & 1)
             };
             of(0) + of(1)
         };
         let empty = worth([0; 2], 3);
         self.worths.clear();
-        self.worths.extend(masks.crossings.iter().map(|&lines| u64::from(lines) * empty));
+        let cells = masks.crossings.iter().zip(&masks.centralities);
+        self.worths.extend(cells.map(|(&lines, centrality)| u64::from(lines) * empty + centrality));
         for &line in &self.changed {
             let change =
                 worth(self.counts[line as usize], self.open[line as usize]).wrapping_sub(empty);

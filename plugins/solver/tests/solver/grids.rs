@@ -4,7 +4,7 @@ use noughts_sdk::{Position, Proof, Rng, Search, Value};
 
 use crate::support::{Grid, Oracle, analyse, play_on, play_soundly, rounds, solver, unlimited};
 
-fn random_grid(rng: &mut Rng) -> Grid {
+pub fn random_grid(rng: &mut Rng) -> Grid {
     let size: Vec<i64> = match rng.below(10) {
         0 => vec![3 + rng.below(12) as i64],
         1 | 2 => (0..3).map(|_| 2 + rng.below(3) as i64).collect(),

@@ -4,6 +4,7 @@ mod budgets;
 mod grids;
 mod lengths;
 mod mazes;
+mod proofs;
 mod shortcuts;
 mod support;
 mod threats;

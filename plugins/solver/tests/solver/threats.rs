@@ -59,7 +59,7 @@ fn the_other_seats_threat_is_found_too() {
     let mut position = Grid::new(&[15, 15], 5, &[]).start();
     [110, 0, 111, 30, 112].into_iter().for_each(|cell| position.play(cell).unwrap());
     let mut solver = Solver::new(position.game()).unwrap();
-    assert_eq!(solver.forcing_win(&position, &unlimited()).unwrap().moves, []);
+    assert!(solver.forcing_win(&position, &unlimited()).unwrap().moves.is_empty());
     let threat = solver.forcing_threat(&position, &unlimited()).unwrap().moves;
     assert!(threat.len() == 3 && [109, 113].contains(&threat[0]), "{threat:?}");
 }
