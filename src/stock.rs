@@ -14,6 +14,7 @@ pub fn stock() -> Stock {
         noughts_grid::plugin,
         noughts_mcts::plugin,
         noughts_minimax::plugin,
+        noughts_patterns::plugin,
         noughts_random::plugin,
         noughts_solver::plugin,
         noughts_ultimate::plugin,

@@ -1,12 +1,9 @@
 //! The checker alone. It reads a proof, not gzipped, from standard input.
 
-use std::process::ExitCode;
+use noughts_checker::{Failure, check};
 
-fn main() -> ExitCode {
-    let result = noughts_checker::check(std::io::stdin().lock(), 2 << 30, &mut || ());
-    match &result {
-        Ok(proved) => println!("The proof holds. {}", proved.claim),
-        Err(failure) => println!("The proof does not hold: {failure}"),
-    }
-    ExitCode::from(u8::from(result.is_err()))
+fn main() -> Result<(), Failure> {
+    let proved = check(std::io::stdin().lock(), 2 << 30, &mut || ())?;
+    println!("The proof holds. {}", proved.claim);
+    Ok(())
 }

@@ -35,8 +35,10 @@ impl Board {
     /// The position of the claim.
     pub(crate) fn new(claim: Claim) -> Result<Self, String> {
         let (cells, it) = (geometry::count_cells(&claim)?, &claim.options);
-        if it.per_turn.contains(&0) || it.maker_breaker && (it.misere || it.count_lines) {
-            return Err("these options make no game".into());
+        if it.per_turn.contains(&0) {
+            return Err("a turn of 0 marks makes no game".into());
+        } else if it.maker_breaker && (it.misere || it.count_lines) {
+            return Err("`maker_breaker` makes no game with `misere` or `count_lines`".into());
         }
         let mut owners = vec![FREE; cells];
         for name in &it.blocked {

@@ -46,7 +46,7 @@ pub(crate) fn lines(claim: &Claim, cells: usize) -> Result<BTreeSet<Line>, Strin
     let (options, length, mut lines) = (&claim.options, claim.line, BTreeSet::new());
     let ends_matter = options.exact || options.caro;
     if length < 1 + usize::from(ends_matter) {
-        return Err("a proof needs a line of at least 1, or 2 with `exact` or `caro`".into());
+        return Err(format!("a line of {length} is too short for a proof with these options"));
     }
     let axes: Vec<_> = (0..claim.size.len()).filter(|&axis| claim.size[axis] > 1).collect();
     let codes = 3usize.pow(axes.len() as u32);

@@ -26,6 +26,14 @@ pub struct Proved {
     pub value: Value,
 }
 
+/// Where and why a proof was not accepted.
+#[derive(Debug, PartialEq)]
+pub enum Failure {
+    DoesNotHold(String),
+    /// All that was read holds.
+    OutOfMemory,
+}
+
 /// Why the first line of a proof could not be checked, whatever came after it.
 pub fn check_claim(first_line: &str) -> Result<(), String> {
     Board::new(Claim::read(first_line)?).map(drop)
@@ -36,8 +44,8 @@ pub fn check(
     input: impl BufRead,
     memory: usize,
     progress: &mut dyn FnMut(),
-) -> Result<Proved, String> {
-    let mut text = Text { input, number: 0 };
+) -> Result<Proved, Failure> {
+    let (mut text, mut is_full) = (Text { input, number: 0 }, false);
     let result = text.next().and_then(|first| {
         let first = first.ok_or("the file is empty")?;
         let board = Board::new(Claim::read(first.trim_start_matches('\u{feff}'))?)?;
@@ -48,19 +56,30 @@ pub fn check(
             Value::Draw => (vec![seat, 1 - seat], false, "it is a draw".into()),
         };
         let (game, start) = (board.claim.game(), board.describe());
-        let claim = format!("On {game}, {start}, {words} with perfect play.");
+        let has_cells = !(board.moves.is_empty() && board.claim.options.blocked.is_empty());
+        let note = match (has_cells, board.claim.size.len()) {
+            (false, _) => "",
+            (true, 2) => " A cell is its column and its row, from 1 at the top left.",
+            (true, _) => " A cell is a number from 1 for each axis.",
+        };
+        let claim = format!("On {game}, {start}, {words} with perfect play.{note}");
         let (goal, proved) = (Goal { seat, must_win }, HashSet::new());
         let mut checker = Checker { text: &mut text, board, goal, proved, memory, progress };
         for seat in seats {
-            (checker.goal.seat, checker.proved) = (seat, HashSet::new());
-            checker.block().map_err(|why| format!("{}: {why}", checker.board.describe()))?;
+            (checker.goal.seat, checker.proved, checker.memory) = (seat, HashSet::new(), memory);
+            let result = checker.block();
+            is_full = checker.memory == 0;
+            result.map_err(|why| format!("{}: {why}", checker.board.describe()))?;
         }
         match text.next()? {
             None => Ok(Proved { claim, value }),
             Some(_) => Err("there is more after the last `end`".into()),
         }
     });
-    result.map_err(|why| format!("line {}: {why}", text.number))
+    result.map_err(|why| match is_full {
+        true => Failure::OutOfMemory,
+        false => Failure::DoesNotHold(format!("line {}: {why}", text.number)),
+    })
 }
 
 struct Text<R> {
@@ -98,6 +117,7 @@ struct Checker<'a, R> {
     goal: Goal,
     /// A position comes here only when its block has ended, so no proof can rest on itself.
     proved: HashSet<Box<[u8]>>,
+    /// What is left for it.
     memory: usize,
     progress: &'a mut dyn FnMut(),
 }
@@ -145,8 +165,19 @@ impl<R: BufRead> Checker<'_, R> {
                 "-" => None,
                 number => Some(number.parse().map_err(|_| unreadable())?),
             };
-            if !replies.contains(&reply) || !self.step(kind, reply, &cells, since)? {
-                return Err(format!("this `{kind}` does not hold"));
+            if !replies.contains(&reply) {
+                return Err(format!("`{}` is not one of the replies here", target.unwrap_or_default()));
+            } else if !self.step(kind, reply, &cells, since)? {
+                let what = match kind {
+                    _ if cells.iter().any(|&cell| cell >= self.board.owners.len()) => "a cell is off the board",
+                    "threats" => "the threats do not force a win",
+                    "pairs" => "the move and the pairs do not block every line",
+                    "follow" => "answering in the same column does not meet the goal",
+                    _ if self.board.moves.len() < length + usize::from(reply.is_some()) + cells.len() => "a move is not legal",
+                    "play" => "the position is neither settled nor proved earlier",
+                    _ => "the other seat is not to move",
+                };
+                return Err(format!("this `{kind}` does not hold: {what}"));
             }
             self.board.rewind(length);
             open.retain(|&other| other != reply);
@@ -207,10 +238,9 @@ impl<R: BufRead> Checker<'_, R> {
             _ => {
                 self.block()?;
                 let key = self.board.key();
-                if self.proved.len() >= self.memory / (key.len() + BYTES_PER_ENTRY) {
-                    return Err(
-                        "the positions so far do not fit in the memory; allow it more".into()
-                    );
+                self.memory = self.memory.saturating_sub(key.len() + BYTES_PER_ENTRY);
+                if self.memory == 0 {
+                    return Err("the memory is used up".into());
                 }
                 self.proved.insert(key);
                 true

@@ -1,12 +1,13 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use flate2::bufread::MultiGzDecoder;
 use indicatif::HumanCount;
-use noughts::{Engine, Result};
+use noughts::{Engine, Error, Result};
+use noughts_checker::Failure;
 use noughts_core::text::counted;
 use noughts_host::{has_extension, unreadable};
 use serde_json::json;
@@ -19,10 +20,10 @@ const POSITIONS_PER_UPDATE: u64 = 4096;
 /// Check a proof from `solve --proof`
 #[derive(clap::Args)]
 #[command(
-    after_help = "The exit status is 0 if the proof holds, and 1 if it does not.\n\nExample:\n  noughts solve qubic --proof qubic.proof.gz\n  noughts verify qubic.proof.gz"
+    after_help = "The exit status is 0 if the proof holds, 1 if it does not, and 2 if it could not be checked.\n\nExample:\n  noughts solve qubic --proof qubic.proof.gz\n  noughts verify qubic.proof.gz"
 )]
 pub struct Args {
-    /// The proof; it is gzipped if its name ends in .gz
+    /// The proof; it is gzipped if its name ends in .gz, and `-` is standard input
     file: PathBuf,
 
     /// The most memory for proved positions, such as 256M or 4G; a bare number is in MiB
@@ -37,7 +38,7 @@ pub struct Args {
 pub fn run(args: Args, _: &Engine) -> Result<ExitCode> {
     let started = Instant::now();
     let open = || {
-        let mut file = BufReader::new(File::open(&args.file)?);
+        let mut file = BufReader::new(File::open(if args.file == Path::new("-") { Path::new("/dev/stdin") } else { &args.file })?);
         // A folder can be opened, and fails only when it is read.
         file.fill_buf()?;
         Ok(file)
@@ -55,6 +56,14 @@ pub fn run(args: Args, _: &Engine) -> Result<ExitCode> {
         }
     });
     line.finish_and_clear();
+    let result = match result {
+        Ok(proved) => Ok(proved),
+        Err(Failure::DoesNotHold(reason)) => Err(reason),
+        Err(Failure::OutOfMemory) => {
+            let why = "it could not be checked within the memory; give a larger --memory";
+            return Err(Error::bad_input(why).at(args.file.display()));
+        }
+    };
     let seconds = started.elapsed().as_secs_f64();
     match (&result, args.json) {
         (Ok(proved), true) => output::print_json(&json!({

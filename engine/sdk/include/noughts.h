@@ -367,6 +367,12 @@ typedef struct noughts_lines {
 #define NOUGHTS_POSITIONAL_EXACT 4u   /* A longer run does not count. */
 #define NOUGHTS_POSITIONAL_WRAP 8u    /* Runs go off one edge and on at the opposite one. */
 
+/* The same promise, in the same struct, for a game that needs one of these bits too. */
+#define NOUGHTS_POSITIONAL_2 "positional/2"
+
+#define NOUGHTS_POSITIONAL_CARO 16u  /* A run of exactly `length` between others' marks does not count. */
+#define NOUGHTS_POSITIONAL_RENJU 32u /* Seat 0 needs exactly five, and loses by a move that renju forbids. */
+
 typedef struct noughts_positional {
     uint32_t size;
     uint32_t flags; /* Whoever meets a bit that they do not know uses the plain calls. */

@@ -57,8 +57,8 @@ pub use manifest::{Kind, Manifest, OptionSpec, Options, Value};
 pub use position::{Ending, Outcome, Position, Snapshot};
 pub use rng::Rng;
 pub use rules::{
-    Blueprint, CellNotes, CellView, Estimate, Info, MoveParts, Positional, Rules, Standing,
-    Variable, View,
+    Blueprint, CellNotes, CellView, Estimate, Info, MoveParts, Positional, Restrictions, Rules,
+    Standing, Variable, View,
 };
 pub use search::{Meter, Report, Search, Supervisor};
 pub use seats::Seats;

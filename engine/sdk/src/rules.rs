@@ -202,6 +202,16 @@ pub struct Positional {
     pub wrap: bool,
 }
 
+/// What `positional/2` adds to a [`Positional`] promise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restrictions {
+    /// A run of exactly the length, with other seats' marks at both ends, does not count.
+    pub caro: bool,
+    /// The first seat needs exactly five, and loses by a move that renju forbids.
+    pub renju: bool,
+}
+
 type Lazy<T> = Option<Box<dyn Fn() -> Option<T> + Send + Sync>>;
 
 /// A game as its rules create it: the facts, the extensions, and each thread's [`Rules`].
@@ -211,6 +221,7 @@ pub struct Blueprint<R> {
     pub(crate) lines: Lazy<Lines>,
     pub(crate) symmetries: Lazy<Vec<Vec<Cell>>>,
     pub(crate) positional: Option<Positional>,
+    pub(crate) restrictions: Restrictions,
     pub(crate) playouts: bool,
     pub(crate) estimates: bool,
     pub(crate) variables: Vec<Variable>,
@@ -235,6 +246,7 @@ impl<R: Rules> Blueprint<R> {
             lines: None,
             symmetries: None,
             positional: None,
+            restrictions: Restrictions::default(),
             playouts: false,
             estimates: false,
             variables: Vec::new(),
@@ -265,6 +277,13 @@ impl<R: Rules> Blueprint<R> {
     #[must_use]
     pub fn with_positional(mut self, positional: Positional) -> Self {
         self.positional = Some(positional);
+        self
+    }
+
+    /// With any restriction, the promise of [`Blueprint::with_positional`] is `positional/2` instead.
+    #[must_use]
+    pub fn with_restrictions(mut self, restrictions: Restrictions) -> Self {
+        self.restrictions = restrictions;
         self
     }
 

@@ -1,10 +1,11 @@
-//! The strongest strategy: a forcing win, or else a proof, or else a tree search.
+//! The strongest strategy: a forcing win, or else a proof, or else a search that suits the game.
 
 mod reach;
 mod skill;
 
-use noughts_kernels::Portion;
+use noughts_kernels::{Pondering, Portion, ponder_option};
 use noughts_mcts::{Mcts, Settings};
+use noughts_patterns::Patterns;
 use noughts_sdk::{
     Analysis, Fault, Game, Manifest, Move, OptionSpec, Plugin, Position, Proof, Report, Result,
     Search, Strategy, Value, Verdict,
@@ -17,11 +18,15 @@ const UNLIKELY_PROOF_SHARE: f64 = 0.1;
 /// What is spent on choosing among the moves of a position that is proved a draw.
 const DRAW_SHARE: f64 = 0.2;
 const MAX_DRAW_NODES: u64 = 10_000;
+/// On a flat board with more cells, the search by patterns is the stronger.
+const MAX_CELLS_FOR_TREE: usize = 64;
 /// How many moves an analysis has a guess for.
 const MAX_GUESSES: usize = 5;
 
 struct Combined {
     mcts: Mcts,
+    /// In place of the tree, on a large flat board.
+    patterns: Option<Patterns>,
     /// Only with two seats.
     solver: Option<Solver>,
     /// Only below the highest skill.
@@ -32,6 +37,11 @@ impl Combined {
     fn new(game: &Game, skill: Option<Skill>) -> Result<Self> {
         Ok(Self {
             mcts: Mcts::new(game, Settings { threats: true, ..Settings::default() })?,
+            patterns: if game.shape().cells() > MAX_CELLS_FOR_TREE {
+                Patterns::new(game)?
+            } else {
+                None
+            },
             solver: (game.seats() == 2).then(|| Solver::new(game)).transpose()?,
             limited: skill.map(|skill| Limited::new(game, skill)).transpose()?,
         })
@@ -52,6 +62,9 @@ impl Combined {
             return Ok((win, forcing));
         }
         let is_likely = self.solver.is_some() && reach::proof_is_likely(position, &budget.search)?;
+        if let Some(patterns) = self.patterns.as_mut().filter(|_| !is_likely) {
+            return by_patterns(patterns, position, budget);
+        }
         let share = if is_likely { PROOF_SHARE } else { UNLIKELY_PROOF_SHARE };
         let proved = |score| Report { score: Some(score), ..Report::default() };
         match self.prove(position, budget, share)? {
@@ -60,6 +73,7 @@ impl Combined {
                 Ok((self.choose_among_draws(position, budget, safe)?, proved(0.0)))
             }
             // In a lost position, the tree finds the move that is hardest to answer.
+            _ if let Some(patterns) = &mut self.patterns => by_patterns(patterns, position, budget),
             _ => {
                 let (best, report) = self.mcts.grow_trees(position, &budget.rest().search())?;
                 budget.spent += report.nodes;
@@ -107,6 +121,36 @@ impl Combined {
     }
 }
 
+fn by_patterns(
+    patterns: &mut Patterns,
+    position: &mut Position,
+    budget: &mut Budget,
+) -> Result<(Move, Report)> {
+    let report = patterns.search(position, &[], &budget.rest().search())?;
+    budget.spent += report.nodes;
+    Ok((report.best.ok_or_else(|| Fault::failed("the search gave no move"))?, report))
+}
+
+/// The best few moves. Each has half of the budget that is left, and leaves out those before it.
+fn guesses_by_patterns(
+    patterns: &mut Patterns,
+    position: &mut Position,
+    search: &Search,
+) -> Result<Vec<(Move, f64)>> {
+    let (mut moves, mut scores, mut spent) = (Vec::new(), Vec::<f64>::new(), 0);
+    while moves.len() < MAX_GUESSES {
+        let rest = Portion::rest(search, spent);
+        let report =
+            patterns.search(position, &moves, &Portion::of(&rest.search(), 0.5).search())?;
+        let Some((mv, score)) = report.best.zip(report.score) else { break };
+        spent += report.nodes;
+        moves.push(mv);
+        scores.push(scores.last().map_or(score, |last| last.min(score)));
+    }
+    search.report(Report { best: moves.first().copied(), nodes: spent, ..Report::default() });
+    Ok(moves.into_iter().zip(scores).collect())
+}
+
 /// Late in a small game there is little left to find, and an audit asks in a million such positions.
 fn nodes_for_draw(position: &Position) -> u64 {
     let (game, played) = (position.game(), position.history().len());
@@ -139,7 +183,12 @@ impl Strategy for Combined {
     ) -> Result<Analysis> {
         let mut guesses = match self.mcts.find_forcing_win(position, search)?.best {
             Some(win) => vec![(win, 1.0)],
+            None if let Some(patterns) = &mut self.patterns => {
+                guesses_by_patterns(patterns, position, search)?
+            }
             None => {
+                // A tree has the bias of the seat that began it.
+                self.mcts.forget();
                 let (best, report) = self.mcts.grow_trees(position, search)?;
                 let others =
                     self.mcts.favourites(search.seed).into_iter().filter(|it| it.0 != best);
@@ -176,9 +225,13 @@ pub fn plugin() -> Plugin {
     let about = "Plays perfectly where it finds a proof in time, and by tree search elsewhere.";
     let skill = "A step of the ladder. Lower ones search less, and sometimes look only near the last moves.";
     let skill = OptionSpec::with_default("skill", Value::Integer(10), skill).range(1, 10);
-    Plugin::strategy(Manifest::new("combined", about).option(skill), |setup| {
-        Combined::new(&setup.game, setup.options.integer("skill").and_then(Skill::of))
-    })
+    Plugin::strategy(
+        Manifest::new("combined", about).option(skill).option(ponder_option()),
+        |setup| {
+            let skill = setup.options.integer("skill").and_then(Skill::of);
+            Ok(Pondering::new(Combined::new(&setup.game, skill)?, setup))
+        },
+    )
 }
 
 noughts_sdk::export!(plugin as noughts_plugin_combined);

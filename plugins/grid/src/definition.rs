@@ -1,5 +1,7 @@
 //! One game, as its options define it.
 
+use noughts_sdk::Restrictions;
+
 use crate::counting::LineCounter;
 use crate::geometry::Geometry;
 use crate::renju::Renju;
@@ -23,10 +25,17 @@ pub(crate) enum Goal {
 impl Definition {
     /// Whether it is the game that `positional/1` promises, for which searches have shortcuts.
     pub(crate) fn is_positional(&self) -> bool {
-        matches!(self.goal, Goal::FirstLine)
+        self.restrictions() == Some(Restrictions::default())
+    }
+
+    /// What that promise would need beside it, if anything can make it true.
+    pub(crate) fn restrictions(&self) -> Option<Restrictions> {
+        let mut restrictions = Restrictions::default();
+        (restrictions.caro, restrictions.renju) = (self.geometry.caro, self.renju.is_some());
+        let is_usual = matches!(self.goal, Goal::FirstLine)
             && self.turns.places_one()
-            && !(self.turns.has_swap || self.geometry.caro)
-            && self.keep.is_none()
-            && self.renju.is_none()
+            && !self.turns.has_swap
+            && self.keep.is_none();
+        is_usual.then_some(restrictions)
     }
 }

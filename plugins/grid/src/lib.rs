@@ -48,8 +48,8 @@ fn create(setup: &Setup) -> Result<Blueprint<Grid>> {
         .with_variables(view::variables(game))
         .with_symmetries(move || symmetries::find(&for_symmetries.game))
         .with_lines(move || for_lines.game.geometry.lines());
-    if game.is_positional() {
-        blueprint = blueprint.with_positional(rule);
+    if let Some(restrictions) = game.restrictions() {
+        blueprint = blueprint.with_positional(rule).with_restrictions(restrictions);
     }
     if game.keep.is_some() || game.renju.is_some() {
         blueprint = blueprint.with_cell_notes();

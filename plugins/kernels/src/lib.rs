@@ -1,16 +1,20 @@
 //! Code that several plugins share: lines, playouts and tactics for `positional/1` games, and budgets.
 
+mod bits;
 mod gravity;
 mod layout;
 mod playouts;
+mod pondering;
 mod portion;
 pub mod stacks;
 mod tactics;
 mod threats;
 
+pub use bits::members;
 pub use gravity::{Columns, NO_CELL};
 pub use layout::{FREE, Layout};
 pub use playouts::{Instructions, Kernel, Scratch, Start};
-pub use portion::Portion;
+pub use pondering::{Pondering, ponder_option};
+pub use portion::{Portion, share_of};
 pub use tactics::Board;
 pub use threats::{Found, Limits, LineCounts, ThreatSearch};

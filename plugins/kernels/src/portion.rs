@@ -1,6 +1,6 @@
 //! A part of a search's budget, for a strategy that works in stages or on several threads.
 
-use noughts_sdk::{Report, Search, Supervisor};
+use noughts_sdk::{Report, Rng, Search, Supervisor};
 
 /// It passes on reports with the nodes of the earlier stages added, or else drops them.
 pub struct Portion<'a> {
@@ -52,5 +52,17 @@ impl Supervisor for Portion<'_> {
 
     fn print(&self, text: &str) {
         self.whole.print(text);
+    }
+}
+
+/// One thread's part of the budget.
+pub fn share_of<'a>(search: &Search<'a>, thread: usize, threads: usize) -> Search<'a> {
+    let (thread, count) = (thread as u64, threads as u64);
+    Search {
+        seed: Rng::derived(search.seed, thread).next_u64(),
+        nodes: search.nodes.map(|nodes| nodes / count + u64::from(thread < nodes % count)),
+        threads: 1,
+        memory: search.memory / threads,
+        supervisor: search.supervisor,
     }
 }

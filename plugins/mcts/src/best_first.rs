@@ -35,8 +35,7 @@ impl<'a> BestFirst<'a> {
     /// A node of the budget is one position that gets its children. Gives a legal move, to
     /// play if the budget allows no node.
     pub(crate) fn grow(mut self, search: &Search, exploration: f32) -> Result<Move> {
-        self.tree.reset(search.memory);
-        self.tree.nodes[ROOT].turn = self.position.turn().unwrap_or(0) as u8;
+        self.tree.follow(self.position, search.seed, search.memory);
         self.noise.0 = search.seed;
         let (mut meter, mut progress) = (search.meter(), Progress::new());
         while self.tree.is_undecided() && meter.take_node() {
@@ -123,7 +122,7 @@ impl<'a> BestFirst<'a> {
 /// To the mover at a node.
 #[inline]
 fn draw_value(tree: &Tree, at: usize) -> f32 {
-    if tree.nodes[at].turn == tree.nodes[ROOT].turn { 0.5 - CONTEMPT } else { 0.5 + CONTEMPT }
+    if tree.nodes[at].turn == tree.searcher { 0.5 - CONTEMPT } else { 0.5 + CONTEMPT }
 }
 
 #[inline]

@@ -9,6 +9,7 @@ mod tree;
 mod uct;
 mod world;
 
+use noughts_kernels::{Pondering, ponder_option};
 use noughts_sdk::{Kind, Manifest, OptionSpec, Plugin, Result, StrategySetup, Value};
 pub use strategy::{Mcts, Settings};
 
@@ -22,17 +23,18 @@ pub fn plugin() -> Plugin {
             "guided",
             "Use the lines and the estimates of the rules, and never overlook a win or a loss in one.",
         ))
-        .option(flag("threats", "As `guided`, and with two seats look for wins by forcing moves."));
+        .option(flag("threats", "As `guided`, and with two seats look for wins by forcing moves."))
+.option(ponder_option());
     Plugin::strategy(manifest, create)
 }
 
 noughts_sdk::export!(plugin as noughts_plugin_mcts);
 
-fn create(setup: &StrategySetup) -> Result<Mcts> {
+fn create(setup: &StrategySetup) -> Result<Pondering<Mcts>> {
     let settings = Settings {
         exploration: setup.options.number("exploration").map(|exploration| exploration as f32),
         guided: setup.options.flag("guided"),
         threats: setup.options.flag("threats"),
     };
-    Mcts::new(&setup.game, settings)
+    Ok(Pondering::new(Mcts::new(&setup.game, settings)?, setup))
 }

@@ -4,8 +4,8 @@ use std::thread;
 use std::time::Instant;
 
 use noughts_kernels::stacks::bits_needed;
-use noughts_kernels::{Board, Portion, ThreatSearch};
-use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Rng, Search, Strategy};
+use noughts_kernels::{Board, Portion, ThreatSearch, share_of};
+use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Search, Strategy};
 
 use crate::best_first::BestFirst;
 use crate::forcing;
@@ -34,7 +34,7 @@ pub struct Settings {
 
 pub struct Mcts {
     exploration: f32,
-    /// One for each thread, and at least one. They are kept between moves only for their memory.
+    /// One for each thread, and at least one.
     workers: Vec<Worker>,
     /// The seconds that checking the chosen move may take.
     check_seconds: f64,
@@ -81,6 +81,11 @@ impl Mcts {
             workers: vec![Worker { tree: Tree::default(), board, threats, wins, method }],
             check_seconds: 0.0,
         })
+    }
+
+    /// Makes the next search begin with no tree.
+    pub fn forget(&mut self) {
+        self.workers.iter_mut().for_each(|worker| worker.tree.truncate(0));
     }
 
     /// Names a move only if it wins at once or by forcing moves.
@@ -188,7 +193,7 @@ impl Worker {
             }
             _ => {}
         }
-        let uct = Uct::new(&mut self.tree, search, exploration, position.turn().unwrap_or(0));
+        let uct = Uct::new(&mut self.tree, search, exploration, position);
         if let Some(board) = &mut self.board {
             board.follow(position);
             self.threats.iter_mut().for_each(ThreatSearch::forget);
@@ -211,16 +216,4 @@ impl Worker {
 fn falling_form(game: &Game, board: &Board) -> Option<(usize, usize)> {
     let rule = game.positional().filter(|_| game.seats() == 2)?;
     Some((bits_needed(game.shape(), rule, board.free_cells() + board.ply())?, rule.length))
-}
-
-/// One thread's part of the budget.
-fn share_of<'a>(search: &Search<'a>, thread: usize, threads: usize) -> Search<'a> {
-    let (thread, count) = (thread as u64, threads as u64);
-    Search {
-        seed: Rng::derived(search.seed, thread).next_u64(),
-        nodes: search.nodes.map(|nodes| nodes / count + u64::from(thread < nodes % count)),
-        threads: 1,
-        memory: search.memory / threads,
-        supervisor: search.supervisor,
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noughts_sdk::{Move, Seat, Seats};
+use noughts_sdk::{Move, Position, Seat, Seats};
 
 use crate::world::Rewards;
 
@@ -34,6 +34,8 @@ pub(crate) struct Node {
     pub(crate) reward: f64,
     first_child: u32,
     child_count: u32,
+    /// The size of its children's block.
+    room: u32,
     /// How many legal moves there are; 0 until they have been counted.
     pub(crate) width: u32,
     pub(crate) turn: u8,
@@ -61,14 +63,9 @@ impl Node {
     /// The size of the block that one more child needs, or 0 if the present one has room.
     #[inline]
     fn next_block(&self) -> usize {
-        let count = self.child_count;
-        let is_full = count >= FIRST_BLOCK
-            && count.is_power_of_two()
-            && count.ilog2() % 2 == FIRST_BLOCK.ilog2() % 2;
-        if count == 0 || is_full {
-            (4 * count).max(FIRST_BLOCK).min(self.width) as usize
-        } else {
-            0
+        match self.child_count == self.room {
+            true => (4 * self.room).max(FIRST_BLOCK).min(self.width) as usize,
+            false => 0,
         }
     }
 
@@ -87,20 +84,96 @@ pub(crate) struct Tree {
     /// The longest path that a simulation has taken.
     pub(crate) depth: usize,
     max_nodes: usize,
+    /// Empty, or by node.
+    pub(crate) extras: Vec<Extra>,
+    /// The moves that lead to the root.
+    pub(crate) history: Vec<Move>,
+    /// The root's visits from earlier searches.
+    pub(crate) inherited: u32,
+    /// Those of the search that began the tree.
+    pub(crate) seed: u64,
+    pub(crate) searcher: u8,
+}
+
+/// What PUCT knows of a node too.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extra {
+    pub(crate) prior: f32,
+    /// The random games in which its seat made its move at any later time, and their rewards.
+    pub(crate) games: f32,
+    pub(crate) reward: f32,
 }
 
 impl Tree {
-    /// Leaves only the root. A growing array may be held twice, so the nodes get half of `memory`.
-    pub(crate) fn reset(&mut self, memory: usize) {
+    /// Makes this position the root, and keeps what is below it. A growing array may be held twice,
+    /// so the nodes get half of `memory`.
+    pub(crate) fn follow(&mut self, position: &Position, seed: u64, memory: usize) {
         self.max_nodes = (memory / 2 / BYTES_PER_NODE).clamp(1 + FIRST_BLOCK as usize, 1 << 30);
         if self.nodes.capacity() > self.max_nodes {
             *self = Self { max_nodes: self.max_nodes, ..Self::default() };
         }
-        self.nodes.clear();
-        self.means.clear();
-        self.uncertainties.clear();
-        self.depth = 0;
-        self.allocate(1);
+        match self.find(position.history()) {
+            Some(ROOT) => {}
+            Some(root) => self.keep_below(root),
+            None => {
+                self.truncate(0);
+                self.allocate(1);
+                (self.seed, self.searcher) = (seed, position.turn().unwrap_or(0) as u8);
+                self.nodes[ROOT].turn = self.searcher;
+            }
+        }
+        position.history().clone_into(&mut self.history);
+        (self.depth, self.inherited) = (0, self.nodes[ROOT].visits);
+    }
+
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.nodes.truncate(length);
+        self.means.truncate(length);
+        self.uncertainties.truncate(length);
+        self.extras.truncate(length);
+    }
+
+    /// The node of a later position, if it has children.
+    fn find(&self, history: &[Move]) -> Option<usize> {
+        let mut later =
+            history.strip_prefix(&self.history[..]).filter(|_| !self.nodes.is_empty())?.iter();
+        let child = |at: usize, &mv| self.nodes[at].children().find(|&it| self.nodes[it].mv == mv);
+        later.try_fold(ROOT, child).filter(|&at| self.nodes[at].child_count > 0)
+    }
+
+    /// Moves the blocks that are below a node to the front, in their order, so that none is written over.
+    fn keep_below(&mut self, root: usize) {
+        // Each block's start, its children or later its new start, and its size.
+        let block = |node: &Node| {
+            (node.child_count > 0).then(|| (node.first_child, node.child_count, node.room))
+        };
+        let (mut blocks, mut next) = (Vec::from_iter(block(&self.nodes[root])), 0);
+        while let Some(&(first, count, _)) = blocks.get(next) {
+            blocks.extend(self.nodes[first as usize..][..count as usize].iter().filter_map(block));
+            next += 1;
+        }
+        blocks.sort_unstable();
+        self.copy(root..root + 1, ROOT);
+        let mut end = 1;
+        for (first, count, room) in &mut blocks {
+            self.copy(*first as usize..(*first + *room) as usize, end as usize);
+            (*count, end) = (end, end + *room);
+        }
+        self.truncate(end as usize);
+        for node in self.nodes.iter_mut().filter(|node| node.child_count > 0) {
+            node.first_child = blocks[blocks.partition_point(|it| it.0 < node.first_child)].1;
+        }
+    }
+
+    #[inline]
+    fn copy(&mut self, from: Range<usize>, to: usize) {
+        self.nodes.copy_within(from.clone(), to);
+        self.means.copy_within(from.clone(), to);
+        self.uncertainties.copy_within(from.clone(), to);
+        if !self.extras.is_empty() {
+            self.extras.resize(self.nodes.len(), Extra::default());
+            self.extras.copy_within(from, to);
+        }
     }
 
     pub(crate) fn is_undecided(&self) -> bool {
@@ -144,11 +217,9 @@ impl Tree {
     fn move_children(&mut self, parent: usize, block: usize) -> Option<usize> {
         let (old, first) = (self.nodes[parent].children(), self.allocate(block)?);
         if !old.is_empty() {
-            self.nodes.copy_within(old.clone(), first);
-            self.means.copy_within(old.clone(), first);
-            self.uncertainties.copy_within(old, first);
+            self.copy(old, first);
         }
-        self.nodes[parent].first_child = first as u32;
+        (self.nodes[parent].first_child, self.nodes[parent].room) = (first as u32, block as u32);
         Some(first)
     }
 

@@ -1,6 +1,6 @@
 //! One thread's search: UCT, with wins, draws and losses proved as the tree reaches them.
 
-use noughts_sdk::{Meter, Move, Result, Rng, Search, Seat};
+use noughts_sdk::{Meter, Move, Position, Result, Rng, Search};
 
 use crate::tally::Progress;
 use crate::tree::{ROOT, Tree};
@@ -20,10 +20,9 @@ impl<'a> Uct<'a> {
         tree: &'a mut Tree,
         search: &'a Search,
         exploration: f32,
-        turn: Seat,
+        position: &Position,
     ) -> Self {
-        tree.reset(search.memory);
-        tree.nodes[ROOT].turn = turn as u8;
+        tree.follow(position, search.seed, search.memory);
         let (meter, rng) = (search.meter(), Rng(search.seed));
         Self { tree, search, meter, rng, exploration, path: Vec::new() }
     }
@@ -89,8 +88,9 @@ impl<'a> Uct<'a> {
 
     /// A node's index changes as it gains siblings, so its move and depth identify it.
     fn order(&self, at: usize, depth: usize) -> u64 {
-        let place = (depth as u64) << 32 | u64::from(self.tree.nodes[at].mv);
-        Rng(self.search.seed ^ place).next_u64()
+        let place =
+            ((self.tree.history.len() + depth) as u64) << 32 | u64::from(self.tree.nodes[at].mv);
+        Rng(self.tree.seed ^ place).next_u64()
     }
 
     fn back_up(&mut self, rewards: Rewards) {

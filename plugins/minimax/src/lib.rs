@@ -8,9 +8,10 @@ mod searcher;
 mod table;
 
 use heuristic::Heuristic;
+use noughts_kernels::{Pondering, ponder_option};
 use noughts_sdk::{
-    Kind, Manifest, Move, OptionSpec, Plugin, Position, Result, Search, Strategy, StrategySetup,
-    Value,
+    Kind, Manifest, Move, OptionSpec, Plugin, Position, Result, Search, Seat, Strategy,
+    StrategySetup, Value,
 };
 use score::MAX_DEPTH;
 use searcher::Searcher;
@@ -20,6 +21,8 @@ struct Minimax {
     depth: u8,
     oversight: f64,
     table: Table,
+    /// The seat that the table is for.
+    us: Option<Seat>,
     heuristic: Heuristic,
 }
 
@@ -30,6 +33,7 @@ impl Minimax {
             depth: depth.clamp(1, MAX_DEPTH.into()) as u8,
             oversight: setup.options.number("oversight").unwrap_or(0.0),
             table: Table::default(),
+            us: None,
             heuristic: Heuristic::new(&setup.game)?,
         })
     }
@@ -37,7 +41,11 @@ impl Minimax {
 
 impl Strategy for Minimax {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        self.table.forget();
+        // With more seats, a score depends on which one the others are against.
+        let us = position.turn().map(|seat| if position.game().seats() > 2 { seat } else { 0 });
+        if std::mem::replace(&mut self.us, us) != us {
+            self.table.forget();
+        }
         self.heuristic.start(position)?;
         Searcher::new(position, search, &mut self.table, &mut self.heuristic)
             .deepen(self.depth, self.oversight)
@@ -49,8 +57,9 @@ pub fn plugin() -> Plugin {
     let oversight = "The chance that it overlooks each of its moves, other than a win in one.";
     let manifest = Manifest::new("minimax", "Looks ahead at every move, with alpha-beta search.")
         .option(OptionSpec::new("depth", Kind::Integer, depth).range(1, MAX_DEPTH))
-        .option(OptionSpec::with_default("oversight", Value::Number(0.0), oversight).range(0, 1));
-    Plugin::strategy(manifest, Minimax::new)
+        .option(OptionSpec::with_default("oversight", Value::Number(0.0), oversight).range(0, 1))
+        .option(ponder_option());
+    Plugin::strategy(manifest, |setup| Ok(Pondering::new(Minimax::new(setup)?, setup)))
 }
 
 noughts_sdk::export!(plugin as noughts_plugin_minimax);

@@ -19,3 +19,8 @@ pub(crate) fn reported(score: Score) -> f64 {
         None => f64::from(score) / f64::from(score.abs() + 200),
     }
 }
+
+/// A win or a loss that comes so many moves later. The table counts them from its own position, not the root.
+pub(crate) fn delayed(score: Score, moves: Score) -> Score {
+    if moves_to_end(score).is_some() { score - score.signum() * moves } else { score }
+}

@@ -212,7 +212,11 @@ impl<'a> Searcher<'a> {
             return Ok(quickest_win);
         }
         let hash = table::hash(self.position);
-        let known = self.table.find(hash);
+        let ply = self.ply() as Score;
+        let known = self
+            .table
+            .find(hash)
+            .map(|it| Entry { score: score::delayed(it.score.into(), ply) as i16, ..it });
         // Where positions repeat, a score depends on the path, so only the best move carries over.
         if let Some(entry) = known.filter(|_| !self.position.game().repeats())
             && let Some(score) = entry.settles(depth, alpha, beta)
@@ -242,7 +246,13 @@ impl<'a> Searcher<'a> {
                 _ => Bound::Exact,
             };
             let depth = if self.horizons == horizons { COMPLETE } else { depth };
-            self.table.store(Entry { hash, best, score: best_score as i16, depth, bound });
+            self.table.store(Entry {
+                hash,
+                best,
+                score: score::delayed(best_score, -ply) as i16,
+                depth,
+                bound,
+            });
         }
         Ok(best_score)
     }

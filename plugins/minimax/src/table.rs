@@ -81,7 +81,7 @@ impl Table {
     }
 }
 
-/// Includes the number of moves played, on which both the move limit and a win's score depend.
+/// Includes the number of moves played, on which the move limit depends.
 pub(crate) fn hash(position: &Position) -> u64 {
     let mix = |hash: u64, word: u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;

@@ -59,7 +59,7 @@ pub struct Forcing {
 /// The value of a position for its mover, and a move that keeps it.
 pub(crate) type Proved = (Proof, Move);
 
-pub(crate) trait Engine {
+pub(crate) trait Engine: Send {
     /// Spends at most `nodes`. Another attempt gains from what this one proved on the way.
     fn attempt(
         &mut self,

@@ -156,7 +156,7 @@ impl Answer {
                 "The proof is in {name} ({}). `noughts verify` checks it.",
                 HumanBytes(*size)
             ),
-            None => "No proof was written: the time or the nodes ran out first.".to_owned(),
+            None => "No proof was written: the budget ran out first.".to_owned(),
         }));
         lines.join("\n")
     }

@@ -27,7 +27,8 @@ impl ProofFile {
     pub fn new(path: &Path, variant: &Variant, position: &Position) -> Result<Self> {
         let claim = claim(variant, position).map_err(|error| error.at("--proof"))?;
         check_output(path, &[])?;
-        if path.exists() && !path.is_file() || path.file_name().is_none() {
+        let is_no_name = path == Path::new("-") || path.to_string_lossy().ends_with('/');
+ if path.exists() && !path.is_file() || is_no_name {
             return Err(
                 Error::bad_input("a proof needs an ordinary file; name one").at(path.display())
             );

@@ -8,6 +8,8 @@ use super::{Fault, MoveParts, Search};
 pub const LINES: &CStr = c"lines/1";
 /// The name of the rules' extension [`Positional`].
 pub const POSITIONAL: &CStr = c"positional/1";
+/// The name of the rules' extension [`Positional`], where it may have [`POSITIONAL_CARO`] or [`POSITIONAL_RENJU`].
+pub const POSITIONAL_2: &CStr = c"positional/2";
 /// The name of the rules' extension [`Symmetries`].
 pub const SYMMETRIES: &CStr = c"symmetries/1";
 /// The name of the rules' extension [`Playouts`].
@@ -45,6 +47,10 @@ pub const POSITIONAL_MISERE: u32 = 2;
 pub const POSITIONAL_EXACT: u32 = 4;
 /// Runs go off one edge and on at the opposite one.
 pub const POSITIONAL_WRAP: u32 = 8;
+/// Only in `positional/2`: a run of exactly `length` with other seats' marks at both ends does not count.
+pub const POSITIONAL_CARO: u32 = 16;
+/// Only in `positional/2`: the first seat needs exactly five, and loses by a move that renju forbids.
+pub const POSITIONAL_RENJU: u32 = 32;
 
 /// Promises that the game is exactly this: the seats take turns in order, a move's number is the
 /// free cell that it claims, and the first straight run of `length` ends the game.

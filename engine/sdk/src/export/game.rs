@@ -156,6 +156,8 @@ unsafe extern "C" fn create<R: Rules, F: Fn(&Setup) -> Result<Blueprint<R>>>(
                         (promise.misere, abi::POSITIONAL_MISERE),
                         (promise.exact, abi::POSITIONAL_EXACT),
                         (promise.wrap, abi::POSITIONAL_WRAP),
+                        (blueprint.restrictions.caro, abi::POSITIONAL_CARO),
+                        (blueprint.restrictions.renju, abi::POSITIONAL_RENJU),
                     ]),
                     length: promise.length as u32,
                 }),
@@ -220,6 +222,11 @@ impl<R> Created<R> {
                 .as_ref()
                 .map(|(raw, _)| erase(raw))
         } else if name == abi::POSITIONAL {
+            self.positional
+                .as_ref()
+                .filter(|_| self.blueprint.restrictions == Default::default())
+                .map(erase)
+        } else if name == abi::POSITIONAL_2 {
             self.positional.as_ref().map(erase)
         } else if name == abi::ESTIMATE {
             self.blueprint.estimates.then(|| erase(&self.estimate))

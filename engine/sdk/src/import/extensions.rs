@@ -1,6 +1,10 @@
 //! The tables that a game may offer, checked. Each is `None` where the rules do not offer it.
 
-use crate::{Cell, Game, Lines, MAX_TABLE_CELLS, Positional, Result, Variable, abi, ffi};
+use std::ffi::CStr;
+
+use crate::{
+    Cell, Game, Lines, MAX_TABLE_CELLS, Positional, Restrictions, Result, Variable, abi, ffi,
+};
 
 impl Game {
     /// Geometry for the screen and for heuristics. It promises nothing about who wins.
@@ -15,21 +19,36 @@ impl Game {
 
     /// The rules' [`Positional`] promise. Only with it may a search bypass the rules.
     pub fn positional(&self) -> Option<Positional> {
-        // SAFETY: the type goes with the name.
-        let raw: abi::Positional = unsafe { self.extension(abi::POSITIONAL) }.ok()??;
-        let known = abi::POSITIONAL_GRAVITY
+        self.promise(abi::POSITIONAL, 0).map(|(promise, _)| promise)
+    }
+
+    /// The promise of `positional/2`, or else that of `positional/1` with no restrictions.
+    pub fn restricted_positional(&self) -> Option<(Positional, Restrictions)> {
+        let restricted =
+            self.promise(abi::POSITIONAL_2, abi::POSITIONAL_CARO | abi::POSITIONAL_RENJU);
+        restricted.or_else(|| self.promise(abi::POSITIONAL, 0))
+    }
+
+    fn promise(&self, name: &CStr, more_flags: u32) -> Option<(Positional, Restrictions)> {
+        // SAFETY: the type goes with both names.
+        let raw: abi::Positional = unsafe { self.extension(name) }.ok()??;
+        let known = more_flags
+            | abi::POSITIONAL_GRAVITY
             | abi::POSITIONAL_MISERE
             | abi::POSITIONAL_EXACT
             | abi::POSITIONAL_WRAP;
         let usable =
             raw.flags & !known == 0 && (1..=self.shape().cells()).contains(&(raw.length as usize));
-        usable.then_some(Positional {
+        let promise = Positional {
             length: raw.length as usize,
             gravity: raw.flags & abi::POSITIONAL_GRAVITY != 0,
             misere: raw.flags & abi::POSITIONAL_MISERE != 0,
             exact: raw.flags & abi::POSITIONAL_EXACT != 0,
             wrap: raw.flags & abi::POSITIONAL_WRAP != 0,
-        })
+        };
+        let [caro, renju] =
+            [abi::POSITIONAL_CARO, abi::POSITIONAL_RENJU].map(|bit| raw.flags & bit != 0);
+        usable.then_some((promise, Restrictions { caro, renju }))
     }
 
     /// Maps of the cells that turn every legal game into a legal game with the same result.

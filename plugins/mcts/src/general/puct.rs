@@ -7,7 +7,7 @@ use noughts_sdk::{Meter, Move, Position, Result, Rng, Search, Seat, Seats};
 use super::Wins;
 use super::playout::play_out;
 use crate::tally::Progress;
-use crate::tree::{Ending, ROOT, Tree};
+use crate::tree::{Ending, Extra, ROOT, Tree};
 use crate::world::Rewards;
 
 /// How many of the best-rated moves a node gets at first, where lines decide games and where they
@@ -28,15 +28,6 @@ const UNTRIED_PENALTY: f32 = 0.1;
 const JITTER: f32 = 0.1;
 const MOVE_SLOTS: usize = 4093;
 
-/// What is known of a node, beside what the tree has.
-#[derive(Clone, Copy, Default)]
-struct Extra {
-    prior: f32,
-    /// The random games in which its seat made its move at any later time, and their rewards.
-    games: f32,
-    reward: f32,
-}
-
 pub(crate) struct Puct<'a> {
     tree: &'a mut Tree,
     position: &'a mut Position,
@@ -45,7 +36,6 @@ pub(crate) struct Puct<'a> {
     meter: Meter<'a>,
     rng: Rng,
     has_estimates: bool,
-    extras: Vec<Extra>,
     path: Vec<usize>,
     /// The moves of this simulation, from the root.
     played: Vec<(Seat, Move)>,
@@ -63,10 +53,9 @@ impl<'a> Puct<'a> {
         search: &'a Search,
         has_estimates: bool,
     ) -> Self {
-        tree.reset(search.memory / 4 * 3);
-        tree.nodes[ROOT].turn = position.turn().unwrap_or(0) as u8;
+        tree.follow(position, search.seed, search.memory / 4 * 3);
         let (meter, rng, made_by) = (search.meter(), Rng(search.seed), vec![(0, 0); MOVE_SLOTS]);
-        let (extras, path, played, moves, rated) = Default::default();
+        let (path, played, moves, rated) = Default::default();
         Self {
             tree,
             position,
@@ -75,7 +64,6 @@ impl<'a> Puct<'a> {
             meter,
             rng,
             has_estimates,
-            extras,
             path,
             played,
             made_by,
@@ -87,7 +75,9 @@ impl<'a> Puct<'a> {
     /// Gives a legal move, to play if there is no memory for a tree.
     pub(crate) fn grow(mut self, exploration: f32) -> Result<Move> {
         let (length, mut progress) = (self.position.history().len(), Progress::new());
-        self.widen(ROOT)?;
+        if self.tree.nodes[ROOT].children().is_empty() {
+            self.widen(ROOT)?;
+        }
         while self.tree.is_undecided() && self.meter.take_node() {
             if let Some(rewards) = self.simulate(exploration)? {
                 self.back_up(rewards);
@@ -266,10 +256,10 @@ impl<'a> Puct<'a> {
             .fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it.0), high.max(it.0)));
         let weight = |rating: f32| 1.0 + contrast * ((rating - low) / (high - low + 1e-6)).powi(2);
         let total: f32 = self.rated.iter().map(|&(rating, _)| weight(rating)).sum();
-        self.extras.resize(self.tree.nodes.len(), Extra::default());
+        self.tree.extras.resize(self.tree.nodes.len(), Extra::default());
         for (child, &(rating, _)) in added.zip(&self.rated) {
             let prior = weight(rating) / total;
-            self.extras[child].prior = prior;
+            self.tree.extras[child].prior = prior;
             (self.tree.means[child], self.tree.uncertainties[child]) = (0.5, prior);
             // With no visits, this orders the moves of the root.
             self.tree.nodes[child].reward = f64::from(prior) * 1e-6;
@@ -288,7 +278,7 @@ impl<'a> Puct<'a> {
                 node.visits += 1;
                 node.reward += f64::from(rewards.of(seat));
                 self.tree.uncertainties[child] =
-                    self.extras[child].prior / (1 + node.visits) as f32;
+                    self.tree.extras[child].prior / (1 + node.visits) as f32;
                 self.update_means(parent, rewards.of(seat));
                 self.tree.pass_up_proof(parent, child);
             }
@@ -297,7 +287,8 @@ impl<'a> Puct<'a> {
 
     /// `reward` is the mover's, in the simulation that has just passed through `parent`.
     fn update_means(&mut self, parent: usize, reward: f32) {
-        let (needs_games, Tree { nodes, means, .. }) = (self.needs_games(), &mut *self.tree);
+        let (needs_games, Tree { nodes, means, extras, .. }) =
+            (self.needs_games(), &mut *self.tree);
         let now = (nodes[ROOT].visits, Seat::from(nodes[parent].turn));
         let open = || nodes[parent].children().filter(|&child| nodes[child].ending().is_none());
         let (visits, total) = open().fold((1.0, 0.5), |(visits, total), child| {
@@ -305,7 +296,7 @@ impl<'a> Puct<'a> {
         });
         let usual = total / visits;
         for child in open() {
-            let (node, extra) = (&nodes[child], &mut self.extras[child]);
+            let (node, extra) = (&nodes[child], &mut extras[child]);
             let (guess, weight) = if needs_games {
                 if self.made_by[node.mv as usize % MOVE_SLOTS] == now {
                     (extra.games, extra.reward) = (extra.games + 1.0, extra.reward + reward);

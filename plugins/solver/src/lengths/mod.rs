@@ -20,7 +20,7 @@ pub(crate) struct Question {
 /// The answer, and a move for the mover: if the answer is the one that the mover wants, it keeps it so.
 pub(crate) type Reply = (bool, Move);
 
-pub(crate) trait Timed {
+pub(crate) trait Timed: Send {
     /// Whether a question may allow as many moves as the game has left.
     fn reaches_the_end(&self) -> bool {
         false

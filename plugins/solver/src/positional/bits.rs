@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not};
 
+use noughts_kernels::members;
 use noughts_sdk::Cell;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,21 +42,6 @@ impl<const W: usize> Bits<W> {
     pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
         members(self.0)
     }
-}
-
-/// The bits that are set, the lowest first.
-#[inline]
-pub(crate) fn members(words: impl AsRef<[u64]>) -> impl Iterator<Item = usize> {
-    let (mut next, mut word) = (0, 0u64);
-    std::iter::from_fn(move || {
-        while word == 0 {
-            word = *words.as_ref().get(next)?;
-            next += 1;
-        }
-        let bit = (next - 1) * 64 + word.trailing_zeros() as usize;
-        word &= word - 1;
-        Some(bit)
-    })
 }
 
 impl<const W: usize> FromIterator<Cell> for Bits<W> {

@@ -15,7 +15,6 @@ mod symmetry;
 
 use std::sync::Arc;
 
-pub(crate) use bits::members;
 use examine::{Examiner, Settled};
 use node::{ATTACKER, DEFENDER, Masks, Node};
 use noughts_kernels::Layout;

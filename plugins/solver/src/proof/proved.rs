@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use noughts_kernels::members;
 use noughts_sdk::{Cell, Game, Result, Seat, SymmetryGroup};
 
-use crate::positional::{Symmetry, members};
+use crate::positional::Symmetry;
 use crate::table::Table;
 
 /// A checker need not build more symmetries times cells than this, or exchange places on a longer line.
@@ -36,7 +37,7 @@ impl Proved {
         };
         self.marks.fill(0);
         marks(&mut |cell, seat| set(&mut self.marks, cell, seat));
-        let marks = || members(&self.marks).map(|bit| (bit / 2, bit % 2));
+        let marks = || members(self.marks.iter().copied()).map(|bit| (bit / 2, bit % 2));
         let map = self.symmetry.choose(marks().count(), marks(), &mut self.hashes);
         self.key.fill(0);
         marks().for_each(|(cell, seat)| set(&mut self.key, map.image(cell), seat));

@@ -28,7 +28,7 @@ impl Claim {
         position.turn().map(|_| position)
     }
 
-    fn check(&self, position: &Position, steps: &str) -> Result<(), String> {
+    fn check(&self, position: &Position, steps: &str) -> Result<(), noughts_checker::Failure> {
         let shape = position.game().shape();
         let name = |cell: usize| {
             let coords = shape.coords(cell).map(|at| (at + 1).to_string());

@@ -1,0 +1,219 @@
+//! Alpha-beta search for five in a row and its relatives: two seats, a flat board, and any length of line.
+
+mod board;
+mod network;
+mod pattern;
+mod search;
+mod shapes;
+mod table;
+mod tactics;
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use board::Board;
+use network::{Network, UNIT};
+use noughts_kernels::{Pondering, share_of};
+use noughts_sdk::{
+    Cell, Fault, Game, Manifest, Move, Plugin, Position, Report, Result, Rng, Search, Strategy,
+};
+use search::{Choice, Searcher};
+use shapes::{MAX_LENGTH, Rule};
+use table::Table;
+use tactics::Standing;
+
+/// About how many entries a thread stores in a second, and the most that a table is made for.
+const ENTRIES_PER_SECOND: f64 = 1e6;
+const MAX_ENTRIES: f64 = 2e7;
+
+static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+    let bytes: &[u8; 2 * network::WEIGHTS] = include_bytes!("weights.bin");
+    let pairs = bytes.as_chunks().0;
+    Network::new(&Vec::from_iter(pairs.iter().map(|&pair| i16::from_le_bytes(pair))))
+});
+
+pub struct Patterns {
+    rule: Rule,
+    /// One for each thread, made at the first search.
+    boards: Vec<Board>,
+    /// The moves that are on them.
+    history: Vec<Move>,
+    table: Table,
+}
+
+impl Patterns {
+    /// `None` for a game that it does not play.
+    pub fn new(game: &Game) -> Result<Option<Self>> {
+        let Some((rule, restrictions)) = game.restricted_positional() else { return Ok(None) };
+        let (columns, rows) = game.shape().board();
+        let suits = game.seats() == 2
+            && columns * rows == game.shape().cells()
+            && !(rule.gravity || rule.misere || rule.wrap)
+            && (3..=MAX_LENGTH).contains(&rule.length)
+            && Position::start(game)?.view()?.cells.iter().all(|cell| cell.mark.is_none());
+        let (caro, renju) = (restrictions.caro, restrictions.renju);
+        let rule = Rule { length: rule.length, exact: rule.exact, caro, renju };
+        Ok(suits.then(|| Self {
+            rule,
+            boards: Vec::new(),
+            history: Vec::new(),
+            table: Table::default(),
+        }))
+    }
+
+    /// The best move that is not one of `but`, if there is one. It reports its progress, and leaves
+    /// the last report to the caller. Only a win in one has a score of 1.
+    pub fn search(
+        &mut self,
+        position: &mut Position,
+        but: &[Move],
+        search: &Search,
+    ) -> Result<Report> {
+        let threads =
+            search.threads.min(search.nodes.map_or(usize::MAX, |nodes| nodes as usize)).max(1);
+        self.follow(position, threads)?;
+        let (mut moves, is_won) = root_moves(&self.boards[0], position, search.seed)?;
+        moves.retain(|&cell| !but.contains(&(cell as Move)));
+        if is_won || moves.is_empty() {
+            let best = moves.first().map(|&cell| cell as Move);
+            return Ok(Report { best, nodes: 0, depth: Some(1), score: best.map(|_| 1.0) });
+        }
+        // Under a node budget the clock must not matter, or games would not be repeatable.
+        let by_time = || search.time_left() * threads as f64 * ENTRIES_PER_SECOND;
+        let entries = search.nodes.map_or_else(by_time, |nodes| nodes as f64).min(MAX_ENTRIES);
+        self.table.prepare(entries as u64, search.memory / 2);
+        let (table, stop, moves) = (&self.table, &AtomicBool::new(false), &moves);
+        let run = move |(thread, board): (usize, &mut Board)| {
+            let meter = share_of(search, thread, threads).meter();
+            let mut searcher = Searcher::new(board, &NETWORK, table, meter, stop);
+            let choice = searcher.choose(moves, |choice, nodes| {
+                if thread == 0 {
+                    search.report(report(choice, nodes * threads as u64));
+                }
+            });
+            // With a share of the nodes, each thread stops by itself.
+            stop.fetch_or(
+                thread == 0
+                    && searcher.meter.nodes() < search.nodes.unwrap_or(u64::MAX) / threads as u64,
+                Relaxed,
+            );
+            (choice, searcher.meter.nodes())
+        };
+        std::thread::scope(|scope| {
+            let mut work = self.boards.iter_mut().enumerate();
+            let own = work.next();
+            let helpers: Vec<_> = work.map(|it| scope.spawn(move || run(it))).collect();
+            let (mut best, mut nodes) = own.map(run).ok_or_else(|| Fault::failed("no thread"))?;
+            for helper in helpers {
+                let (choice, more) =
+                    helper.join().map_err(|_| Fault::failed("a search thread panicked"))?;
+                if choice.depth > best.depth && !search::is_decided(best.score) {
+                    best = choice;
+                }
+                nodes += more;
+            }
+            Ok(report(best, nodes))
+        })
+    }
+
+    fn follow(&mut self, position: &Position, threads: usize) -> Result<()> {
+        if self.boards.is_empty() {
+            let blocked: Vec<_> = position.view()?.cells.iter().map(|cell| cell.blocked).collect();
+            self.boards.push(Board::new(self.rule, position.game().shape().board(), &blocked));
+        }
+        self.boards.truncate(threads);
+        let common = position.moves_in_common(&self.history);
+        for board in &mut self.boards {
+            (common..board.ply()).for_each(|_| board.undo());
+            position.history()[common..].iter().for_each(|&mv| board.play(mv as Cell));
+        }
+        while self.boards.len() < threads {
+            self.boards.push(self.boards[0].clone());
+        }
+        position.history().clone_into(&mut self.history);
+        Ok(())
+    }
+}
+
+fn report(Choice { cell, score, depth }: Choice, nodes: u64) -> Report {
+    let lead = (f64::from(score) / f64::from(2.0 * UNIT)).tanh().clamp(-0.99, 0.99);
+    Report { best: Some(cell as Move), nodes, depth: Some(depth), score: Some(lead) }
+}
+
+/// The moves to search, and whether they win at once. The rules say which lose at once, since the
+/// board may be wrong about a forbidden move.
+fn root_moves(board: &Board, position: &mut Position, seed: u64) -> Result<(Vec<Cell>, bool)> {
+    let (own, mut cells) = (board.turn(), Vec::new());
+    let fives = |seat| board.cells_at(seat, pattern::FIVE).collect();
+    match board.standing() {
+        Standing::Won(1) => return Ok((fives(own), true)),
+        Standing::Block(_) | Standing::Lost(_) => cells = fives(1 - own),
+        Standing::Won(_) | Standing::Open => {
+            board.sensible_moves(|cell| cells.push(cell));
+            if !board.must_defend() {
+                cells.extend(board.quiet_neighbours());
+            }
+        }
+    }
+    if cells.is_empty() {
+        cells.extend(
+            board
+                .cells_at(1 - own, pattern::FIVE)
+                .chain(board.cells_at(1 - own, pattern::OPEN_FOUR)),
+        );
+    }
+    let mut loses = |cell: Cell| -> Result<bool> {
+        position.play(cell as Move)?;
+        let loses = position.outcome().is_some_and(|outcome| outcome.winners.contains(1 - own));
+        position.undo();
+        Ok(loses)
+    };
+    let mut safe = Vec::new();
+    // Equally good moves come in an order that depends on the seed.
+    cells.sort_unstable_by_key(|&cell| Rng::derived(seed, cell as u64).next_u64());
+    cells.dedup();
+    for cell in cells {
+        safe.extend((!loses(cell)?).then_some(cell));
+    }
+    if safe.is_empty() {
+        let last = board.coords[board.coords.len() - 1];
+        let mut free: Vec<_> =
+            (0..board.coords.len()).filter(|&cell| board.is_free(cell)).collect();
+        free.sort_by_key(|&cell| {
+            [0, 1]
+                .map(|axis| (2 * i32::from(board.coords[cell][axis]) - i32::from(last[axis])).abs())
+                .iter()
+                .sum::<i32>()
+        });
+        let central = free.iter().copied().find(|&cell| loses(cell).is_ok_and(|loses| !loses));
+        safe.extend(central.or(free.first().copied()));
+    }
+    Ok((safe, false))
+}
+
+impl Strategy for Patterns {
+    fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
+        let report = self.search(position, &[], search)?;
+        search.report(report);
+        report.best.ok_or_else(|| Fault::failed("the search gave no move"))
+    }
+}
+
+pub fn plugin() -> Plugin {
+    let about = "Alpha-beta search for five in a row and its relatives, on a flat board.";
+    Plugin::strategy(
+        Manifest::new("patterns", about).option(noughts_kernels::ponder_option()),
+        |setup| {
+            let why = format!(
+                "it plays only two seats who place one mark a turn on one flat board, for a line of 3 to {MAX_LENGTH}, \
+            with no `gravity`, `misere` or `wrap`; `best` plays any game"
+            );
+            Ok(Pondering::new(
+                Patterns::new(&setup.game)?.ok_or_else(|| Fault::refused(why))?,
+                setup,
+            ))
+        },
+    )
+}
+
+noughts_sdk::export!(plugin as noughts_plugin_patterns);
