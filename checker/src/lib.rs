@@ -166,14 +166,23 @@ impl<R: BufRead> Checker<'_, R> {
                 number => Some(number.parse().map_err(|_| unreadable())?),
             };
             if !replies.contains(&reply) {
-                return Err(format!("`{}` is not one of the replies here", target.unwrap_or_default()));
+                return Err(format!(
+                    "`{}` is not one of the replies here",
+                    target.unwrap_or_default()
+                ));
             } else if !self.step(kind, reply, &cells, since)? {
                 let what = match kind {
-                    _ if cells.iter().any(|&cell| cell >= self.board.owners.len()) => "a cell is off the board",
+                    _ if cells.iter().any(|&cell| cell >= self.board.owners.len()) => {
+                        "a cell is off the board"
+                    }
                     "threats" => "the threats do not force a win",
                     "pairs" => "the move and the pairs do not block every line",
                     "follow" => "answering in the same column does not meet the goal",
-                    _ if self.board.moves.len() < length + usize::from(reply.is_some()) + cells.len() => "a move is not legal",
+                    _ if self.board.moves.len()
+                        < length + usize::from(reply.is_some()) + cells.len() =>
+                    {
+                        "a move is not legal"
+                    }
                     "play" => "the position is neither settled nor proved earlier",
                     _ => "the other seat is not to move",
                 };

@@ -91,8 +91,8 @@ fn what_cannot_be_proved_or_written_is_refused_before_the_search() {
         ("4d --seats 3 --proof p", "two seats"),
         ("gomoku --proof none/p", "folder does not exist"),
         ("gomoku --proof .", "ordinary file"),
-("gomoku --proof -", "ordinary file"),
-("gomoku --proof new/", "ordinary file"),
+        ("gomoku --proof -", "ordinary file"),
+        ("gomoku --proof new/", "ordinary file"),
         ("mine.toml --proof mine.toml", "would write over"),
         ("gomoku --proof p --positions -", "cannot be used with"),
     ] {
@@ -135,8 +135,8 @@ fn a_failure_names_its_line_and_position() {
         ("threats - 0 3\nend\nend", "more after the last `end`"),
         ("threats - 0 3\nthreats - 0 3\nend", "more steps than replies"),
         ("threats 0 0 3\nend", "`0` is not one of the replies"),
-("play - 4\nend", "a move is not legal"),
-("play - 9\nend", "off the board"),
+        ("play - 4\nend", "a move is not legal"),
+        ("play - 9\nend", "off the board"),
         ("threats - 99999999999999999999999\nend", "is no step"),
         ("\u{1b}[2J - 0\nend", "\\u{1b}[2j - 0\" is no step"),
     ] {

@@ -38,7 +38,11 @@ pub struct Args {
 pub fn run(args: Args, _: &Engine) -> Result<ExitCode> {
     let started = Instant::now();
     let open = || {
-        let mut file = BufReader::new(File::open(if args.file == Path::new("-") { Path::new("/dev/stdin") } else { &args.file })?);
+        let mut file = BufReader::new(File::open(if args.file == Path::new("-") {
+            Path::new("/dev/stdin")
+        } else {
+            &args.file
+        })?);
         // A folder can be opened, and fails only when it is read.
         file.fill_buf()?;
         Ok(file)

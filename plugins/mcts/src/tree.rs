@@ -105,7 +105,7 @@ pub(crate) struct Extra {
 }
 
 impl Tree {
-    /// Makes this position the root, and keeps what is below it. A growing array may be held twice,
+    /// Makes this position the root. If it is a later one, what is below it is kept. A growing array may be held twice,
     /// so the nodes get half of `memory`.
     pub(crate) fn follow(&mut self, position: &Position, seed: u64, memory: usize) {
         self.max_nodes = (memory / 2 / BYTES_PER_NODE).clamp(1 + FIRST_BLOCK as usize, 1 << 30);
@@ -113,7 +113,6 @@ impl Tree {
             *self = Self { max_nodes: self.max_nodes, ..Self::default() };
         }
         match self.find(position.history()) {
-            Some(ROOT) => {}
             Some(root) => self.keep_below(root),
             None => {
                 self.truncate(0);
@@ -135,8 +134,10 @@ impl Tree {
 
     /// The node of a later position, if it has children.
     fn find(&self, history: &[Move]) -> Option<usize> {
-        let mut later =
-            history.strip_prefix(&self.history[..]).filter(|_| !self.nodes.is_empty())?.iter();
+        let mut later = history
+            .strip_prefix(&self.history[..])
+            .filter(|it| !it.is_empty() && !self.nodes.is_empty())?
+            .iter();
         let child = |at: usize, &mv| self.nodes[at].children().find(|&it| self.nodes[it].mv == mv);
         later.try_fold(ROOT, child).filter(|&at| self.nodes[at].child_count > 0)
     }

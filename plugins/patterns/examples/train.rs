@@ -23,8 +23,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use board::Board;
 use network::{
-    BIAS, BOTH_LEVELS, MoveFacts, Network, OUTPUT, PARTS, RATINGS, SCALE, UNIT, WEIGHTS, WIDTH,
-    parts,
+    BIAS, BOTH_LEVELS, LEAK, MoveFacts, Network, OUTPUT, PARTS, RATINGS, SCALE, UNIT, WEIGHTS,
+    WIDTH, parts,
 };
 use noughts_sdk::{Rng, Search, Supervisor};
 use pattern::LEVELS;
@@ -33,12 +33,12 @@ use shapes::Rule;
 use table::Table;
 use tactics::Standing;
 
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 160;
 /// Games are played on this many threads, however many cores there are, so that the result is the same.
 const THREADS: usize = 2;
 const POSITIONS_PER_THREAD: usize = 2000;
 /// For a move, in the first round and in the last.
-const NODES: [f32; 2] = [100.0, 2000.0];
+const NODES: [f32; 2] = [100.0, 1500.0];
 const MAX_MOVES: usize = 120;
 /// One move in this many is drawn by its rating, so that the network sees mistakes too.
 const EXPLORING: usize = 8;
@@ -46,7 +46,7 @@ const EXPLORING: usize = 8;
 const LAMBDA: f32 = 0.7;
 const BATCH: usize = 256;
 const BATCHES_PER_ROUND: usize = 120;
-const FIRST_RATE: f32 = 0.002;
+const FIRST_RATE: f32 = 0.004;
 
 struct Sample {
     /// Rows of the network, each with how often it is an input.
@@ -176,10 +176,11 @@ fn learn_score(weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
     for &(row, count) in &sample.inputs {
         hidden = from_fn(|at| hidden[at] + f32::from(count) * rows[usize::from(row)][at]);
     }
-    let hidden = hidden.map(|sum: f32| sum.max(0.0));
+    let hidden = hidden.map(|sum: f32| sum.max(sum / f32::from(LEAK)));
     let error = chances(hidden.iter().zip(rows[OUTPUT]).map(|(a, b)| a * b).sum()) - sample.target;
-    let inner: [f32; WIDTH] =
-        from_fn(|at| if hidden[at] > 0.0 { error * rows[OUTPUT][at] } else { 0.0 });
+    let inner: [f32; WIDTH] = from_fn(|at| {
+        error * rows[OUTPUT][at] / if hidden[at] > 0.0 { 1.0 } else { f32::from(LEAK) }
+    });
     changes[OUTPUT] = from_fn(|at| changes[OUTPUT][at] + error * hidden[at]);
     for &(row, count) in &sample.inputs {
         changes[usize::from(row)] =
@@ -206,7 +207,7 @@ fn learn_ratings(weights: &[f32], moves: &[MoveFacts], gradient: &mut [f32]) -> 
 
 fn main() -> std::io::Result<()> {
     let mut rng = Rng(1);
-    let mut weights: Vec<_> = (0..WEIGHTS).map(|_| (fraction(&mut rng) - 0.5) / 200.0).collect();
+    let mut weights: Vec<_> = (0..WEIGHTS).map(|_| (fraction(&mut rng) - 0.5) / 100.0).collect();
     for at in 0..WIDTH {
         (weights[BIAS * WIDTH + at], weights[OUTPUT * WIDTH + at]) = (0.5, [0.25, -0.25][at % 2]);
     }
@@ -232,6 +233,12 @@ fn main() -> std::io::Result<()> {
             error / count,
             hits / count
         );
+        // A row that is an input many times over takes smaller steps.
+        let mut uses = vec![1.0; RATINGS / WIDTH];
+        fresh
+            .iter()
+            .flat_map(|it| &it.inputs)
+            .for_each(|&(row, times)| uses[usize::from(row)] += f32::from(times) / count);
         // The newer half of all the games is kept.
         samples.drain(..samples.len().min(fresh.len() / 2));
         samples.extend(fresh);
@@ -250,7 +257,7 @@ fn main() -> std::io::Result<()> {
                 *mean += 0.1 * (gradient[at] - *mean);
                 *square += 0.002 * (gradient[at] * gradient[at] - *square);
                 let rate =
-                    FIRST_RATE * (1.0 - progress).powi(2) * if at < RATINGS { 1.0 } else { 4.0 };
+                    FIRST_RATE * (1.0 - progress).powi(2) / uses.get(at / WIDTH).unwrap_or(&0.5);
                 weights[at] -= rate * *mean / (f32::sqrt(*square) + 0.3);
             }
         }

@@ -109,7 +109,7 @@ impl Board {
                 &pattern::USUAL,
             ],
             changes: vec![Change::default(); 4 * cells + 1],
-reach,
+            reach,
             frames: Vec::new(),
             sums: Vec::new(),
         };
@@ -191,23 +191,18 @@ reach,
 
     #[inline]
     fn changes_of(&self, frame: usize) -> &[Change] {
-        let end =
-            self.frames.get(frame + 1).map_or(self.changes.len(), |it| it.first_change as usize);
-        &self.changes[self.frames[frame].first_change as usize..end]
+        &self.changes
+            [frame.checked_sub(1).map_or(0, |it| self.frames[it].end)..self.frames[frame].end]
     }
 
     /// The free cells along a row that are within reach of this one.
     #[inline]
     pub(crate) fn along(&self, cell: Cell, direction: usize) -> impl Iterator<Item = Cell> {
-        let (place, step) = (self.places[cell][direction] as usize, self.steps[direction]);
-        [1, -1].into_iter().flat_map(move |sign| {
-            let owner =
-                move |distance: isize| self.owner(place.wrapping_add_signed(sign * distance));
-            let distances =
-                (1..=self.rule.reach() as isize).take_while(move |&it| owner(it) != WALL);
-            distances
-                .filter(move |&it| owner(it) == FREE)
-                .map(move |it| cell.wrapping_add_signed(sign * it * step))
+        let bits = members([self.free_around(self.places[cell][direction] as usize)]);
+        bits.map(move |bit| {
+            cell.wrapping_add_signed(
+                ((bit / 2) as isize - self.reach as isize) * self.steps[direction],
+            )
         })
     }
 
@@ -226,7 +221,10 @@ reach,
     #[inline(always)]
     fn put(&mut self, cell: Cell, spot: Spot) {
         let [first, second] = spot.patterns.map(Pattern::level);
-        let (has, bit) = ([first >= pattern::FOUR, second >= pattern::FOUR, first + second > 0], 1 << (cell % 64));
+        let (has, bit) = (
+            [first >= pattern::FOUR, second >= pattern::FOUR, first + second > 0],
+            1 << (cell % 64),
+        );
         for (word, has) in self.sets[cell / 64].iter_mut().zip(has) {
             *word = *word & !bit | u64::from(has).wrapping_neg() & bit;
         }
@@ -236,9 +234,12 @@ reach,
     /// There is room for one more change. Whether there is one cannot be predicted, so nothing branches on it.
     #[inline(always)]
     fn change(&mut self, cell: Cell, shapes: [u16; 2], frame: &mut Frame) {
-        let (before, patterns) = (self.spots[cell], [0, 1].map(|seat| self.patterns[seat][usize::from(shapes[seat])]));
+        let (before, patterns) =
+            (self.spots[cell], [0, 1].map(|seat| self.patterns[seat][usize::from(shapes[seat])]));
         for (seat, counts) in frame.counts.iter_mut().enumerate() {
-            *counts = counts.wrapping_add(ONE_AT[patterns[seat].level()]).wrapping_sub(ONE_AT[before.patterns[seat].level()]);
+            *counts = counts
+                .wrapping_add(ONE_AT[patterns[seat].level()])
+                .wrapping_sub(ONE_AT[before.patterns[seat].level()]);
         }
         self.changes[frame.end] = Change { cell: cell as u16, before, after: patterns };
         frame.end += usize::from(shapes != before.shapes);
@@ -248,12 +249,14 @@ reach,
     #[inline(always)]
     fn row_around(&self, place: usize) -> u64 {
         let first = place - self.reach;
-        self.rows[first / 4..].first_chunk().map_or(0, |&it| u64::from_le_bytes(it)) >> (first % 4 * 2)
+        self.rows[first / 4..].first_chunk().map_or(0, |&it| u64::from_le_bytes(it))
+            >> (first % 4 * 2)
     }
 
     #[inline(always)]
     fn reread(&mut self, cell: Cell, direction: usize, place: usize, frame: &mut Frame) {
-        let (both, old) = (u16::from(self.shapes.of(self.row_around(place))), self.spots[cell].shapes);
+        let (both, old) =
+            (u16::from(self.shapes.of(self.row_around(place))), self.spots[cell].shapes);
         let with = |old: u16, shape: u16| old & !(15 << (4 * direction)) | shape << (4 * direction);
         self.change(cell, [with(old[0], both & 15), with(old[1], both >> 4)], frame);
     }
@@ -290,7 +293,12 @@ reach,
             let (place, step) = (self.places[cell][direction] as usize, self.steps[direction]);
             for bit in members([free[direction]]) {
                 let distance = (bit / 2) as isize - self.reach as isize;
-                self.reread(cell.wrapping_add_signed(distance * step), direction, place.wrapping_add_signed(distance), &mut frame);
+                self.reread(
+                    cell.wrapping_add_signed(distance * step),
+                    direction,
+                    place.wrapping_add_signed(distance),
+                    &mut frame,
+                );
             }
         }
         self.free_cells -= 1;

@@ -8,6 +8,9 @@ mod shapes;
 mod table;
 mod tactics;
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

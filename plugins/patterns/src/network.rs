@@ -11,6 +11,8 @@ use crate::pattern::{KINDS, LEVELS, MAX_KINDS, Pattern};
 use crate::shapes::{OPEN_ONE, SHAPES, Shape};
 
 pub(crate) const WIDTH: usize = 16;
+/// A hidden unit passes on one part in this many of a sum below 0.
+pub(crate) const LEAK: i16 = 16;
 /// A score of this much, or a rating, is a factor of e in the odds.
 pub(crate) const UNIT: f32 = 256.0;
 pub(crate) const MAX_SCORE: i32 = 3000;
@@ -123,10 +125,9 @@ impl Network {
 
     #[inline]
     pub(crate) fn score(&self, sums: &Sums, mover: Seat) -> i32 {
-        let hidden = sums.0[mover & 1]
-            .iter()
-            .zip(self.bias)
-            .map(|(sum, bias)| sum.saturating_add(bias).max(0));
+        let sums =
+            sums.0[mover & 1].iter().zip(self.bias).map(|(sum, bias)| sum.saturating_add(bias));
+        let hidden = sums.map(|sum| sum.max(sum / LEAK));
         let total: i32 =
             hidden.zip(self.output).map(|(a, b)| i32::from(a) * i32::from(b) / 16).sum();
         (total / (SCALE * SCALE / UNIT / 16.0) as i32).clamp(-MAX_SCORE, MAX_SCORE)

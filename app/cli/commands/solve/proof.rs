@@ -28,7 +28,7 @@ impl ProofFile {
         let claim = claim(variant, position).map_err(|error| error.at("--proof"))?;
         check_output(path, &[])?;
         let is_no_name = path == Path::new("-") || path.to_string_lossy().ends_with('/');
- if path.exists() && !path.is_file() || is_no_name {
+        if path.exists() && !path.is_file() || is_no_name {
             return Err(
                 Error::bad_input("a proof needs an ordinary file; name one").at(path.display())
             );

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use noughts_core::text::quoted;
 use noughts_core::{Answer, Bot, BotFactory, BotObserver, Error, Result, Seating, Variant};
@@ -74,7 +74,7 @@ impl GomocupFactory {
         for (key, value) in limits {
             value.inspect(|value| send(&mut program, &format!("INFO {key} {value}")));
         }
-        Ok(Engine { program, known: Vec::new(), loading_left })
+        Ok(Engine { program, known: Vec::new(), loading_left, answered: None })
     }
 }
 
@@ -123,6 +123,8 @@ struct Engine {
     known: Vec<Move>,
     /// Added to the time for the first move, since some engines load their tables only then.
     loading_left: Duration,
+    /// When it last answered.
+    answered: Option<Instant>,
 }
 
 impl Engine {
@@ -148,6 +150,9 @@ impl Engine {
 impl Bot for Engine {
     fn choose(&mut self, position: &Position, observer: &dyn BotObserver) -> Result<Answer> {
         let _span = tracing::info_span!("search", number = position.history().len() + 1).entered();
+        // Rapfi drops a word that comes just after its answer, while it still counts as thinking.
+        const REST: Duration = Duration::from_millis(10);
+        self.answered.inspect(|at| std::thread::sleep(REST.saturating_sub(at.elapsed())));
         let loading = std::mem::take(&mut self.loading_left);
         let (stage, clocks) =
             (self.program.moving(observer), self.program.setup.budget.time_left(observer));
@@ -181,6 +186,7 @@ impl Bot for Engine {
             send(&mut self.program, &request);
             may_suggest = false;
         };
+        self.answered = Some(Instant::now());
         self.known = [position.history(), &[mv]].concat();
         // What the first move takes past its budget counts as loading.
         let most = Duration::from_secs_f64(clocks.map_or(setup.budget.seconds, |time| time.share));

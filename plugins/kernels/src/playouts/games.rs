@@ -10,9 +10,21 @@ pub(super) struct Games<D, const WORDS: usize> {
     pub(super) table: Table,
 }
 
+/// One random word, used for several numbers. Their bias is the product of their bounds over 2^64.
+struct Digits(u64);
+
+impl Digits {
+    #[inline(always)]
+    fn below(&mut self, bound: usize) -> usize {
+        let product = u128::from(self.0) * bound as u128;
+        self.0 = product as u64;
+        (product >> 64) as usize
+    }
+}
+
 /// Picks uniformly random legal moves.
 trait MovePicker {
-    fn pick(&mut self, rng: &mut Rng) -> Cell;
+    fn pick(&mut self, digits: &mut Digits) -> Cell;
 }
 
 /// Shuffles the free cells as it goes. Any order is a fair start, so the next game reuses it.
@@ -20,9 +32,9 @@ struct Shuffle<'a>(&'a mut [u16]);
 
 impl MovePicker for Shuffle<'_> {
     #[inline(always)]
-    fn pick(&mut self, rng: &mut Rng) -> Cell {
+    fn pick(&mut self, digits: &mut Digits) -> Cell {
         let cells = std::mem::take(&mut self.0);
-        cells.swap(0, rng.below(cells.len()));
+        cells.swap(0, digits.below(cells.len()));
         let cell = cells[0];
         self.0 = &mut cells[1..];
         cell.into()
@@ -47,8 +59,8 @@ impl PackedCells {
 
 impl MovePicker for PackedCells {
     #[inline(always)]
-    fn pick(&mut self, rng: &mut Rng) -> Cell {
-        let shift = 4 * rng.below(self.count);
+    fn pick(&mut self, digits: &mut Digits) -> Cell {
+        let shift = 4 * digits.below(self.count);
         let cell = self.cells >> shift & 15;
         // The first cell takes the place of the one that is picked.
         self.cells = (self.cells ^ (cell ^ self.cells & 15) << shift) >> 4;
@@ -65,8 +77,8 @@ struct Fall<'a> {
 
 impl MovePicker for Fall<'_> {
     #[inline(always)]
-    fn pick(&mut self, rng: &mut Rng) -> Cell {
-        let column = rng.below(self.landings.len());
+    fn pick(&mut self, digits: &mut Digits) -> Cell {
+        let column = digits.below(self.landings.len());
         let cell = usize::from(self.landings[column]);
         self.landings[column] = self.above[cell];
         if self.above[cell] == NO_CELL {
@@ -75,6 +87,32 @@ impl MovePicker for Fall<'_> {
             landings[column] = landings[open];
             self.landings = &mut landings[..open];
         }
+        cell
+    }
+}
+
+/// The same, for few enough columns and cells that no index needs a check.
+#[derive(Clone, Copy)]
+struct SmallFall<'a> {
+    landings: [u8; SmallFall::COLUMNS],
+    open: usize,
+    above: &'a [u16; 256],
+}
+
+impl SmallFall<'_> {
+    const COLUMNS: usize = 16;
+}
+
+impl MovePicker for SmallFall<'_> {
+    #[inline(always)]
+    fn pick(&mut self, digits: &mut Digits) -> Cell {
+        let column = digits.below(self.open) % Self::COLUMNS;
+        let cell = usize::from(self.landings[column]);
+        let is_full = self.above[cell] == NO_CELL;
+        let last = self.landings[self.open.wrapping_sub(1) % Self::COLUMNS];
+        self.landings[column] =
+            std::hint::select_unpredictable(is_full, last, self.above[cell] as u8);
+        self.open -= usize::from(is_full);
         cell
     }
 }
@@ -103,7 +141,21 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
         let Start { marks, turn, moves, moves_left } = start;
         // A copy can stay in a register.
         let mut rng = seed.clone();
-        if let Some(above) = &self.table.above {
+        let is_small = self.table.cells <= 256 && moves.len() <= SmallFall::COLUMNS;
+        if let Some(above) =
+            self.table.above.as_ref().filter(|_| is_small).and_then(|it| it.first_chunk())
+        {
+            let mut picker = SmallFall { landings: [0; _], open: moves.len(), above };
+            picker
+                .landings
+                .iter_mut()
+                .zip(moves)
+                .for_each(|(landing, cell)| *landing = *cell as u8);
+            for result in winners {
+                *result =
+                    self.play_one(marks, turn, moves_left, picker, &mut scratch.marks, &mut rng);
+            }
+        } else if let Some(above) = &self.table.above {
             scratch.moves.resize(moves.len(), 0);
             for result in winners {
                 scratch.moves.copy_from_slice(moves);
@@ -114,8 +166,14 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
         } else if WORDS <= 2 && self.table.cells <= PackedCells::ROOM {
             let picker = PackedCells::of(moves);
             for result in winners {
-                *result =
-                    self.play_one(marks, turn, moves_left, picker, &mut scratch.marks, &mut rng);
+                *result = match marks.as_chunks().0 {
+                    &[first, second] => {
+                        self.play_to_the_end([first, second], turn, moves_left, picker, &mut rng)
+                    }
+                    _ => {
+                        self.play_one(marks, turn, moves_left, picker, &mut scratch.marks, &mut rng)
+                    }
+                };
             }
         } else {
             for result in winners {
@@ -125,6 +183,30 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             }
         }
         *seed = rng;
+    }
+
+    /// In a game this short, it is quicker to play on after a line than to stop at a move that
+    /// cannot be predicted.
+    #[inline(always)]
+    fn play_to_the_end(
+        &self,
+        marks: [[u64; WORDS]; 2],
+        turn: Seat,
+        moves_left: usize,
+        mut picker: PackedCells,
+        rng: &mut Rng,
+    ) -> Seats {
+        let (mut mover, mut other, mut digits) =
+            (marks[turn & 1], marks[!turn & 1], Digits(rng.next_u64()));
+        // A bit for each move that made a line, the last lowest.
+        let mut lines = 0u32;
+        for _ in 0..moves_left {
+            lines =
+                2 * lines + u32::from(self.detector.claim(&mut mover, picker.pick(&mut digits)));
+            (mover, other) = (other, mover);
+        }
+        let first = moves_left + lines.leading_zeros() as usize;
+        std::hint::select_unpredictable(lines == 0, Seats::NOBODY, self.winners((turn + first) % 2))
     }
 
     #[inline(always)]
@@ -142,10 +224,11 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             let (mut mover, mut other) =
                 if turn == 0 { (*first, *second) } else { (*second, *first) };
             while moves_left > 0 {
-                if self.detector.claim(&mut mover, picker.pick(rng)) {
+                let digits = &mut Digits(rng.next_u64());
+                if self.detector.claim(&mut mover, picker.pick(digits)) {
                     return self.winners(turn);
                 }
-                if moves_left > 1 && self.detector.claim(&mut other, picker.pick(rng)) {
+                if moves_left > 1 && self.detector.claim(&mut other, picker.pick(digits)) {
                     return self.winners(1 - turn);
                 }
                 moves_left = moves_left.saturating_sub(2);
@@ -154,7 +237,7 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             marks.clone_into(spare);
             let marks = spare.as_chunks_mut::<WORDS>().0;
             for _ in 0..moves_left {
-                if self.detector.claim(&mut marks[turn], picker.pick(rng)) {
+                if self.detector.claim(&mut marks[turn], picker.pick(&mut Digits(rng.next_u64()))) {
                     return self.winners(turn);
                 }
                 turn = if turn + 1 == marks.len() { 0 } else { turn + 1 };
@@ -206,7 +289,10 @@ impl<D: Detector<WORDS>, const WORDS: usize> AnyGames for Games<D, WORDS> {
                 let (marks, mut picker) = (marks.as_chunks_mut::<WORDS>().0, Shuffle(moves));
                 let (mut rng, mut made) = (seed.clone(), None);
                 for (index, &seat) in seats.iter().enumerate() {
-                    if self.detector.claim(&mut marks[Seat::from(seat)], picker.pick(&mut rng)) {
+                    if self.detector.claim(
+                        &mut marks[Seat::from(seat)],
+                        picker.pick(&mut Digits(rng.next_u64())),
+                    ) {
                         made = Some(index + 1);
                         break;
                     }

@@ -11,7 +11,7 @@ use games::Games;
 use noughts_sdk::{Cell, Lines, Positional, Rng, Seat, Seats, Shape};
 use rows::Rows;
 
-use crate::Columns;
+use crate::{Columns, NO_CELL};
 
 /// Past this many cells times directions, a kernel's tables would be slow to build.
 const MAX_STEPS: usize = 1 << 16;
@@ -72,7 +72,7 @@ struct Table {
     cells: usize,
     seats: usize,
     misere: bool,
-    /// Only with gravity.
+    /// Only with gravity. Any byte is an index.
     above: Option<Vec<u16>>,
     instructions: Instructions,
 }
@@ -93,7 +93,8 @@ impl Kernel {
         if shape.cells() * directions.len() > MAX_STEPS {
             return None;
         }
-        let above = rule.gravity.then(|| Columns::new(shape, blocked).above);
+        let mut above = rule.gravity.then(|| Columns::new(shape, blocked).above);
+        above.iter_mut().for_each(|above| above.resize(shape.cells().max(256), NO_CELL));
         let table = Table { cells: shape.cells(), seats, misere: rule.misere, above, instructions };
         let can_overshoot = directions
             .iter()
