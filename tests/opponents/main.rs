@@ -84,7 +84,7 @@ fn bench_gives_rates_for_each_variant_and_a_steady_signature() {
 
 #[test]
 fn guidance_beats_four_times_the_random_games() {
-    const GAMES: usize = 10;
+    const GAMES: usize = 30;
     let sandbox = Sandbox::new();
     for variant in ["ultimate", "connect4"] {
         let bots = ["mcts:guided=true,nodes=1000", "mcts:nodes=4000"];

@@ -21,7 +21,12 @@ fn behaviour(sandbox: &Sandbox, plugin: &Value, flags: &str) -> Vec<Value> {
         Value::from(moves)
     };
     if plugin["about"].as_str().unwrap().starts_with("Strategy") {
-        return ["3x3", "connect4", "wild"].map(|variant| moves_of(variant, name, "random")).into();
+        let variants = if name == "patterns" {
+            ["3x3", "gomoku", "renju"]
+        } else {
+            ["3x3", "connect4", "wild"]
+        };
+        return variants.map(|variant| moves_of(variant, name, "random")).into();
     }
     let variants: &[&str] = if name == "grid" { &["3x3", "connect4", "qubic"] } else { &[name] };
     let of_variant = |variant: &&str| {

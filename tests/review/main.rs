@@ -52,7 +52,7 @@ fn a_guess_is_never_a_value_or_a_mistake() {
 #[test]
 fn ignoring_an_open_three_is_pointed_out() {
     let sandbox = Sandbox::new();
-    let moves = "h8 a1 i8 a3 j8 a5 k8 l8 g8 ".replace(' ', "\n");
+    let moves = "h8 h9 i8 i9 j8 a5 k8 l8 g8 ".replace(' ', "\n");
     sandbox.run_with_input("play gomoku -p human -p human", moves).succeeds();
     let blunder = &sandbox.json("review --time 3")["moves"][5];
     assert_eq!(json!([blunder["after"], blunder["guess"]["doubtful"]]), json!(["loss", true]));

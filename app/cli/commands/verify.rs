@@ -20,7 +20,7 @@ const POSITIONS_PER_UPDATE: u64 = 4096;
 /// Check a proof from `solve --proof`
 #[derive(clap::Args)]
 #[command(
-    after_help = "The exit status is 0 if the proof holds, 1 if it does not, and 2 if it could not be checked.\n\nExample:\n  noughts solve qubic --proof qubic.proof.gz\n  noughts verify qubic.proof.gz"
+    after_help = "The exit status is 0 if the proof holds, 1 if it does not, and 2 if it could not be checked.\n\nExamples:\n  noughts solve qubic --proof qubic.proof.gz\n  noughts verify qubic.proof.gz"
 )]
 pub struct Args {
     /// The proof; it is gzipped if its name ends in .gz, and `-` is standard input

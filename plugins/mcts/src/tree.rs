@@ -146,7 +146,7 @@ impl Tree {
     fn keep_below(&mut self, root: usize) {
         // Each block's start, its children or later its new start, and its size.
         let block = |node: &Node| {
-            (node.child_count > 0).then(|| (node.first_child, node.child_count, node.room))
+            (node.child_count > 0).then_some((node.first_child, node.child_count, node.room))
         };
         let (mut blocks, mut next) = (Vec::from_iter(block(&self.nodes[root])), 0);
         while let Some(&(first, count, _)) = blocks.get(next) {

@@ -37,7 +37,7 @@ struct Change {
 /// What is kept for each position of the game so far.
 #[derive(Clone, Copy)]
 struct Frame {
-    /// The move that led here. `None` for a pass, and at the start.
+    /// The move that led here. `None` at the start.
     cell: Option<u16>,
     /// The changes up to and with its own.
     end: usize,
@@ -273,15 +273,10 @@ impl Board {
         !(row | row >> 1) & cells & between & !middle
     }
 
-    fn next_frame(&self, cell: Option<u16>) -> Frame {
-        let code =
-            Rng(cell.map_or(u64::MAX, |cell| 2 * u64::from(cell) + self.turn() as u64)).next_u64();
-        Frame { cell, hash: self.hash().wrapping_add(code), ..*self.frame() }
-    }
-
     /// The cell is free.
     pub(crate) fn play(&mut self, cell: Cell) {
-        let mut frame = self.next_frame(Some(cell as u16));
+        let hash = self.hash() ^ Rng((2 * cell + self.turn()) as u64).next_u64();
+        let mut frame = Frame { cell: Some(cell as u16), hash, ..*self.frame() };
         if self.changes.len() <= frame.end + 8 * self.reach {
             self.changes.resize(2 * frame.end + 8 * self.reach + 1, Change::default());
         }
@@ -289,9 +284,9 @@ impl Board {
         let free = self.places[cell].map(|place| self.free_around(place as usize));
         self.flip(cell, self.turn());
         self.change(cell, [0; 2], &mut frame);
-        for direction in 0..4 {
+        for (direction, free) in free.into_iter().enumerate() {
             let (place, step) = (self.places[cell][direction] as usize, self.steps[direction]);
-            for bit in members([free[direction]]) {
+            for bit in members([free]) {
                 let distance = (bit / 2) as isize - self.reach as isize;
                 self.reread(
                     cell.wrapping_add_signed(distance * step),
@@ -303,10 +298,6 @@ impl Board {
         }
         self.free_cells -= 1;
         self.frames.push(frame);
-    }
-
-    pub(crate) fn pass(&mut self) {
-        self.frames.push(self.next_frame(None));
     }
 
     pub(crate) fn undo(&mut self) {

@@ -1,4 +1,4 @@
-//! Judges positions and moves by their patterns. `examples/train.rs` makes the weights.
+//! Judges positions and moves by their patterns. `examples/self_play.rs` makes the weights.
 //!
 //! The inputs are the patterns of the free cells, for the mover and for the other seat. There is one
 //! hidden layer. A move's rating is a sum of weights, and is the logarithm of its odds of being best.

@@ -6,6 +6,7 @@ use noughts_sdk::{Cell, Meter};
 
 use crate::board::Board;
 use crate::network::{MAX_SCORE, Network, UNIT};
+use crate::pattern::FIVE;
 use crate::table::{Entry, Table};
 use crate::tactics::Standing;
 
@@ -15,20 +16,19 @@ pub(crate) const WIN: i32 = 30_000;
 const MAX_PLY: usize = 150;
 const MAX_DEPTH: u32 = 60;
 
-pub(crate) fn tune(i: usize) -> f32 {
-    static T: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-        let mut t = vec![
-            0.5, 90., 3., 0.35, 0.35, 3., 0.6, 2.5, 0.5, 30., 60., 150., 1., 3., 1., 0., 0., 0.,
-            0., 0.,
-        ];
-        for w in std::env::var("TUNE").unwrap_or_default().split_whitespace() {
-            let (a, b) = w.split_once('=').unwrap();
-            t[a.parse::<usize>().unwrap()] = b.parse().unwrap();
-        }
-        t
-    });
-    T[i]
-}
+/// The first window at the root reaches this far on each side of the last score.
+const WINDOW: i32 = 60;
+/// For each move of depth, how far from the window a score must be for its moves to be left out.
+const MARGIN_ABOVE: f32 = 130.0;
+const MARGIN_BELOW: f32 = 150.0;
+/// A defence is one of few moves, so it takes only this much of the depth. Defences are searched up
+/// to this far past the end of it.
+const DEFENCE_DEPTH: f32 = 0.5;
+const DEFENCES_PAST_THE_END: f32 = 2.0;
+/// The part of a reduction that applies at the root, and on the main line.
+const AT_THE_ROOT: f32 = 0.5;
+const ON_THE_MAIN_LINE: f32 = 0.7;
+const FOURS_AT_A_LEAF: u32 = 30;
 
 pub(crate) fn is_decided(score: i32) -> bool {
     score.abs() > MAX_SCORE
@@ -54,7 +54,6 @@ pub(crate) struct Searcher<'a> {
     root_ply: usize,
     /// Those of each position on the path, end to end: a rating, and below it a cell.
     moves: Vec<i32>,
-    pub(crate) t: [f32; 20],
 }
 
 impl<'a> Searcher<'a> {
@@ -65,16 +64,7 @@ impl<'a> Searcher<'a> {
         meter: Meter<'a>,
         stop: &'a AtomicBool,
     ) -> Self {
-        Self {
-            root_ply: board.ply(),
-            board,
-            network,
-            table,
-            meter,
-            stop,
-            moves: Vec::new(),
-            t: std::array::from_fn(tune),
-        }
+        Self { root_ply: board.ply(), board, network, table, meter, stop, moves: Vec::new() }
     }
 
     /// Searches deeper and deeper among `moves`, which are not empty, and reports each depth.
@@ -109,8 +99,7 @@ impl<'a> Searcher<'a> {
         depth: u32,
         best: &mut Choice,
     ) -> Result<(), Stop> {
-        let mut margin =
-            if depth < 4 || is_decided(best.score) { 2 * WIN } else { self.t[10] as i32 };
+        let mut margin = if depth < 4 || is_decided(best.score) { 2 * WIN } else { WINDOW };
         let (mut alpha, mut beta) = (best.score - margin, best.score + margin);
         loop {
             (alpha, beta) = (alpha.max(-WIN), beta.min(WIN));
@@ -136,7 +125,7 @@ impl<'a> Searcher<'a> {
         let (mut most, top) = (-WIN, moves.iter().map(|it| it.0).max().unwrap_or(0));
         for index in 0..moves.len() {
             let (rating, cell) = moves[index];
-            let reduction = self.reduction(depth as f32, index, top - rating) * self.t[8];
+            let reduction = reduction(depth as f32, index, top - rating) * AT_THE_ROOT;
             let score = self.try_move(
                 cell,
                 (alpha, beta),
@@ -153,14 +142,6 @@ impl<'a> Searcher<'a> {
             }
         }
         Ok(most)
-    }
-
-    /// For the move at `index`, whose rating is `gap` below the highest.
-    #[inline]
-    fn reduction(&self, depth: f32, index: usize, gap: i32) -> f32 {
-        let log = |it: f32| (it.max(1.0).to_bits() - 1f32.to_bits()) as f32 / (1 << 23) as f32;
-        log(depth + self.t[15])
-            * (self.t[3] * 0.5 * log(index as f32 + 1.0) + self.t[4] * 0.5 * gap as f32 / UNIT)
     }
 
     /// A later move has a `reduction`, and is first searched only to see that it is no better.
@@ -198,16 +179,15 @@ impl<'a> Searcher<'a> {
             Standing::Lost(moves) => return Ok(moves - win),
             _ if self.board.free_cells == 0 || ply >= MAX_PLY => return Ok(0),
             Standing::Block(cell) => {
-                return self.try_move(cell, (alpha, beta), depth + self.t[16], None);
+                return self.try_move(cell, (alpha, beta), depth, None);
             }
             Standing::Open if alpha >= win - 3 => return Ok(alpha),
             Standing::Open => {}
         }
-        let must_defend = self.board.must_defend();
-        if depth <= 0.0
-            && !(must_defend && depth > -self.t[17])
-            && self.board.count(1 - self.board.turn(), crate::pattern::FIVE) == 0
-        {
+        // Only under `caro` does a four leave a choice, and the network has not learnt such positions.
+        let (must_defend, must_block) =
+            (self.board.must_defend(), self.board.count(1 - self.board.turn(), FIVE) > 0);
+        if depth <= if must_defend { -DEFENCES_PAST_THE_END } else { 0.0 } && !must_block {
             return Ok(self.judge_leaf(beta, win));
         }
 
@@ -229,17 +209,19 @@ impl<'a> Searcher<'a> {
         let known = entry
             .and_then(|it| it.best)
             .filter(|&it| self.board.is_free(it) && self.board.may_play(it));
-        if !is_main_line
-            && !is_decided(beta)
-            && let Some(score) = self.cut_short(beta, depth, win, must_defend)?
-        {
-            return Ok(score);
+        if !is_main_line && !is_decided(beta) && !must_block {
+            let score = self.board.judge(self.network);
+            if (score - beta) as f32 >= MARGIN_ABOVE * depth.max(0.0) {
+                return Ok(score);
+            } else if (beta - score) as f32 > MARGIN_BELOW * (depth + 1.0) {
+                return Ok(self.judge_leaf(beta, win));
+            }
         }
         if known.is_none() && depth >= 4.0 {
-            depth -= self.t[12];
+            depth -= 1.0;
         }
 
-        let next_depth = depth - if must_defend { self.t[0] } else { 1.0 };
+        let next_depth = depth - if must_defend { DEFENCE_DEPTH } else { 1.0 };
         let (first, first_alpha) = (self.moves.len(), alpha);
         let (mut most, mut best, mut top, mut tried) = (4 - win, known, 0, 0);
         for index in 0.. {
@@ -257,14 +239,11 @@ impl<'a> Searcher<'a> {
                 (cell, top - rating)
             };
             // While every move loses, none is left out.
-            let is_late = tried as f32 >= self.t[5] + self.t[6] * depth * depth
-                || gap as f32 > UNIT * (self.t[7] + self.t[18] + 0.5 * depth);
-            if is_late && tried > 0 && most >= -MAX_SCORE {
+            if tried > 0 && most >= -MAX_SCORE && is_late(depth, tried, gap) {
                 break;
             }
             let reduction = (tried > 0).then(|| {
-                self.reduction(depth, tried, gap)
-                    * if is_main_line { self.t[19] + 0.7 } else { 1.0 }
+                reduction(depth, tried, gap) * if is_main_line { ON_THE_MAIN_LINE } else { 1.0 }
             });
             let score = self.try_move(cell, (alpha, beta), next_depth, reduction)?;
             (most, tried) = (most.max(score), tried + 1);
@@ -291,36 +270,9 @@ impl<'a> Searcher<'a> {
             true => score,
             false => self
                 .board
-                .win_by_fours(false, &mut (self.t[9] as u32), &mut self.moves)
+                .win_by_fours(false, &mut { FOURS_AT_A_LEAF }, &mut self.moves)
                 .map_or(score, |moves| win - moves),
         }
-    }
-
-    /// A score, if the position looks so good or so bad that its moves need no search.
-    fn cut_short(
-        &mut self,
-        beta: i32,
-        depth: f32,
-        win: i32,
-        must_defend: bool,
-    ) -> Result<Option<i32>, Stop> {
-        if self.board.count(1 - self.board.turn(), crate::pattern::FIVE) > 0 {
-            return Ok(None);
-        }
-        let score = self.board.judge(self.network);
-        let lead = (score - beta) as f32;
-        if lead >= self.t[1] * (depth + self.t[14] - 1.0).max(0.0) {
-            return Ok(Some(score));
-        } else if -lead > self.t[11] * (depth + 1.0) {
-            return Ok(Some(self.judge_leaf(beta, win)));
-        } else if lead < 0.0 || depth < self.t[13] || must_defend || self.board.played(0).is_none()
-        {
-            return Ok(None);
-        }
-        self.board.pass();
-        let after_pass = -self.search(-beta, 1 - beta, depth - self.t[2] - depth / 4.0)?;
-        self.board.undo();
-        Ok((after_pass >= beta).then_some(after_pass.min(MAX_SCORE)))
     }
 
     /// Gives the highest rating.
@@ -341,4 +293,18 @@ impl<'a> Searcher<'a> {
         self.moves.swap_remove(first + index);
         Some((most >> 14, (most & ((1 << 14) - 1)) as Cell))
     }
+}
+
+/// For the move at `index`, whose rating is `gap` below the highest.
+#[inline]
+fn reduction(depth: f32, index: usize, gap: i32) -> f32 {
+    // Read off a float's bits: quick, and the same everywhere.
+    let log2 = |it: f32| (it.max(1.0).to_bits() - 1f32.to_bits()) as f32 / (1 << 23) as f32;
+    0.225 * log2(depth) * (log2(index as f32 + 1.0) + gap as f32 / UNIT)
+}
+
+/// Whether that move is left out.
+#[inline]
+fn is_late(depth: f32, index: usize, gap: i32) -> bool {
+    index as f32 >= 2.0 + 0.35 * depth * depth || gap as f32 > UNIT * (2.5 + 0.5 * depth)
 }

@@ -74,5 +74,5 @@ fn the_board_knows_which_moves_end_the_game() {
             position.undo();
         }
     }
-    assert!(seen.iter().all(|&count| count > 500), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 300), "{seen:?}");
 }

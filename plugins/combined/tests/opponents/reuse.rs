@@ -7,13 +7,13 @@ use crate::support::{Bot, after, grid, worth};
 /// Each finishes a small game by itself, so the nodes show how much was left to do.
 #[test]
 fn a_later_position_takes_fewer_nodes_after_an_earlier_one() {
-    for flags in [&[][..], &["caro"]] {
+    for flags in [&[][..], &["exact", "caro"]] {
         let game = grid(&[3, 3], 3, 2, flags);
         let fresh = Bot::searchers(&game, 1_000_000);
         for (mut bot, mut fresh) in Bot::searchers(&game, 1_000_000).into_iter().zip(fresh).take(4)
         {
-            bot.choose(&after(&game, &[4]), 1);
-            let mut later = after(&game, &[4, 0, 8]);
+            let reply = bot.choose(&after(&game, &[4]), 1);
+            let mut later = after(&game, &[4, reply, 8 - reply]);
             let [kept, new] = [&mut bot, &mut fresh].map(|bot| bot.choose(&later, 2));
             assert!(bot.report.nodes < fresh.report.nodes, "{} {flags:?}", bot.name);
             assert_eq!([kept, new].map(|mv| worth(&mut later, mv)), [0, 0], "{}", bot.name);

@@ -2,119 +2,12 @@
 
 use noughts_sdk::{Cell, Rng, Seat, Seats};
 
+use super::pickers::{Digits, Fall, MovePicker, PackedCells, Shuffle, SmallFall};
 use super::{AnyGames, Detector, Instructions, Scratch, Start, Table};
-use crate::NO_CELL;
 
 pub(super) struct Games<D, const WORDS: usize> {
     pub(super) detector: D,
     pub(super) table: Table,
-}
-
-/// One random word, used for several numbers. Their bias is the product of their bounds over 2^64.
-struct Digits(u64);
-
-impl Digits {
-    #[inline(always)]
-    fn below(&mut self, bound: usize) -> usize {
-        let product = u128::from(self.0) * bound as u128;
-        self.0 = product as u64;
-        (product >> 64) as usize
-    }
-}
-
-/// Picks uniformly random legal moves.
-trait MovePicker {
-    fn pick(&mut self, digits: &mut Digits) -> Cell;
-}
-
-/// Shuffles the free cells as it goes. Any order is a fair start, so the next game reuses it.
-struct Shuffle<'a>(&'a mut [u16]);
-
-impl MovePicker for Shuffle<'_> {
-    #[inline(always)]
-    fn pick(&mut self, digits: &mut Digits) -> Cell {
-        let cells = std::mem::take(&mut self.0);
-        cells.swap(0, digits.below(cells.len()));
-        let cell = cells[0];
-        self.0 = &mut cells[1..];
-        cell.into()
-    }
-}
-
-/// The free cells of a board of up to 16, at four bits each, so that they stay in a register.
-#[derive(Clone, Copy)]
-struct PackedCells {
-    cells: u64,
-    count: usize,
-}
-
-impl PackedCells {
-    const ROOM: usize = 16;
-
-    fn of(moves: &[u16]) -> Self {
-        let cells = moves.iter().fold(0, |cells, &cell| cells << 4 | u64::from(cell));
-        Self { cells, count: moves.len() }
-    }
-}
-
-impl MovePicker for PackedCells {
-    #[inline(always)]
-    fn pick(&mut self, digits: &mut Digits) -> Cell {
-        let shift = 4 * digits.below(self.count);
-        let cell = self.cells >> shift & 15;
-        // The first cell takes the place of the one that is picked.
-        self.cells = (self.cells ^ (cell ^ self.cells & 15) << shift) >> 4;
-        self.count -= 1;
-        cell as Cell
-    }
-}
-
-/// Keeps the lowest free cell of each column that has one.
-struct Fall<'a> {
-    landings: &'a mut [u16],
-    above: &'a [u16],
-}
-
-impl MovePicker for Fall<'_> {
-    #[inline(always)]
-    fn pick(&mut self, digits: &mut Digits) -> Cell {
-        let column = digits.below(self.landings.len());
-        let cell = usize::from(self.landings[column]);
-        self.landings[column] = self.above[cell];
-        if self.above[cell] == NO_CELL {
-            let landings = std::mem::take(&mut self.landings);
-            let open = landings.len() - 1;
-            landings[column] = landings[open];
-            self.landings = &mut landings[..open];
-        }
-        cell
-    }
-}
-
-/// The same, for few enough columns and cells that no index needs a check.
-#[derive(Clone, Copy)]
-struct SmallFall<'a> {
-    landings: [u8; SmallFall::COLUMNS],
-    open: usize,
-    above: &'a [u16; 256],
-}
-
-impl SmallFall<'_> {
-    const COLUMNS: usize = 16;
-}
-
-impl MovePicker for SmallFall<'_> {
-    #[inline(always)]
-    fn pick(&mut self, digits: &mut Digits) -> Cell {
-        let column = digits.below(self.open) % Self::COLUMNS;
-        let cell = usize::from(self.landings[column]);
-        let is_full = self.above[cell] == NO_CELL;
-        let last = self.landings[self.open.wrapping_sub(1) % Self::COLUMNS];
-        self.landings[column] =
-            std::hint::select_unpredictable(is_full, last, self.above[cell] as u8);
-        self.open -= usize::from(is_full);
-        cell
-    }
 }
 
 impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
@@ -175,6 +68,13 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
                     }
                 };
             }
+        } else if let (&[first, second], true) = (marks.as_chunks().0, self.detector.looks_later())
+        {
+            let marks = if turn == 0 { [first, second] } else { [second, first] };
+            for result in winners {
+                let maker = self.play_in_batches(&marks, moves, moves_left, &mut rng);
+                *result = maker.map_or(Seats::NOBODY, |maker| self.winners(maker ^ turn));
+            }
         } else {
             for result in winners {
                 let picker = Shuffle(moves);
@@ -183,6 +83,44 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             }
         }
         *seed = rng;
+    }
+
+    /// Looks for a line only after each batch of moves. Gives 0 if the mover makes the first, and
+    /// 1 if the other seat does.
+    #[inline(always)]
+    fn play_in_batches(
+        &self,
+        start: &[[u64; WORDS]; 2],
+        moves: &mut [u16],
+        moves_left: usize,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        const BATCH: usize = 16;
+        fn of_seat(moves: &[u16], seat: usize) -> impl Iterator<Item = Cell> {
+            moves.iter().skip(seat).step_by(2).map(|&cell| cell.into())
+        }
+        let mut marks = *start;
+        for first in (0..moves_left).step_by(BATCH) {
+            let (end, mut picker) = (moves_left.min(first + BATCH), Shuffle(&mut moves[first..]));
+            let mut digits = Digits(0);
+            for index in first..end {
+                if index % 4 == 0 {
+                    digits.0 = rng.next_u64();
+                }
+                picker.pick(&mut digits);
+            }
+            let mover = self.detector.claim_all(&mut marks[0], of_seat(&moves[first..end], 0));
+            let other = self.detector.claim_all(&mut marks[1], of_seat(&moves[first..end], 1));
+            if mover != other {
+                return Some(other.into());
+            } else if mover {
+                marks = *start;
+                return (0..end)
+                    .find(|&at| self.detector.claim(&mut marks[at % 2], moves[at].into()))
+                    .map(|at| at % 2);
+            }
+        }
+        None
     }
 
     /// In a game this short, it is quicker to play on after a line than to stop at a move that

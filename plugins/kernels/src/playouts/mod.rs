@@ -4,6 +4,7 @@
 
 mod counters;
 mod games;
+mod pickers;
 mod rows;
 
 use counters::Counters;
@@ -50,6 +51,17 @@ trait Detector<const WORDS: usize>: Send + Sync + 'static {
 
     /// Adds a mark, and says whether it completes a line.
     fn claim(&self, marks: &mut [u64; WORDS], cell: Cell) -> bool;
+
+    /// Whether it is quicker to add several marks, and then look for a line anywhere.
+    fn looks_later(&self) -> bool {
+        false
+    }
+
+    /// Adds the marks, and says whether there is then a line.
+    #[inline(always)]
+    fn claim_all(&self, marks: &mut [u64; WORDS], cells: impl Iterator<Item = Cell>) -> bool {
+        cells.fold(false, |made, cell| made | self.claim(marks, cell))
+    }
 }
 
 /// [`Games`], with its types hidden.

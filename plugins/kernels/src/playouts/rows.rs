@@ -81,6 +81,27 @@ impl<const DIRECTIONS: usize> Rows<DIRECTIONS> {
             exact: plan.rule.exact.then_some(length),
         }
     }
+
+    /// Gives the words that the mark is in.
+    #[inline(always)]
+    fn add<const WORDS: usize>(&self, marks: &mut [u64; WORDS], cell: Cell) -> [u64; DIRECTIONS] {
+        let mut rows = [0; DIRECTIONS];
+        for (row, place) in rows.iter_mut().zip(&self.places[cell]) {
+            let word = &mut marks[usize::from(place.word) % WORDS];
+            *word |= u64::from(place.mask).wrapping_shl(place.bit.into());
+            *row = *word;
+        }
+        rows
+    }
+
+    /// The first bit of each run that is long enough.
+    #[inline(always)]
+    fn starts(&self, mut word: u64) -> u64 {
+        for shift in self.shifts {
+            word &= word.wrapping_shr(shift);
+        }
+        word
+    }
 }
 
 impl<const DIRECTIONS: usize, const WORDS: usize> Detector<WORDS> for Rows<DIRECTIONS> {
@@ -91,25 +112,30 @@ impl<const DIRECTIONS: usize, const WORDS: usize> Detector<WORDS> for Rows<DIREC
     /// Any line in the words is new, for an older one would have ended the game.
     #[inline(always)]
     fn claim(&self, marks: &mut [u64; WORDS], cell: Cell) -> bool {
-        let (mut rows, mut starts) = ([0; DIRECTIONS], [0; DIRECTIONS]);
-        for (row, place) in rows.iter_mut().zip(&self.places[cell]) {
-            let word = &mut marks[usize::from(place.word) % WORDS];
-            *word |= u64::from(place.mask).wrapping_shl(place.bit.into());
-            *row = *word;
+        let rows = self.add(marks, cell);
+        let mut starts = rows;
+        for row in &mut starts {
+            *row = self.starts(*row);
         }
-        let mut any = 0;
-        for direction in 0..DIRECTIONS {
-            starts[direction] = rows[direction];
-            for shift in self.shifts {
-                starts[direction] &= starts[direction].wrapping_shr(shift);
-            }
-            any |= starts[direction];
-        }
+        let any = starts.iter().fold(0, |any, starts| any | starts);
         any != 0
             && self.exact.is_none_or(|length| {
                 rows.iter()
                     .zip(starts)
                     .any(|(row, starts)| starts & !(row << 1) & !(row >> length) != 0)
             })
+    }
+
+    /// Under `exact`, a later mark could spoil a line.
+    fn looks_later(&self) -> bool {
+        WORDS <= 32 && self.exact.is_none()
+    }
+
+    #[inline(always)]
+    fn claim_all(&self, marks: &mut [u64; WORDS], cells: impl Iterator<Item = Cell>) -> bool {
+        for cell in cells {
+            self.add(marks, cell);
+        }
+        marks.iter().fold(0, |any, &word| any | self.starts(word)) != 0
     }
 }

@@ -93,7 +93,7 @@ impl<'a, const W: usize> Examiner<'a, W> {
         if !is_root && let Some(settled) = self.recall(mover, &key) {
             return Ok(Examined::Settled(settled));
         }
-        if !rule.misere && !(rule.gravity && rule.exact) {
+        if !(rule.misere || rule.gravity && rule.exact) {
             let before = allowance.nodes();
             if let Some(settled) = self.shortcut(node, is_root, allowance)? {
                 self.record(mover, Some(key), settled, allowance.nodes() - before);

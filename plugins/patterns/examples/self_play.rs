@@ -1,6 +1,6 @@
 //! Teaches the network by self-play at five in a row, from random weights, and writes `src/weights.bin`.
 //!
-//! `cargo run --release -p noughts-patterns --example train` takes about twenty minutes.
+//! `cargo run --release -p noughts-patterns --example self_play` takes about six minutes on two cores.
 #![allow(dead_code, reason = "the strategy uses the rest of these modules")]
 
 #[path = "../src/board.rs"]
