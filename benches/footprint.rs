@@ -1,7 +1,6 @@
 //! Counts what each search allocates, and times how long it overruns a short budget.
 //!
-//! `cargo bench --bench footprint` fails if a search passes its memory cap, or if `minimax` or
-//! `mcts` allocates for its nodes.
+//! `cargo bench --bench footprint` fails if a search passes its memory cap, or allocates for its nodes.
 
 use std::sync::Mutex;
 use std::time::Instant;
@@ -76,9 +75,12 @@ fn main() {
         CAP >> 10
     );
     println!("|---|---|---|---|---|---|");
-    for (name, game) in
-        [grid(&[7, 6], 4, true), grid(&[15, 15], 5, false), grid(&[48, 47], 5, false)]
-    {
+    for (name, game) in [
+        grid(&[7, 6], 4, true),
+        grid(&[4, 4, 4], 4, false),
+        grid(&[15, 15], 5, false),
+        grid(&[48, 47], 5, false),
+    ] {
         for bot in &bots {
             let [free, capped] = [AMPLE, CAP]
                 .map(|memory| measure(bot, &game, Some(100_000), f64::INFINITY, memory));
@@ -89,9 +91,7 @@ fn main() {
                 peak >> 10,
                 capped.peak >> 10
             );
-            // The solver's proof-number search allocates for each node that it expands.
-            let is_exempt = bot.0 == "combined";
-            assert!(is_exempt || allocations as u64 <= nodes / 100, "it allocates for its nodes");
+            assert!(allocations as u64 <= nodes / 100, "it allocates for its nodes");
             assert!(capped.peak <= CAP, "it passes its memory cap");
         }
     }

@@ -62,8 +62,8 @@ impl Combined {
             return Ok((win, forcing));
         }
         let is_likely = self.solver.is_some() && reach::proof_is_likely(position, &budget.search)?;
-        if let Some(patterns) = self.patterns.as_mut().filter(|_| !is_likely) {
-            return by_patterns(patterns, position, budget);
+        if !is_likely && self.patterns.is_some() {
+            return self.search(position, budget);
         }
         let share = if is_likely { PROOF_SHARE } else { UNLIKELY_PROOF_SHARE };
         let proved = |score| Report { score: Some(score), ..Report::default() };
@@ -72,14 +72,18 @@ impl Combined {
             Some((Proof::Draw, safe)) => {
                 Ok((self.choose_among_draws(position, budget, safe)?, proved(0.0)))
             }
-            // In a lost position, the tree finds the move that is hardest to answer.
-            _ if let Some(patterns) = &mut self.patterns => by_patterns(patterns, position, budget),
-            _ => {
-                let (best, report) = self.mcts.grow_trees(position, &budget.rest().search())?;
-                budget.spent += report.nodes;
-                Ok((best, report))
-            }
+            // In a lost position, it finds the move that is hardest to answer.
+            _ => self.search(position, budget),
         }
+    }
+
+    fn search(&mut self, position: &mut Position, budget: &mut Budget) -> Result<(Move, Report)> {
+        let (best, report) = match &mut self.patterns {
+            Some(patterns) => patterns.best(position, &budget.rest().search())?,
+            None => self.mcts.grow_trees(position, &budget.rest().search())?,
+        };
+        budget.spent += report.nodes;
+        Ok((best, report))
     }
 
     fn prove(
@@ -121,36 +125,6 @@ impl Combined {
     }
 }
 
-fn by_patterns(
-    patterns: &mut Patterns,
-    position: &mut Position,
-    budget: &mut Budget,
-) -> Result<(Move, Report)> {
-    let report = patterns.search(position, &[], &budget.rest().search())?;
-    budget.spent += report.nodes;
-    Ok((report.best.ok_or_else(|| Fault::failed("the search gave no move"))?, report))
-}
-
-/// The best few moves. Each has half of the budget that is left, and leaves out those before it.
-fn guesses_by_patterns(
-    patterns: &mut Patterns,
-    position: &mut Position,
-    search: &Search,
-) -> Result<Vec<(Move, f64)>> {
-    let (mut moves, mut scores, mut spent) = (Vec::new(), Vec::<f64>::new(), 0);
-    while moves.len() < MAX_GUESSES {
-        let rest = Portion::rest(search, spent);
-        let report =
-            patterns.search(position, &moves, &Portion::of(&rest.search(), 0.5).search())?;
-        let Some((mv, score)) = report.best.zip(report.score) else { break };
-        spent += report.nodes;
-        moves.push(mv);
-        scores.push(scores.last().map_or(score, |last| last.min(score)));
-    }
-    search.report(Report { best: moves.first().copied(), nodes: spent, ..Report::default() });
-    Ok(moves.into_iter().zip(scores).collect())
-}
-
 /// Late in a small game there is little left to find, and an audit asks in a million such positions.
 fn nodes_for_draw(position: &Position) -> u64 {
     let (game, played) = (position.game(), position.history().len());
@@ -184,7 +158,7 @@ impl Strategy for Combined {
         let mut guesses = match self.mcts.find_forcing_win(position, search)?.best {
             Some(win) => vec![(win, 1.0)],
             None if let Some(patterns) = &mut self.patterns => {
-                guesses_by_patterns(patterns, position, search)?
+                patterns.guesses(position, MAX_GUESSES, search)?
             }
             None => {
                 // A tree has the bias of the seat that began it.
@@ -222,7 +196,7 @@ impl Strategy for Combined {
 }
 
 pub fn plugin() -> Plugin {
-    let about = "Plays perfectly where it finds a proof in time, and by tree search elsewhere.";
+    let about = "Plays perfectly where it finds a proof in time, and by a search elsewhere.";
     let skill = "A step of the ladder. Lower ones search less, and sometimes look only near the last moves.";
     let skill = OptionSpec::with_default("skill", Value::Integer(10), skill).range(1, 10);
     Plugin::strategy(

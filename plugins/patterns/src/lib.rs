@@ -3,6 +3,7 @@
 mod board;
 mod network;
 mod pattern;
+mod root;
 mod search;
 mod shapes;
 mod table;
@@ -16,9 +17,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use board::Board;
 use network::{Network, UNIT};
-use noughts_kernels::{Pondering, share_of};
+use noughts_kernels::{Pondering, Portion, share_of};
 use noughts_sdk::{
-    Cell, Fault, Game, Manifest, Move, Plugin, Position, Report, Result, Rng, Search, Strategy,
+    Cell, Fault, Game, Manifest, Move, Plugin, Position, Report, Result, Search, Strategy,
 };
 use search::{Choice, Searcher};
 use shapes::{MAX_LENGTH, Rule};
@@ -64,20 +65,41 @@ impl Patterns {
         }))
     }
 
-    /// The best move that is not one of `but`, if there is one. It reports its progress, and leaves
-    /// the last report to the caller. Only a win in one has a score of 1.
-    pub fn search(
+    /// It reports its progress, and leaves the last report to the caller. Only a win in one has a score of 1.
+    pub fn best(&mut self, position: &mut Position, search: &Search) -> Result<(Move, Report)> {
+        let report = self.search(position, &[], search)?;
+        Ok((report.best.ok_or_else(|| Fault::failed("a finished game has no move"))?, report))
+    }
+
+    /// The best few moves, with their scores. Each has half of the budget that is left.
+    pub fn guesses(
         &mut self,
         position: &mut Position,
-        but: &[Move],
+        most: usize,
         search: &Search,
-    ) -> Result<Report> {
+    ) -> Result<Vec<(Move, f64)>> {
+        let (mut moves, mut scores, mut spent) = (Vec::new(), Vec::<f64>::new(), 0);
+        while moves.len() < most {
+            let rest = Portion::rest(search, spent);
+            let report =
+                self.search(position, &moves, &Portion::of(&rest.search(), 0.5).search())?;
+            let Some((mv, score)) = report.best.zip(report.score) else { break };
+            spent += report.nodes;
+            moves.push(mv);
+            scores.push(scores.last().map_or(score, |last| last.min(score)));
+        }
+        search.report(Report { best: moves.first().copied(), nodes: spent, ..Report::default() });
+        Ok(moves.into_iter().zip(scores).collect())
+    }
+
+    /// Finds the best move that is not one of `but`, if there is one.
+    fn search(&mut self, position: &mut Position, but: &[Move], search: &Search) -> Result<Report> {
         let threads =
             search.threads.min(search.nodes.map_or(usize::MAX, |nodes| nodes as usize)).max(1);
         self.follow(position, threads)?;
-        let (mut moves, is_won) = root_moves(&self.boards[0], position, search.seed)?;
+        let mut moves = root::moves(&self.boards[0], position, search.seed)?;
         moves.retain(|&cell| !but.contains(&(cell as Move)));
-        if is_won || moves.is_empty() {
+        if matches!(self.boards[0].standing(), Standing::Won(1)) || moves.is_empty() {
             let best = moves.first().map(|&cell| cell as Move);
             return Ok(Report { best, nodes: 0, depth: Some(1), score: best.map(|_| 1.0) });
         }
@@ -143,62 +165,11 @@ fn report(Choice { cell, score, depth }: Choice, nodes: u64) -> Report {
     Report { best: Some(cell as Move), nodes, depth: Some(depth), score: Some(lead) }
 }
 
-/// The moves to search, and whether they win at once. The rules say which lose at once, since the
-/// board may be wrong about a forbidden move.
-fn root_moves(board: &Board, position: &mut Position, seed: u64) -> Result<(Vec<Cell>, bool)> {
-    let (own, mut cells) = (board.turn(), Vec::new());
-    let fives = |seat| board.cells_at(seat, pattern::FIVE).collect();
-    match board.standing() {
-        Standing::Won(1) => return Ok((fives(own), true)),
-        Standing::Block(_) | Standing::Lost(_) => cells = fives(1 - own),
-        Standing::Won(_) | Standing::Open => {
-            board.sensible_moves(|cell| cells.push(cell));
-            if !board.must_defend() {
-                cells.extend(board.quiet_neighbours());
-            }
-        }
-    }
-    if cells.is_empty() {
-        cells.extend(
-            board
-                .cells_at(1 - own, pattern::FIVE)
-                .chain(board.cells_at(1 - own, pattern::OPEN_FOUR)),
-        );
-    }
-    let mut loses = |cell: Cell| -> Result<bool> {
-        position.play(cell as Move)?;
-        let loses = position.outcome().is_some_and(|outcome| outcome.winners.contains(1 - own));
-        position.undo();
-        Ok(loses)
-    };
-    let mut safe = Vec::new();
-    // Equally good moves come in an order that depends on the seed.
-    cells.sort_unstable_by_key(|&cell| Rng::derived(seed, cell as u64).next_u64());
-    cells.dedup();
-    for cell in cells {
-        safe.extend((!loses(cell)?).then_some(cell));
-    }
-    if safe.is_empty() {
-        let last = board.coords[board.coords.len() - 1];
-        let mut free: Vec<_> =
-            (0..board.coords.len()).filter(|&cell| board.is_free(cell)).collect();
-        free.sort_by_key(|&cell| {
-            [0, 1]
-                .map(|axis| (2 * i32::from(board.coords[cell][axis]) - i32::from(last[axis])).abs())
-                .iter()
-                .sum::<i32>()
-        });
-        let central = free.iter().copied().find(|&cell| loses(cell).is_ok_and(|loses| !loses));
-        safe.extend(central.or(free.first().copied()));
-    }
-    Ok((safe, false))
-}
-
 impl Strategy for Patterns {
     fn choose(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        let report = self.search(position, &[], search)?;
+        let (best, report) = self.best(position, search)?;
         search.report(report);
-        report.best.ok_or_else(|| Fault::failed("the search gave no move"))
+        Ok(best)
     }
 }
 

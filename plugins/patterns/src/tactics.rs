@@ -112,13 +112,12 @@ impl Board {
 
     /// The free cells within two steps of a recent move, but for the active ones.
     pub(crate) fn quiet_neighbours(&self) -> impl Iterator<Item = Cell> {
-        let recent: Vec<_> =
-            (0..self.ply().min(FEW_MOVES)).filter_map(|ago| self.played(ago)).collect();
+        let recent: [_; FEW_MOVES] = std::array::from_fn(|ago| self.played(ago));
         (0..self.coords.len()).filter(move |&cell| {
             let is_near = |&it: &Cell| {
                 (0..2).all(|axis| self.coords[cell][axis].abs_diff(self.coords[it][axis]) <= 2)
             };
-            recent.iter().any(is_near)
+            recent.iter().flatten().any(is_near)
                 && self.is_free(cell)
                 && (0..2).all(|seat| self.pattern(cell, seat).level() == 0)
         })

@@ -74,15 +74,19 @@ pub struct Args {
 
 pub fn run(args: Args, engine: &Engine) -> Result<()> {
     let (variant, start, _) = args.position.load(engine.catalogue())?;
-    let proof = args.proof.as_ref().map(|path| ProofFile::new(path, &variant, &start));
-    let values = match proof.transpose()? {
-        Some(file) => Values::Proved(Box::new(Solver::new(&variant.game)?), file),
+    let file =
+        args.proof.as_ref().map(|path| ProofFile::new(path, &variant, &start)).transpose()?;
+    let values = match file {
+        Some(_) => Values::BuiltIn(Box::new(Solver::new(&variant.game)?)),
         None => {
             Values::Plugin(thinker(engine.catalogue(), SOLVER, &variant.game, &Options::default())?)
         }
     };
-    let mut solver =
-        Solvers { values, lengths: args.exact.then(|| Solver::new(&variant.game)).transpose()? };
+    let mut solver = Solvers {
+        values,
+        lengths: args.exact.then(|| Solver::new(&variant.game)).transpose()?,
+        file,
+    };
     let Some(path) = &args.positions else {
         let answer = solve(&mut solver, &variant, &start, &args, "")?;
         return if args.json {
@@ -114,14 +118,15 @@ pub fn run(args: Args, engine: &Engine) -> Result<()> {
 
 enum Values {
     Plugin(Thinker),
-    /// `analyse/1` has no proofs, so it is the built-in solver.
-    Proved(Box<Solver>, ProofFile),
+    /// With `--proof`, since `analyse/1` has no proofs.
+    BuiltIn(Box<Solver>),
 }
 
 struct Solvers {
     values: Values,
     /// Only with `--exact`. `analyse/1` has no lengths, so it is always the built-in one.
     lengths: Option<Solver>,
+    file: Option<ProofFile>,
 }
 
 fn solve(
@@ -131,11 +136,8 @@ fn solve(
     args: &Args,
     label: &str,
 ) -> Result<Answer> {
-    let line = output::progress_line("Solving");
-    let (mut plugin, mut prover, file) = match &mut solver.values {
-        Values::Plugin(plugin) => (Some(plugin), None, None),
-        Values::Proved(prover, file) => (None, Some(prover), Some(&*file)),
-    };
+    let (Solvers { values, lengths, file }, line) = (solver, output::progress_line("Solving"));
+    let file = file.as_ref();
     let stopwatch = Stopwatch::start(args.time.unwrap_or(f64::INFINITY), |nodes, seconds| {
         // The progress line is hidden unless standard error is a terminal.
         if seconds > QUIET_SECONDS && !line.is_hidden() {
@@ -161,17 +163,19 @@ fn solve(
         None => Answer::of_finished(position, args.all, args.exact)?,
         Some(_) => {
             let asked = if args.all { position.moves()? } else { Vec::new() };
-            let mut analysis = match (&mut prover, &mut plugin) {
-                (Some(prover), _) => {
-                    Some(prover.analyse(&mut position.clone(), &asked, &search)?)
+            let mut analysis = match values {
+                Values::BuiltIn(solver) => {
+                    solver.analyse(&mut position.clone(), &asked, &search)?
                 }
-                (_, Some(plugin)) => plugin.analyse(position, &asked, &search)?,
-                _ => None,
-            }
-            .ok_or_else(|| {
-                Error::bad_input(format!("the plugin `{SOLVER}` does not offer `analyse/1`"))
-            })?;
-            let lengths = solver.lengths.as_mut().map(|solver| {
+                Values::Plugin(plugin) => {
+                    plugin.analyse(position, &asked, &search)?.ok_or_else(|| {
+                        Error::bad_input(format!(
+                            "the plugin `{SOLVER}` does not offer `analyse/1`"
+                        ))
+                    })?
+                }
+            };
+            let lengths = lengths.as_mut().map(|solver| {
                 let search = Search { memory, ..search };
                 Lengths::of(solver, &mut position.clone(), &mut analysis, &search, &|| {
                     stopwatch.next_search()
@@ -180,7 +184,7 @@ fn solve(
             answer_from(analysis, lengths.transpose()?, variant, position, args.all)?
         }
     };
-    if let Some((prover, file)) = prover.zip(file) {
+    if let (Values::BuiltIn(prover), Some(file)) = (values, file) {
         let spent = stopwatch.next_search();
         let nodes = search.nodes.map(|nodes| nodes.saturating_sub(spent));
         let search = Search { nodes, memory: for_proof, ..search };

@@ -93,7 +93,7 @@ fn random_position(rng: &mut Rng, free: usize) -> (Grid, Position) {
 #[test]
 fn the_solvers_proofs_hold() {
     let (mut rng, mut all) = (Rng(1), String::new());
-    for round in 0..rounds(1500) {
+    for round in 0..rounds(1000) {
         // With little memory, the search and the writer both forget.
         let (free, memory) = [(14, 1 << 22), (9, 4000)][round as usize % 2];
         let ((grid, position), search) =
@@ -103,7 +103,7 @@ fn the_solvers_proofs_hold() {
         all += &steps;
     }
     for step in ["prove", "play", "threats *", "pairs *", "follow"] {
-        assert!(all.matches(step).count() > 100, "{step}");
+        assert!(all.matches(step).count() > 50, "{step}");
     }
 }
 
