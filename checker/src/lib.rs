@@ -103,6 +103,9 @@ impl<R: BufRead> Text<R> {
                     return Err(format!("a line may have {MAX_LINE_BYTES} bytes"));
                 }
                 Ok(_) if line.trim().is_empty() => {}
+                Ok(_) if line.trim().contains('\r') => {
+                    return Err("a line must end with LF or CRLF".into());
+                }
                 Ok(_) => return Ok(Some(line)),
             }
         }

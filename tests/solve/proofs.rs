@@ -213,6 +213,7 @@ fn a_proof_reads_as_people_save_it() {
     let sandbox = Sandbox::new();
     sandbox.write("p", format!("\u{feff}{WON} \r\n\r\n  THREATS\t-  0 3 \r\nEnd\r\n\r\n"));
     sandbox.run("verify p").succeeds();
+    assert!(reason(&sandbox, "p", format!("{WON}\rthreats - 0 3\rend\r")).contains("LF or CRLF"));
 }
 
 #[test]

@@ -18,8 +18,9 @@ const UNLIKELY_PROOF_SHARE: f64 = 0.1;
 /// What is spent on choosing among the moves of a position that is proved a draw.
 const DRAW_SHARE: f64 = 0.2;
 const MAX_DRAW_NODES: u64 = 10_000;
-/// On a flat board with more cells, the search by patterns is the stronger.
-const MAX_CELLS_FOR_TREE: usize = 64;
+/// On a smaller board, or with a shorter line, the solver often finishes, and patterns gain nothing.
+const MIN_CELLS_FOR_PATTERNS: usize = 65;
+const MIN_LINE_FOR_PATTERNS: usize = 5;
 /// How many moves an analysis has a guess for.
 const MAX_GUESSES: usize = 5;
 
@@ -35,13 +36,12 @@ struct Combined {
 
 impl Combined {
     fn new(game: &Game, skill: Option<Skill>) -> Result<Self> {
+        let line = game.restricted_positional().map_or(0, |(rule, _)| rule.length);
+        let is_large =
+            game.shape().cells() >= MIN_CELLS_FOR_PATTERNS && line >= MIN_LINE_FOR_PATTERNS;
         Ok(Self {
             mcts: Mcts::new(game, Settings { threats: true, ..Settings::default() })?,
-            patterns: if game.shape().cells() > MAX_CELLS_FOR_TREE {
-                Patterns::new(game)?
-            } else {
-                None
-            },
+            patterns: if is_large { Patterns::new(game)? } else { None },
             solver: (game.seats() == 2).then(|| Solver::new(game)).transpose()?,
             limited: skill.map(|skill| Limited::new(game, skill)).transpose()?,
         })
