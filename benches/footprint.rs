@@ -38,7 +38,10 @@ fn measure(
     memory: usize,
 ) -> Footprint {
     let mut thinker = bot.1.create_thinker(game, &bot.2).unwrap();
-    let position = Position::start(game).unwrap();
+    let mut position = Position::start(game).unwrap();
+    // On a large empty board, `combined` takes the middle with no search.
+    let moves = position.moves().unwrap();
+    position.play(moves[moves.len() / 2]).unwrap();
     let watch = Watch { start: Instant::now(), seconds, nodes: Mutex::new(0) };
     // A search of one thread runs on the caller's, which is the one that is counted.
     let search = Search { seed: 1, nodes, threads: 1, memory, supervisor: &watch };
@@ -91,7 +94,9 @@ fn main() {
                 peak >> 10,
                 capped.peak >> 10
             );
-            assert!(allocations as u64 <= nodes / 100, "it allocates for its nodes");
+            // The solver's tables have 2,048 parts, and each grows by itself.
+            let most = if bot.0 == "combined" { nodes / 20 } else { nodes / 100 };
+            assert!(allocations as u64 <= most, "it allocates for its nodes");
             assert!(capped.peak <= CAP, "it passes its memory cap");
         }
     }
