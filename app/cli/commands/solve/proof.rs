@@ -17,6 +17,8 @@ const FLAGS: [&str; 7] =
 
 pub struct ProofFile {
     pub path: PathBuf,
+    /// The same with links followed, so that one is written through.
+    real_path: PathBuf,
     claim: Value,
     /// It has no name, so nothing is left if the program is ended.
     draft: File,
@@ -33,10 +35,10 @@ impl ProofFile {
                 Error::bad_input("a proof needs an ordinary file; name one").at(path.display())
             );
         }
-        // A link is written through.
-        let real = path.canonicalize().unwrap_or_else(|_| path.into());
-        let draft = tempfile::tempfile_in(folder(&real)).map_err(|error| failure(path, &error))?;
-        Ok(Self { path: path.into(), claim, draft })
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let draft =
+            tempfile::tempfile_in(folder(&real_path)).map_err(|error| failure(path, &error))?;
+        Ok(Self { path: path.into(), real_path, claim, draft })
     }
 
     /// The bytes so far.
@@ -75,10 +77,8 @@ impl ProofFile {
     }
 
     fn publish(&self) -> io::Result<()> {
-        let (path, mut draft) =
-            (self.path.canonicalize().unwrap_or_else(|_| self.path.clone()), &self.draft);
-        let mut copy =
-            tempfile::Builder::new().make_in(folder(&path), |it| File::create_new(it))?;
+        let (path, mut draft) = (&self.real_path, &self.draft);
+        let mut copy = tempfile::Builder::new().make_in(folder(path), |it| File::create_new(it))?;
         draft.rewind()?;
         io::copy(&mut draft, copy.as_file_mut())?;
         copy.as_file().sync_all()?;

@@ -40,7 +40,7 @@ impl<B: Word, M: Memo<B, Answers = Value>, const LENGTH: u32> Adviser for Advice
     fn leaf(&mut self, position: &Position) -> Option<Leaf> {
         let (board, node) = (&self.search.board, self.search.root(position));
         if self.goal == Value::Draw && !board.has_room(node.mover ^ node.taken) {
-            return Some(Leaf::NoLineLeft);
+            return Some(Leaf::Settled);
         } else if board.rows == 1 || (node.threats & board.playable(node.taken)).any() {
             return None;
         }

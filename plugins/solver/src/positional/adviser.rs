@@ -81,7 +81,7 @@ impl<const W: usize> Adviser for Advice<'_, W> {
         let Examiner { prover, survey, blocker, .. } = &mut self.examiner;
         let rule = prover.masks.layout.rule;
         if survey.weight[if rule.misere { DEFENDER } else { ATTACKER }] == 0 {
-            return Some(Leaf::NoLineLeft);
+            return Some(Leaf::Settled);
         }
         let is_blocked = threats::apply_to(rule)
             && survey.weight[ATTACKER] < MAX_BLOCKABLE_WEIGHT

@@ -16,7 +16,8 @@ use crate::budget::{Attempt, Budget, Halt, finished};
 
 /// Why a position with the other seat to move needs no look at its replies.
 pub(crate) enum Leaf {
-    NoLineLeft,
+    /// The game is over, no line is left that could spoil the goal, or it was proved earlier.
+    Settled,
     /// The pairs end to end, and whether they block every line, with no need for weights.
     Pairs(Vec<Cell>, bool),
     FollowUp,

@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
         let mut cells: Vec<_> =
             self.position.history()[length..].iter().map(|&mv| mv as Cell).collect();
         match ending {
-            Some(Leaf::NoLineLeft) => self.write("play", Some(target), &cells)?,
+            Some(Leaf::Settled) => self.write("play", Some(target), &cells)?,
             Some(Leaf::FollowUp) => self.write("follow", Some(target), &cells)?,
             Some(Leaf::Pairs(pairs, is_general)) => {
                 cells.extend(pairs);
@@ -143,16 +143,15 @@ impl<'a> Writer<'a> {
         Ok(None)
     }
 
-    /// How a branch can end here, after the prover's move. A finished game and a position that
-    /// has been proved take the same step as one with no line left.
+    /// How a branch can end here, after the prover's move.
     fn ending(&mut self) -> Attempt<Option<Leaf>> {
         if let Some(outcome) = self.position.outcome() {
             let is_met = outcome.winners.score(self.prover) >= i32::from(self.must_win);
-            return if is_met { Ok(Some(Leaf::NoLineLeft)) } else { Err(false_value()) };
+            return if is_met { Ok(Some(Leaf::Settled)) } else { Err(false_value()) };
         }
         Ok(self.adviser.leaf(&self.position).or_else(|| {
             self.select();
-            self.proved.has().then_some(Leaf::NoLineLeft)
+            self.proved.has().then_some(Leaf::Settled)
         }))
     }
 
