@@ -152,6 +152,8 @@ fn the_plain_game_has_line_editing_and_leaves_the_terminal_as_it_was() {
     let mut session =
         Launch::new(&sandbox, "play -p human -p human --ui plain --clock 0.1+0").start();
     session.sees("(X), your move:").press(&format!("1,2{LEFT}{LEFT}\x7f0\r")).sees("0  .  . (X)");
+    // Only the editor draws the prompt, so it has the keyboard by the time that one shows.
+    assert!(!session.stream().contains("\nhuman (X), your move:"));
     session.sees("(O), your move:").press(&format!("{UP}\r")).sees("0,2 is already taken");
     session.sees("Play again?").press("n\r").ends(0).is_restored();
 }

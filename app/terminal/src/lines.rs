@@ -83,6 +83,12 @@ impl InputThread {
         }
     }
 
+    /// As [`InputThread::request`], after a question.
+    pub(crate) fn ask(&mut self, question: &str, bus: &Publisher) {
+        quit_if_failed(if self.pending { write(question) } else { write_question(question) }, bus);
+        self.request();
+    }
+
     pub(crate) fn take(&mut self) -> Option<Line> {
         self.lines.try_recv().ok().inspect(|_| self.pending = false)
     }
@@ -100,9 +106,22 @@ pub(crate) fn write(text: &str) -> io::Result<()> {
     output.write_all(text.as_bytes()).and_then(|()| output.flush())
 }
 
-/// The game stops if its output is closed.
+/// For a question that [`read_edited_line`] is about to answer. The editor shows its last line,
+/// once it has the keyboard: a key typed before that would be edited by the terminal instead.
+pub(crate) fn write_question(text: &str) -> io::Result<()> {
+    let last_line = text.rfind('\n').map_or(0, |at| at + 1);
+    let (above, prompt) =
+        text.split_at(if crate::tui::is_capable() { last_line } else { text.len() });
+    write(above).map(|()| editor::note_output(prompt))
+}
+
 pub(crate) fn write_or_quit(text: &str, bus: &Publisher) {
-    match write(text) {
+    quit_if_failed(write(text), bus);
+}
+
+/// The game stops if its output is closed.
+fn quit_if_failed(written: io::Result<()>, bus: &Publisher) {
+    match written {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => bus.command(Command::Quit),
         Err(error) => {

@@ -222,8 +222,8 @@ impl Listener for Input {
         }
         if self.due && !self.hint_pending {
             self.due = false;
-            write_or_quit(&self.prompt(question), bus);
-            self.reader.request();
+            let prompt = self.prompt(question);
+            self.reader.ask(&prompt, bus);
         }
     }
 }

@@ -45,7 +45,7 @@ pub fn ask_until<T>(
     mut accept: impl FnMut(String) -> Result<Option<T>, String>,
 ) -> io::Result<Option<T>> {
     loop {
-        lines::write(question)?;
+        lines::write_question(question)?;
         let line = lines::read_edited_line();
         lines::write(&echo(&line))?;
         match line.map(&mut accept) {
