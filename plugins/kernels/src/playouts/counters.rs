@@ -59,10 +59,31 @@ impl<const WORDS: usize> Detector<WORDS> for Counters<WORDS> {
     #[inline(always)]
     fn claim(&self, marks: &mut [u64; WORDS], cell: Cell) -> bool {
         let (addend, mut all) = (&self.addends[cell].0, 0);
+        #[cfg(target_arch = "x86_64")]
+        if let (Ok(marks), Ok(addend)) = ((&mut marks[..]).try_into(), addend[..].try_into()) {
+            return add_four(marks, addend, self.top_bits);
+        }
         for word in 0..WORDS {
             marks[word] = marks[word].wrapping_add(addend[word]);
             all |= marks[word];
         }
         all & self.top_bits != 0
+    }
+}
+
+/// Left to itself, the compiler adds four words one by one, and then runs out of registers.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn add_four(marks: &mut [u64; 4], addend: &[u64; 4], top_bits: u64) -> bool {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+    // SAFETY: every x86-64 processor has SSE2, and any bits are valid both as words and as vectors.
+    unsafe {
+        let [old, more] = [*marks, *addend].map(|words| transmute::<_, [__m128i; 2]>(words));
+        let sums = [_mm_add_epi64(old[0], more[0]), _mm_add_epi64(old[1], more[1])];
+        *marks = transmute::<[__m128i; 2], [u64; 4]>(sums);
+        let full = _mm_and_si128(_mm_or_si128(sums[0], sums[1]), _mm_set1_epi64x(top_bits as i64));
+        _mm_movemask_epi8(_mm_cmpeq_epi8(full, _mm_setzero_si128())) != 0xffff
     }
 }
