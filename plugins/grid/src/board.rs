@@ -91,7 +91,7 @@ impl Board {
 
     /// Gives the kernel's answer, which is true for every new line. In a game that goes on past
     /// a line, it may be true for an old one too.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&self, state: &mut State, seat: Seat, cell: Cell) -> Option<bool> {
         state[cell] = seat as u8 + 1;
         if let Some(columns) = &self.columns {

@@ -3,6 +3,7 @@
 mod best_first;
 mod forcing;
 mod general;
+mod selection;
 mod strategy;
 mod tally;
 mod tree;

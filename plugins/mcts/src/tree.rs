@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use noughts_sdk::{Move, Position, Seat, Seats};
 
+use crate::selection;
 use crate::world::Rewards;
 
 pub(crate) const ROOT: usize = 0;
@@ -38,6 +39,8 @@ pub(crate) struct Node {
     room: u32,
     /// How many legal moves there are; 0 until they have been counted.
     pub(crate) width: u32,
+    /// For UCT: which of its children, counted from the first, the next simulation goes to.
+    pub(crate) favourite: u32,
     pub(crate) turn: u8,
     proved: bool,
     moves_to_end: u16,
@@ -48,6 +51,12 @@ impl Node {
     #[inline]
     pub(crate) fn children(&self) -> Range<usize> {
         self.first_child as usize..(self.first_child + self.child_count) as usize
+    }
+
+    /// The places in its block that have no child yet.
+    #[inline]
+    pub(crate) fn spare(&self) -> Range<usize> {
+        self.children().end..(self.first_child + self.room) as usize
     }
 
     #[inline]
@@ -183,9 +192,14 @@ impl Tree {
     }
 
     /// If a child is proved, gives it its true value, and proves its parent if that follows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pass_up_proof(&mut self, parent: usize, child: usize) {
-        let Some(ending) = self.nodes[child].ending() else { return };
+        if let Some(ending) = self.nodes[child].ending() {
+            self.pass_up(ending, parent, child);
+        }
+    }
+
+    fn pass_up(&mut self, ending: Ending, parent: usize, child: usize) {
         let mover = usize::from(self.nodes[parent].turn);
         self.means[child] = Rewards::from(ending.winners).of(mover);
         if ending.winners.score(mover) < 0 {
@@ -231,7 +245,7 @@ impl Tree {
     }
 
     /// Gives nothing when the memory is used up. The parent's other children may move.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_child(&mut self, parent: usize, mv: Move) -> Option<usize> {
         let block = self.nodes[parent].next_block();
         if block > 0 {
@@ -261,18 +275,11 @@ impl Tree {
     }
 
     /// The first of the children with the highest UCT score.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn select_child(&self, parent: usize, exploration: f32) -> usize {
-        let children = self.nodes[parent].children();
-        let (means, uncertainties) =
-            (&self.means[children.clone()], &self.uncertainties[children.clone()]);
-        // Floats that are not negative sort as their bits do, so one branchless maximum finds both
-        // the score and the child.
-        let keys =
-            means.iter().zip(uncertainties).zip(0u32..).map(|((mean, uncertainty), index)| {
-                u64::from((mean + exploration * uncertainty).to_bits()) << 32 | u64::from(!index)
-            });
-        children.start + !(keys.fold(0, u64::max) as u32) as usize
+        let Range { start, end } = self.nodes[parent].children();
+        let (means, uncertainties) = (&self.means[start..], &self.uncertainties[start..]);
+        start + selection::best(means, uncertainties, end - start, exploration)
     }
 }
 

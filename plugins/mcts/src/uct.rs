@@ -35,6 +35,7 @@ impl<'a> Uct<'a> {
         while self.tree.is_undecided() && self.meter.take_node() {
             if let Some(rewards) = self.simulate(world)? {
                 self.back_up(rewards);
+                self.choose_favourites(world);
             }
             world.rewind();
             progress.update(self.meter.nodes(), self.tree, self.search);
@@ -55,7 +56,7 @@ impl<'a> Uct<'a> {
             if world.widens(node) {
                 break;
             }
-            let child = self.tree.select_child(at, self.exploration * log(node.visits).sqrt());
+            let child = node.children().start + node.favourite as usize;
             if !node.has_every_child() && self.tree.is_lost(child) {
                 break;
             }
@@ -65,13 +66,23 @@ impl<'a> Uct<'a> {
         self.expand(world, at)
     }
 
-    fn expand(&mut self, world: &mut impl World, at: usize) -> Result<Option<Rewards>> {
-        let tried = &self.tree.nodes[self.tree.nodes[at].children()];
-        let (mv, width) = world.untried(tried, self.order(at, self.path.len()))?;
+    fn expand<W: World>(&mut self, world: &mut W, at: usize) -> Result<Option<Rewards>> {
+        let node = &self.tree.nodes[at];
+        let is_planned = W::PLANS && !node.spare().is_empty();
+        let (mv, width) = match is_planned {
+            true => (self.tree.nodes[node.spare().start].mv, node.width as usize),
+            false => {
+                world.untried(&self.tree.nodes[node.children()], self.order(at, self.path.len()))?
+            }
+        };
         self.tree.nodes[at].width = width as u32;
         let Some(child) = self.tree.add_child(at, mv) else {
             return world.evaluate(&mut self.rng, &mut self.meter);
         };
+        if !is_planned {
+            let spare = self.tree.nodes[at].spare();
+            world.plan(&mut self.tree.nodes[spare]);
+        }
         self.path.push(child);
         world.play(mv)?;
         match world.status()? {
@@ -93,6 +104,7 @@ impl<'a> Uct<'a> {
         Rng(self.tree.seed ^ place).next_u64()
     }
 
+    #[inline(always)]
     fn back_up(&mut self, rewards: Rewards) {
         let tree = &mut *self.tree;
         tree.depth = tree.depth.max(self.path.len() - 1);
@@ -107,6 +119,18 @@ impl<'a> Uct<'a> {
             (tree.means[child], tree.uncertainties[child]) =
                 (node.reward as f32 * share, share.sqrt());
             tree.pass_up_proof(parent, child);
+        }
+    }
+
+    /// Only the scores on the path have changed. On the way down each choice would wait for the
+    /// one before, but here the processor works on several at once.
+    fn choose_favourites(&mut self, world: &impl World) {
+        for &at in &self.path {
+            let node = &self.tree.nodes[at];
+            if !world.widens(node) {
+                let best = self.tree.select_child(at, self.exploration * log(node.visits).sqrt());
+                self.tree.nodes[at].favourite = (best - node.children().start) as u32;
+            }
         }
     }
 }

@@ -55,6 +55,9 @@ impl From<Seats> for Rewards {
 }
 
 pub(crate) trait World {
+    /// Whether it has [`World::plan`].
+    const PLANS: bool = false;
+
     /// Goes back to the root.
     fn rewind(&mut self);
 
@@ -71,6 +74,9 @@ pub(crate) trait World {
     /// A move that none of `tried` has, and how many moves need trying in all. `order` is random,
     /// and the same each time for a node.
     fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)>;
+
+    /// Right after [`World::untried`]: gives these nodes the moves that would come next.
+    fn plan(&self, _later: &mut [Node]) {}
 
     /// Judges an unfinished position, unless time runs out.
     fn evaluate(&mut self, rng: &mut Rng, meter: &mut Meter) -> Result<Option<Rewards>>;

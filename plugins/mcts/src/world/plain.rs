@@ -8,27 +8,48 @@ use crate::tree::Node;
 /// A prime above any number of moves, so that stepping by it visits each move once.
 const STRIDE: u64 = 2_654_435_761;
 
-/// The next move in an order that needs no storing.
-#[inline]
-fn next_in_order(moves: &[Move], tried: &[Node], order: u64) -> (Move, usize) {
-    let step = (order >> 1) + tried.len() as u64 * STRIDE;
-    (moves[(step % moves.len() as u64) as usize], moves.len())
+/// A node's moves, in an order that needs no storing.
+#[derive(Default)]
+struct Shuffled {
+    moves: Vec<Move>,
+    at: usize,
+}
+
+impl Shuffled {
+    #[inline]
+    fn next_after(&mut self, tried: &[Node], order: u64) -> (Move, usize) {
+        let steps = (order >> 1) + tried.len() as u64 * STRIDE;
+        self.at = (steps % self.moves.len() as u64) as usize;
+        (self.moves[self.at], self.moves.len())
+    }
+
+    #[inline]
+    fn fill(&self, nodes: &mut [Node]) {
+        let (mut at, count) = (self.at, self.moves.len());
+        let stride = (STRIDE % count as u64) as usize;
+        for node in nodes {
+            at = (at + stride).min((at + stride).wrapping_sub(count));
+            node.mv = self.moves[at];
+        }
+    }
 }
 
 /// Works with any rules.
 pub(crate) struct Tracked<'a> {
     position: &'a mut Position,
-    moves: Vec<Move>,
+    list: Shuffled,
 }
 
 impl<'a> Tracked<'a> {
     pub(crate) fn new(position: &'a mut Position) -> Self {
         position.commit();
-        Self { position, moves: Vec::new() }
+        Self { position, list: Shuffled::default() }
     }
 }
 
 impl World for Tracked<'_> {
+    const PLANS: bool = true;
+
     fn rewind(&mut self) {
         while self.position.undo().is_some() {}
     }
@@ -43,9 +64,14 @@ impl World for Tracked<'_> {
     }
 
     fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)> {
-        self.moves.clear();
-        self.position.append_moves(&mut self.moves)?;
-        Ok(next_in_order(&self.moves, tried, order))
+        self.list.moves.clear();
+        self.position.append_moves(&mut self.list.moves)?;
+        Ok(self.list.next_after(tried, order))
+    }
+
+    #[inline]
+    fn plan(&self, later: &mut [Node]) {
+        self.list.fill(later);
     }
 
     fn evaluate(&mut self, rng: &mut Rng, meter: &mut Meter) -> Result<Option<Rewards>> {
@@ -60,7 +86,7 @@ pub(crate) struct Direct<'a> {
     moves_left: usize,
     state: StateBuf,
     depth: usize,
-    moves: Vec<Move>,
+    list: Shuffled,
 }
 
 impl<'a> Direct<'a> {
@@ -75,12 +101,14 @@ impl<'a> Direct<'a> {
             moves_left,
             state: root.into(),
             depth: 0,
-            moves: Vec::new(),
+            list: Shuffled::default(),
         }))
     }
 }
 
 impl World for Direct<'_> {
+    const PLANS: bool = true;
+
     #[inline]
     fn rewind(&mut self) {
         self.state.words_mut().copy_from_slice(self.root.words());
@@ -105,9 +133,14 @@ impl World for Direct<'_> {
 
     #[inline]
     fn untried(&mut self, tried: &[Node], order: u64) -> Result<(Move, usize)> {
-        self.moves.clear();
-        self.rules.append_moves(&self.state, &mut self.moves)?;
-        Ok(next_in_order(&self.moves, tried, order))
+        self.list.moves.clear();
+        self.rules.append_moves(&self.state, &mut self.list.moves)?;
+        Ok(self.list.next_after(tried, order))
+    }
+
+    #[inline]
+    fn plan(&self, later: &mut [Node]) {
+        self.list.fill(later);
     }
 
     #[inline]
