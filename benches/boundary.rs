@@ -125,14 +125,15 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
         "playouts",
         " (target: at most +10%)",
         |_| PLAYOUTS,
-        [&mut || playouts(&mut Ultimate, &start), &mut || playouts(&mut loaded, &start)],
+        [&mut || playouts(&mut Ultimate::default(), &start), &mut || playouts(&mut loaded, &start)],
     )?;
     Ok(compare(
         &format!("perft {DEPTH} sequences"),
         "",
         |sequences| sequences,
-        [&mut || perft(&mut Ultimate, black_box(&start), DEPTH, &mut Vec::new()), &mut || {
-            perft(&mut loaded, black_box(&start), DEPTH, &mut Vec::new())
-        }],
+        [
+            &mut || perft(&mut Ultimate::default(), black_box(&start), DEPTH, &mut Vec::new()),
+            &mut || perft(&mut loaded, black_box(&start), DEPTH, &mut Vec::new()),
+        ],
     )?)
 }

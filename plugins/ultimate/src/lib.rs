@@ -1,6 +1,7 @@
 //! Ultimate tic-tac-toe: nine boards, where the cell that you play picks your opponent's board.
 
 mod boards;
+mod inputs;
 mod network;
 mod playout;
 mod rules;
@@ -23,7 +24,7 @@ noughts_sdk::export!(plugin as noughts_plugin_ultimate);
 
 fn create(setup: &Setup) -> Result<Blueprint<Ultimate>> {
     let info = Info::new(Shape::new(&[3; 4])?, setup.seats, boards::STATE_SIZE, SUMMARY);
-    Ok(Blueprint::new(Info { key_size: boards::KEY_SIZE, ..info }, Ultimate)
+    Ok(Blueprint::new(Info { key_size: boards::KEY_SIZE, ..info }, Ultimate::default())
         .with_playouts()
         .with_estimates()
         .with_reasons()

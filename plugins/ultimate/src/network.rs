@@ -1,94 +1,100 @@
 //! A small neural network that estimates a position. `examples/train.rs` makes its weights.
+//!
+//! Its hidden layer has the same units for each of the eight ways to turn the board. So the
+//! weights are stored once, and positions that differ by a turn get the same estimate.
 
 use std::array::from_fn;
 
 use crate::boards::Boards;
-use crate::squares::{self, LINES, Squares};
+use crate::inputs::{self, INPUTS, MAX_PART, Part};
 
-pub(crate) const WIDTH: usize = 32;
-/// Of a board that is open: three rows of 27 forms, then 16 for its threats.
-const PER_OPEN_BOARD: usize = 3 * 27 + 16;
-/// Open and not allowed, open and allowed, or closed in one of three ways.
-const PER_BOARD: usize = 2 * PER_OPEN_BOARD + 3;
-const FIRST_LINE: usize = 9 * PER_BOARD;
-/// Of a board in a line of boards: who threatens to win it, in four ways, or how it was closed.
-const BOARD_STATES: usize = 7;
-const FREE_MOVE: usize = FIRST_LINE + 8 * BOARD_STATES.pow(3);
-/// These rows hold the weights from the hidden layer to each result.
-pub(crate) const OUTPUTS: [usize; 2] = [FREE_MOVE + 2, FREE_MOVE + 3];
+pub(crate) const UNITS: usize = 16;
 /// A weight is stored as one byte, in steps of one over this.
 pub(crate) const SCALE: f32 = 128.0;
+/// A unit gives the square of its sum, once that is cut to lie between 0 and this many steps.
+pub(crate) const MAX_SUM: i16 = 255;
+const CACHE_BITS: u32 = 10;
 
-pub(crate) type Layer = [f32; WIDTH];
+/// The units under each way to turn the board. Aligned for vector loads.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Layer([[i16; UNITS]; 8]);
+
+impl Layer {
+    const ZERO: Self = Self([[0; UNITS]; 8]);
+
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
+        pairs.for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
+    }
+}
 
 pub(crate) struct Network {
-    pub(crate) rows: Vec<Layer>,
+    inputs: Vec<Layer>,
+    results: [[f32; UNITS]; 2],
+}
+
+/// The sums of the parts that were seen lately. The positions of a search share most of theirs.
+#[derive(Clone, Default)]
+pub(crate) struct Cache {
+    keys: Vec<u64>,
+    sums: Vec<Layer>,
 }
 
 impl Network {
-    pub(crate) fn new(weight: impl Fn(usize) -> f32) -> Self {
-        let mut rows = vec![[0.0; WIDTH]; OUTPUTS[1] + 1];
-        rows.as_flattened_mut().iter_mut().zip(0..).for_each(|(slot, at)| *slot = weight(at));
-        Self { rows }
+    /// There is a row of weights for each input, and then one for each of the two results.
+    pub(crate) fn new(weights: &[[u8; UNITS]]) -> Self {
+        let row = |row: usize| weights[row].map(|weight| i16::from(weight.cast_signed()));
+        let layer = |input| Layer(from_fn(|way| row(inputs::turned(input, way))));
+        let result = |at| row(INPUTS + at).map(|weight| 8.0 * f32::from(weight) / SCALE.powi(3));
+        Self { inputs: (0..INPUTS).map(layer).collect(), results: from_fn(result) }
     }
 
     /// Of an unfinished game, each from -1 to 1: how far the mover leads, and how likely a draw is.
-    #[inline]
-    pub(crate) fn judge(&self, boards: Boards) -> [f32; 2] {
-        let hidden = self.hidden(boards);
-        OUTPUTS.map(|output| self.result(&hidden, output))
+    pub(crate) fn judge(&self, boards: Boards, Cache { keys, sums }: &mut Cache) -> [f32; 2] {
+        keys.resize(1 << CACHE_BITS, 0);
+        sums.resize(1 << CACHE_BITS, Layer::ZERO);
+        let mut hidden = Layer::ZERO;
+        inputs::each_part(
+            boards,
+            #[inline(always)]
+            |key, part| {
+                let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
+                if keys[slot] != key {
+                    (keys[slot], sums[slot]) = (key, self.sum(part));
+                }
+                hidden.add(&sums[slot]);
+            },
+        );
+        let mut mean_squares = [0u16; UNITS];
+        for way in hidden.0 {
+            for (mean, sum) in mean_squares.iter_mut().zip(way) {
+                *mean += (sum.clamp(0, MAX_SUM) as u16).pow(2) / 8;
+            }
+        }
+        self.results.each_ref().map(|weights| {
+            let term = |unit: usize| f32::from(mean_squares[unit]) * weights[unit];
+            // Four sums at once, as the processor can do them.
+            let lanes: [f32; 4] =
+                from_fn(|lane| (0..UNITS / 4).map(|at| term(4 * at + lane)).sum());
+            squashed(lanes.iter().sum())
+        })
     }
 
-    #[inline]
-    pub(crate) fn hidden(&self, boards: Boards) -> Layer {
-        let mut sums = [0.0; WIDTH];
-        each_input(boards, |input| {
-            sums.iter_mut().zip(&self.rows[input]).for_each(|(sum, weight)| *sum += weight);
+    #[inline(always)]
+    fn sum(&self, part: Part) -> Layer {
+        let (mut inputs, mut count, mut sums) = ([0; MAX_PART], 0, Layer::ZERO);
+        part(&mut |input| {
+            inputs[count] = input;
+            count += 1;
         });
-        sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
-    }
-
-    #[inline]
-    pub(crate) fn result(&self, hidden: &Layer, output: usize) -> f32 {
-        let weights = &self.rows[output];
-        // Four sums at once, as the processor can do them.
-        let lanes: [f32; 4] =
-            from_fn(|lane| (lane..WIDTH).step_by(4).map(|at| hidden[at] * weights[at]).sum());
-        let sum: f32 = lanes.iter().sum();
-        sum / (1.0 + sum * sum).sqrt()
+        inputs[..count].iter().for_each(|&input| sums.add(&self.inputs[input]));
+        sums
     }
 }
 
-/// The inputs that are on, as the mover sees the position.
-#[inline(always)]
-pub(crate) fn each_input(boards: Boards, mut on: impl FnMut(usize)) {
-    const TERNARY: [usize; 8] = [0, 1, 3, 4, 9, 10, 12, 13];
-    let has = |set: Squares, member: usize| usize::from(set >> member & 1);
-    let seats = [boards.turn(), boards.turn() ^ 1];
-    let ([won, lost], allowed) = (seats.map(|seat| boards.won(seat)), boards.allowed());
-    // For each board: 0 if it is open, 1 if the mover's, 2 if the other's, 3 if nobody's.
-    let fates: [usize; 9] =
-        from_fn(|at| 3 * has(boards.closed(), at) - 2 * has(won, at) - has(lost, at));
-    let mut outlooks = fates.map(|fate| 3 + fate);
-    for (board, fate) in fates.into_iter().enumerate() {
-        if fate != 0 {
-            on((board + 1) * PER_BOARD - fate);
-            continue;
-        }
-        let first = board * PER_BOARD + has(allowed, board) * PER_OPEN_BOARD;
-        let [own, other] = seats.map(|seat| boards.held(seat, board));
-        for row in 0..3 {
-            let digits = |held: Squares| TERNARY[usize::from(held >> (3 * row) & 7)];
-            on(first + 27 * row + digits(own) + 2 * digits(other));
-        }
-        let threats = |held| squares::count(squares::completing(held) & boards.free(board)).min(3);
-        on(first + 3 * 27 + 4 * threats(own) + threats(other));
-        outlooks[board] = 2 * threats(own).min(1) + threats(other).min(1);
-    }
-    for (index, line) in LINES.into_iter().enumerate() {
-        let form =
-            (0..3).fold(0, |form, nth| BOARD_STATES * form + outlooks[squares::nth(line, nth)]);
-        on(FIRST_LINE + BOARD_STATES.pow(3) * index + form);
-    }
-    on(FREE_MOVE + usize::from(squares::count(allowed) > 1));
+/// Into the range from -1 to 1.
+pub(crate) fn squashed(total: f32) -> f32 {
+    total / (1.0 + total * total).sqrt()
 }

@@ -7,7 +7,7 @@ use noughts_sdk::{
 };
 
 use crate::boards::{self, Boards};
-use crate::network::{Network, SCALE};
+use crate::network::{Cache, Network};
 use crate::playout::Playout;
 use crate::squares::{self, Squares};
 
@@ -24,11 +24,11 @@ const PLACES: [&str; 9] = [
 ];
 
 static NETWORK: LazyLock<Network> =
-    LazyLock::new(|| Network::new(|at| f32::from(include_bytes!("weights.bin")[at] as i8) / SCALE));
+    LazyLock::new(|| Network::new(include_bytes!("weights.bin").as_chunks().0));
 
 /// The rules. A zeroed state is the first position.
-#[derive(Clone)]
-pub struct Ultimate;
+#[derive(Clone, Default)]
+pub struct Ultimate(Cache);
 
 fn has(set: Squares, member: usize) -> bool {
     set >> member & 1 == 1
@@ -92,7 +92,7 @@ impl Rules for Ultimate {
 
     #[inline]
     fn estimate(&mut self, state: &State) -> Result<Estimate> {
-        let [lead, draw] = NETWORK.judge(Boards::of(state)).map(f64::from);
+        let [lead, draw] = NETWORK.judge(Boards::of(state), &mut self.0).map(f64::from);
         Ok(Estimate { lead, draw: (1.0 + draw) / 2.0 })
     }
 

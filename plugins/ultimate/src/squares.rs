@@ -13,11 +13,14 @@ struct Facts {
     members: [u8; 9],
     count: u8,
     on_lines: Squares,
-    completing: Squares,
+    /// The lines that have a member, and those that have two or more, a bit each.
+    touched: u8,
+    nearly_held: u8,
 }
 
 static FACTS: [Facts; 512] = {
-    let mut table = [Facts { members: [0; 9], count: 0, on_lines: 0, completing: 0 }; 512];
+    let mut table =
+        [Facts { members: [0; 9], count: 0, on_lines: 0, touched: 0, nearly_held: 0 }; 512];
     let mut set = 0;
     while set <= ALL {
         let (facts, mut index) = (&mut table[set as usize], 0);
@@ -26,11 +29,11 @@ static FACTS: [Facts; 512] = {
                 facts.members[facts.count as usize] = index as u8;
                 facts.count += 1;
             }
-            if index < LINES.len() && set & LINES[index] == LINES[index] {
-                facts.on_lines |= LINES[index];
-            }
-            if index < LINES.len() && (LINES[index] & !set).count_ones() == 1 {
-                facts.completing |= LINES[index] & !set;
+            if index < LINES.len() {
+                let held = (set & LINES[index]).count_ones();
+                facts.on_lines |= if held == 3 { LINES[index] } else { 0 };
+                facts.touched |= ((held >= 1) as u8) << index;
+                facts.nearly_held |= ((held >= 2) as u8) << index;
             }
             index += 1;
         }
@@ -65,10 +68,42 @@ pub(crate) fn on_lines(set: Squares) -> Squares {
     facts(set).on_lines
 }
 
-/// The squares that would make a line with two members.
+/// The lines that nothing blocks: all, those with one or more of `own`, and those with two or more.
 #[inline]
-pub(crate) fn completing(set: Squares) -> Squares {
-    facts(set).completing
+fn open_lines(own: Squares, blocked: Squares) -> [u8; 3] {
+    [u8::MAX, facts(own).touched, facts(own).nearly_held].map(|it| it & !facts(blocked).touched)
+}
+
+/// 0 if no line can be made, and otherwise four less the number of squares that the nearest lacks.
+#[inline]
+pub(crate) fn nearness(own: Squares, blocked: Squares) -> usize {
+    open_lines(own, blocked).into_iter().map(|lines| usize::from(lines != 0)).sum()
+}
+
+/// The squares that could be part of a line, those that would leave it one short or better, and
+/// those that would complete it.
+#[derive(Clone, Copy)]
+pub(crate) struct Prospects(pub(crate) [Squares; 3]);
+
+impl Prospects {
+    #[inline]
+    pub(crate) fn of(own: Squares, blocked: Squares) -> Self {
+        static SQUARES_OF: [Squares; 256] = {
+            let (mut table, mut lines) = ([0; 256], 1);
+            while lines < table.len() {
+                table[lines] = table[lines & (lines - 1)] | LINES[lines.trailing_zeros() as usize];
+                lines += 1;
+            }
+            table
+        };
+        Self(open_lines(own, blocked).map(|lines| SQUARES_OF[usize::from(lines)] & !own))
+    }
+
+    /// How many of the three sets have this square.
+    #[inline]
+    pub(crate) fn level(self, square: usize) -> usize {
+        self.0.into_iter().map(|set| usize::from(set >> square & 1)).sum()
+    }
 }
 
 /// Where a square goes under one of the eight rotations and reflections.

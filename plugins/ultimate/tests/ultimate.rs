@@ -85,3 +85,21 @@ fn the_status_names_the_board() {
     position.play(position.game().shape().cell(&[1, 1, 2, 0]).unwrap() as Move).unwrap();
     assert_eq!(position.view().unwrap().status, "Play on the top right board.");
 }
+
+#[test]
+fn an_estimate_is_the_same_for_a_turned_board_and_whatever_was_asked_before() {
+    let estimate = |position: &Position| position.context().estimate(position.state()).unwrap();
+    let (mut position, mut rng) = (start(), Rng(1));
+    let symmetries = position.game().symmetries().unwrap().unwrap();
+    for game in 0..24 {
+        while position.undo().is_some() {}
+        while position.turn().is_some() {
+            let mut turned = Position::start(position.game()).unwrap();
+            let image = |&mv: &Move| symmetries[game % 8][mv as usize] as Move;
+            position.history().iter().map(image).for_each(|mv| turned.play(mv).unwrap());
+            assert_eq!(estimate(&position), estimate(&turned));
+            let moves = position.moves().unwrap();
+            position.play(moves[rng.below(moves.len())]).unwrap();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What the network is told of a position, as the mover sees it. An input is a form at a place: a
+//! free cell, an open board, or a line of boards.
+
+use std::array::from_fn;
+
+use crate::boards::Boards;
+use crate::squares::{self, ALL, LINES, Prospects, Squares};
+
+/// What a mark there does for each seat, whether it sends to a closed board, and whether it is on
+/// the one board that is allowed.
+const CELL_FORMS: usize = 3 * 3 * 2 * 2;
+/// How near each seat is to winning it, finely.
+const BOARD_FORMS: usize = 6 * 6;
+/// The same coarsely, what winning it does for each seat, and whether the mover may or must play there.
+const STAKE_FORMS: usize = 3 * 3 * 4 * 4 * 3;
+/// A seat's step towards a board is from 0, if it can no longer win it, to this.
+const WON: usize = 4;
+const STEPS: usize = WON + 1;
+/// For each seat, its steps towards the three boards.
+const LINE_FORMS: usize = 2 * STEPS.pow(3);
+
+const FIRST_BOARD: usize = 81 * CELL_FORMS;
+const FIRST_LINE: usize = FIRST_BOARD + 9 * (BOARD_FORMS + STAKE_FORMS);
+/// This one is always on.
+pub(crate) const BIAS: usize = FIRST_LINE + 8 * LINE_FORMS;
+pub(crate) const INPUTS: usize = BIAS + 1;
+
+/// The most inputs that a part has.
+pub(crate) const MAX_PART: usize = 2 * LINES.len() + 1;
+
+/// Calls its argument with each input of a part.
+pub(crate) type Part<'a> = &'a dyn Fn(&mut dyn FnMut(usize));
+
+fn has(set: Squares, member: usize) -> usize {
+    usize::from(set >> member & 1)
+}
+
+/// The inputs that are on, in parts. A part's key is not 0, and settles which inputs it has.
+#[inline(always)]
+pub(crate) fn each_part(boards: Boards, mut on: impl FnMut(u64, Part)) {
+    let (seats, open) = ([boards.turn(), boards.turn() ^ 1], ALL ^ boards.closed());
+    let (mut steps, mut lost) = ([[0; 9]; 2], [0; 2]);
+    // Each seat's steps, three bits a board, below a bit that no other key has.
+    let mut key = 1;
+    for (side, seat) in seats.into_iter().enumerate() {
+        for (board, step) in steps[side].iter_mut().enumerate() {
+            let nearness =
+                squares::nearness(boards.held(seat, board), boards.held(seat ^ 1, board));
+            *step = nearness * has(open, board) + WON * has(boards.won(seat), board);
+            key = key << 3 | *step as u64;
+            lost[side] |= Squares::from(*step == 0) << board;
+        }
+    }
+    on(key, &|on| lines(&steps, on));
+    let stakes: [Prospects; 2] = from_fn(|side| Prospects::of(boards.won(seats[side]), lost[side]));
+    let duty = if squares::count(boards.allowed()) == 1 { 2 } else { 1 };
+    for board in squares::members(open) {
+        let held = seats.map(|seat| boards.held(seat, board));
+        let to_closed = boards.free(board) & boards.closed();
+        let stake = 4 * stakes[0].level(board) + stakes[1].level(board);
+        let duty = duty * has(boards.allowed(), board);
+        let fields =
+            [board + 1, 3 * stake + duty, held[0].into(), held[1].into(), to_closed.into()];
+        let key = fields.into_iter().fold(0, |key, field| key << 9 | field as u64);
+        on(key, &|on| open_board(board, held, to_closed, [stake, duty], on));
+    }
+}
+
+fn lines(steps: &[[usize; 9]; 2], on: &mut dyn FnMut(usize)) {
+    for (index, line) in LINES.into_iter().enumerate() {
+        for (side, steps) in steps.iter().enumerate() {
+            let form = (0..3).fold(side, |form, nth| STEPS * form + steps[squares::nth(line, nth)]);
+            on(FIRST_LINE + LINE_FORMS * index + form);
+        }
+    }
+    on(BIAS);
+}
+
+fn open_board(
+    board: usize,
+    [own, other]: [Squares; 2],
+    to_closed: Squares,
+    [stake, duty]: [usize; 2],
+    on: &mut dyn FnMut(usize),
+) {
+    let prospects = [Prospects::of(own, other), Prospects::of(other, own)];
+    for square in squares::members(ALL ^ own ^ other) {
+        let [gain, harm] = prospects.map(|it| it.level(square).saturating_sub(1));
+        let form = 4 * (3 * gain + harm) + 2 * has(to_closed, square) + duty / 2;
+        on(CELL_FORMS * (9 * board + square) + form);
+    }
+    let fine = prospects.map(|Prospects([possible, threatening, winning])| {
+        match [winning, threatening].map(squares::count) {
+            [0, 0] => usize::from(possible != 0),
+            [0, ways] => 2 + usize::from(ways > 4),
+            [ways, _] => 4 + usize::from(ways > 1),
+        }
+    });
+    let first = FIRST_BOARD + (BOARD_FORMS + STAKE_FORMS) * board;
+    on(first + 6 * fine[0] + fine[1]);
+    on(first + BOARD_FORMS + 9 * (3 * stake + duty) + 3 * (fine[0] / 2) + fine[1] / 2);
+}
+
+/// What an input becomes under one of the eight rotations and reflections.
+pub(crate) fn turned(input: usize, way: usize) -> usize {
+    let image = |square| squares::turned(square, way);
+    let split = |first: usize, forms: usize| ((input - first) / forms, (input - first) % forms);
+    match input {
+        ..FIRST_BOARD => {
+            let (cell, form) = split(0, CELL_FORMS);
+            CELL_FORMS * (9 * image(cell / 9) + image(cell % 9)) + form
+        }
+        FIRST_BOARD..FIRST_LINE => {
+            let (board, form) = split(FIRST_BOARD, BOARD_FORMS + STAKE_FORMS);
+            FIRST_BOARD + (BOARD_FORMS + STAKE_FORMS) * image(board) + form
+        }
+        FIRST_LINE..BIAS => {
+            let (index, form) = split(FIRST_LINE, LINE_FORMS);
+            let step = |nth: usize| form / STEPS.pow(2 - nth as u32) % STEPS;
+            let mut boards =
+                [0, 1, 2].map(|nth| (image(squares::nth(LINES[index], nth)), step(nth)));
+            boards.sort_unstable();
+            let line: Squares = boards.iter().map(|(board, _)| 1 << board).sum();
+            let index = LINES.iter().take_while(|&&other| other != line).count();
+            let form =
+                boards.iter().fold(form / STEPS.pow(3), |form, (_, step)| STEPS * form + step);
+            FIRST_LINE + LINE_FORMS * index + form
+        }
+        _ => input,
+    }
+}
