@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
+use noughts_kernels::with_helpers;
 use noughts_sdk::{Fault, Meter, Report, Result, Search};
 
 /// Why a search stopped with no answer.
@@ -100,17 +101,8 @@ impl<'a> Budget<'a> {
             }
             result
         };
-        std::thread::scope(|scope| {
-            let spawn =
-                |thread| std::thread::Builder::new().spawn_scoped(scope, move || run(thread));
-            let helpers: Vec<_> = (1..threads).map_while(|thread| spawn(thread).ok()).collect();
-            let mut answer = run(0)?;
-            for helper in helpers {
-                let theirs = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                answer = answer.or(theirs?);
-            }
-            Ok(answer)
-        })
+        let (own, others) = with_helpers((1..threads).map(|thread| move || run(thread)), || run(0));
+        others.into_iter().try_fold(own?, |answer, theirs| Ok(answer.or(theirs?)))
     }
 
     fn allowance<'b>(

@@ -1,7 +1,8 @@
 //! Teaches the network by self-play, from random weights, and writes `src/weights.bin`. One thread
 //! plays a round of games while the other learns from the rounds before.
 //!
-//! `cargo run --release -p noughts-ultimate --example train` gives the same weights every time.
+//! `cargo run --release -p noughts-ultimate --example train` gives the same weights every time. It
+//! takes about 25 minutes of CPU time with `RUSTFLAGS=-Ctarget-cpu=native`.
 #![allow(dead_code, reason = "the rules use the rest of these modules")]
 
 #[path = "../src/boards.rs"]
@@ -143,7 +144,9 @@ impl Learner {
     fn learn(&mut self, (position, targets): &Judged, rate: f32) -> f32 {
         let Self { rows, images, active } = self;
         active.clear();
-        inputs::each_part(read(position), |_, part| part(&mut |input| active.push(images[input])));
+        inputs::each_part(read(position), |_, _, part| {
+            part(&mut |input| active.push(images[input]))
+        });
         let most = f32::from(MAX_SUM) / SCALE;
         let hidden: [Row; 8] = from_fn(|way| {
             let mut sums = [0.0; UNITS];

@@ -1,7 +1,7 @@
 //! What the network is told of a position, as the mover sees it. An input is a form at a place: a
 //! free cell, an open board, or a line of boards.
 
-use std::array::from_fn;
+use std::sync::LazyLock;
 
 use crate::boards::Boards;
 use crate::squares::{self, ALL, LINES, Prospects, Squares};
@@ -25,6 +25,8 @@ const FIRST_LINE: usize = FIRST_BOARD + 9 * (BOARD_FORMS + STAKE_FORMS);
 pub(crate) const BIAS: usize = FIRST_LINE + 8 * LINE_FORMS;
 pub(crate) const INPUTS: usize = BIAS + 1;
 
+/// One for each board, and one for the lines of boards.
+pub(crate) const PARTS: usize = 10;
 /// The most inputs that a part has.
 pub(crate) const MAX_PART: usize = 2 * LINES.len() + 1;
 
@@ -35,41 +37,50 @@ fn has(set: Squares, member: usize) -> usize {
     usize::from(set >> member & 1)
 }
 
-/// The inputs that are on, in parts. A part's key is not 0, and settles which inputs it has.
+/// By the squares that two seats hold on a board, their steps towards it: three bits each.
+static STEPS_TOWARDS: LazyLock<Box<[u8]>> = LazyLock::new(|| {
+    let step = |own, other| match [own, other].map(squares::on_lines) {
+        [0, 0] => squares::nearness(own, other) as u8,
+        [0, _] => 0,
+        _ => WON as u8,
+    };
+    let both =
+        |own, other| if own & other == 0 { step(own, other) | step(other, own) << 3 } else { 0 };
+    (0..=ALL).flat_map(|own| (0..=ALL).map(move |other| both(own, other))).collect()
+});
+
+/// The inputs that are on, in parts. Each has a place, and a key that is not 0 and settles its inputs.
 #[inline(always)]
-pub(crate) fn each_part(boards: Boards, mut on: impl FnMut(u64, Part)) {
-    let (seats, open) = ([boards.turn(), boards.turn() ^ 1], ALL ^ boards.closed());
-    let (mut steps, mut lost) = ([[0; 9]; 2], [0; 2]);
-    // Each seat's steps, three bits a board, below a bit that no other key has.
-    let mut key = 1;
-    for (side, seat) in seats.into_iter().enumerate() {
-        for (board, step) in steps[side].iter_mut().enumerate() {
-            let nearness =
-                squares::nearness(boards.held(seat, board), boards.held(seat ^ 1, board));
-            *step = nearness * has(open, board) + WON * has(boards.won(seat), board);
-            key = key << 3 | *step as u64;
-            lost[side] |= Squares::from(*step == 0) << board;
-        }
+pub(crate) fn each_part(boards: Boards, mut on: impl FnMut(usize, u64, Part)) {
+    let (mover, table) = (boards.turn(), &STEPS_TOWARDS[..1 << 18]);
+    let held = |board| [boards.held(mover, board) & ALL, boards.held(mover ^ 1, board) & ALL];
+    let (mut steps, mut lost) = (1 << 63, [0; 2]);
+    for board in 0..9 {
+        let [own, other] = held(board);
+        let both = table[usize::from(own) << 9 | usize::from(other)];
+        steps |= u64::from(both) << (6 * board);
+        lost[0] |= Squares::from(both & 7 == 0) << board;
+        lost[1] |= Squares::from(both >> 3 == 0) << board;
     }
-    on(key, &|on| lines(&steps, on));
-    let stakes: [Prospects; 2] = from_fn(|side| Prospects::of(boards.won(seats[side]), lost[side]));
+    on(9, steps, &move |on| lines(steps, on));
+    let gains = Prospects::of(boards.won(mover), lost[0]).levels();
+    let harms = Prospects::of(boards.won(mover ^ 1), lost[1]).levels();
     let duty = if squares::count(boards.allowed()) == 1 { 2 } else { 1 };
-    for board in squares::members(open) {
-        let held = seats.map(|seat| boards.held(seat, board));
-        let to_closed = boards.free(board) & boards.closed();
-        let stake = 4 * stakes[0].level(board) + stakes[1].level(board);
+    for board in squares::members(ALL ^ boards.closed()) {
+        let (held, to_closed) = (held(board), boards.free(board) & boards.closed());
+        let stake = 4 * gains(board) + harms(board);
         let duty = duty * has(boards.allowed(), board);
-        let fields =
-            [board + 1, 3 * stake + duty, held[0].into(), held[1].into(), to_closed.into()];
+        let fields = [1 + 3 * stake + duty, held[0].into(), held[1].into(), to_closed.into()];
         let key = fields.into_iter().fold(0, |key, field| key << 9 | field as u64);
-        on(key, &|on| open_board(board, held, to_closed, [stake, duty], on));
+        on(board, key, &move |on| open_board(board, held, to_closed, [stake, duty], on));
     }
 }
 
-fn lines(steps: &[[usize; 9]; 2], on: &mut dyn FnMut(usize)) {
+fn lines(steps: u64, on: &mut dyn FnMut(usize)) {
     for (index, line) in LINES.into_iter().enumerate() {
-        for (side, steps) in steps.iter().enumerate() {
-            let form = (0..3).fold(side, |form, nth| STEPS * form + steps[squares::nth(line, nth)]);
+        for side in 0..2 {
+            let step = |nth| (steps >> (6 * squares::nth(line, nth) + 3 * side)) as usize & 7;
+            let form = (0..3).fold(side, |form, nth| STEPS * form + step(nth));
             on(FIRST_LINE + LINE_FORMS * index + form);
         }
     }
@@ -84,8 +95,9 @@ fn open_board(
     on: &mut dyn FnMut(usize),
 ) {
     let prospects = [Prospects::of(own, other), Prospects::of(other, own)];
+    let levels = prospects.map(Prospects::levels);
     for square in squares::members(ALL ^ own ^ other) {
-        let [gain, harm] = prospects.map(|it| it.level(square).saturating_sub(1));
+        let [gain, harm] = [0, 1].map(|side| levels[side](square).saturating_sub(1));
         let form = 4 * (3 * gain + harm) + 2 * has(to_closed, square) + duty / 2;
         on(CELL_FORMS * (9 * board + square) + form);
     }

@@ -5,15 +5,18 @@
 
 use std::array::from_fn;
 
+use noughts_kernels::with_fastest_instructions;
+
 use crate::boards::Boards;
-use crate::inputs::{self, INPUTS, MAX_PART, Part};
+use crate::inputs::{self, INPUTS, MAX_PART, PARTS, Part};
 
 pub(crate) const UNITS: usize = 16;
 /// A weight is stored as one byte, in steps of one over this.
 pub(crate) const SCALE: f32 = 128.0;
 /// A unit gives the square of its sum, once that is cut to lie between 0 and this many steps.
 pub(crate) const MAX_SUM: i16 = 255;
-const CACHE_BITS: u32 = 10;
+/// Each part has its own slots, so that none takes another's while a position is judged.
+const CACHE_BITS: u32 = 7;
 
 /// The units under each way to turn the board. Aligned for vector loads.
 #[derive(Clone, Copy)]
@@ -27,6 +30,18 @@ impl Layer {
     fn add(&mut self, other: &Self) {
         let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
         pairs.for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
+    }
+
+    /// Of each unit. In other forms of these loops, the compiler moves the sums one by one.
+    #[inline(always)]
+    fn mean_squares(mut self) -> [i16; UNITS] {
+        let sums = self.0.as_flattened_mut();
+        sums.iter_mut()
+            .for_each(|sum| *sum = (((*sum).clamp(0, MAX_SUM) as u16).pow(2) / 8) as i16);
+        for half in [4 * UNITS, 2 * UNITS, UNITS] {
+            (0..half).for_each(|at| sums[at] = sums[at].wrapping_add(sums[half + at]));
+        }
+        self.0[0]
     }
 }
 
@@ -52,34 +67,42 @@ impl Network {
     }
 
     /// Of an unfinished game, each from -1 to 1: how far the mover leads, and how likely a draw is.
-    pub(crate) fn judge(&self, boards: Boards, Cache { keys, sums }: &mut Cache) -> [f32; 2] {
-        keys.resize(1 << CACHE_BITS, 0);
-        sums.resize(1 << CACHE_BITS, Layer::ZERO);
-        let mut hidden = Layer::ZERO;
+    /// Every processor gives the same figures.
+    pub(crate) fn judge(&self, boards: Boards, cache: &mut Cache) -> [f32; 2] {
+        with_fastest_instructions(
+            #[inline(always)]
+            || self.results(boards, cache),
+        )
+    }
+
+    #[inline(always)]
+    fn results(&self, boards: Boards, Cache { keys, sums }: &mut Cache) -> [f32; 2] {
+        keys.resize(PARTS << CACHE_BITS, 0);
+        sums.resize(PARTS << CACHE_BITS, Layer::ZERO);
+        let (mut slots, mut count) = ([0; PARTS], 0);
         inputs::each_part(
             boards,
             #[inline(always)]
-            |key, part| {
-                let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
+            |place, key, part| {
+                let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
+                let slot = place << CACHE_BITS | hash as usize;
                 if keys[slot] != key {
                     (keys[slot], sums[slot]) = (key, self.sum(part));
                 }
-                hidden.add(&sums[slot]);
+                (slots[count], count) = (slot, count + 1);
             },
         );
-        let mut mean_squares = [0u16; UNITS];
-        for way in hidden.0 {
-            for (mean, sum) in mean_squares.iter_mut().zip(way) {
-                *mean += (sum.clamp(0, MAX_SUM) as u16).pow(2) / 8;
+        let mut hidden = Layer::ZERO;
+        slots[..count].iter().for_each(|&slot| hidden.add(&sums[slot]));
+        let mean_squares = hidden.mean_squares();
+        // Four sums at once, as the processor can do them.
+        let mut lanes = [[0.0f32; 4]; 2];
+        for (lanes, weights) in lanes.iter_mut().zip(&self.results) {
+            for unit in 0..UNITS {
+                lanes[unit % 4] += f32::from(mean_squares[unit].cast_unsigned()) * weights[unit];
             }
         }
-        self.results.each_ref().map(|weights| {
-            let term = |unit: usize| f32::from(mean_squares[unit]) * weights[unit];
-            // Four sums at once, as the processor can do them.
-            let lanes: [f32; 4] =
-                from_fn(|lane| (0..UNITS / 4).map(|at| term(4 * at + lane)).sum());
-            squashed(lanes.iter().sum())
-        })
+        [squashed(lanes[0].iter().sum()), squashed(lanes[1].iter().sum())]
     }
 
     #[inline(always)]

@@ -71,7 +71,8 @@ pub(crate) fn on_lines(set: Squares) -> Squares {
 /// The lines that nothing blocks: all, those with one or more of `own`, and those with two or more.
 #[inline]
 fn open_lines(own: Squares, blocked: Squares) -> [u8; 3] {
-    [u8::MAX, facts(own).touched, facts(own).nearly_held].map(|it| it & !facts(blocked).touched)
+    let open = !facts(blocked).touched;
+    [open, open & facts(own).touched, open & facts(own).nearly_held]
 }
 
 /// 0 if no line can be made, and otherwise four less the number of squares that the nearest lacks.
@@ -96,13 +97,18 @@ impl Prospects {
             }
             table
         };
-        Self(open_lines(own, blocked).map(|lines| SQUARES_OF[usize::from(lines)] & !own))
+        let (lines, free) =
+            (open_lines(own, blocked), |lines| SQUARES_OF[usize::from(lines)] & !own);
+        Self([free(lines[0]), free(lines[1]), free(lines[2])])
     }
 
-    /// How many of the three sets have this square.
-    #[inline]
-    pub(crate) fn level(self, square: usize) -> usize {
-        self.0.into_iter().map(|set| usize::from(set >> square & 1)).sum()
+    /// For each square, how many of the three sets have it.
+    #[inline(always)]
+    pub(crate) fn levels(self) -> impl Fn(usize) -> usize {
+        // Each set is part of the one before.
+        let [possible, near, winning] = self.0;
+        let bits = usize::from(possible ^ near ^ winning) | usize::from(near) << 10;
+        move |square| (bits >> square & 1) | (bits >> square >> 9 & 2)
     }
 }
 

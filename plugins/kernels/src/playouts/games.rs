@@ -4,6 +4,7 @@ use noughts_sdk::{Cell, Rng, Seat, Seats};
 
 use super::pickers::{Digits, Fall, MovePicker, PackedCells, Shuffle, SmallFall};
 use super::{AnyGames, Detector, Instructions, Scratch, Start, Table};
+use crate::with_fastest_instructions;
 
 pub(super) struct Games<D, const WORDS: usize> {
     pub(super) detector: D,
@@ -11,22 +12,11 @@ pub(super) struct Games<D, const WORDS: usize> {
 }
 
 impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
-    /// `work` must be inlined, to be compiled for each set of instructions.
     fn with_instructions<T>(&self, work: impl FnOnce() -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        if self.table.instructions == Instructions::Fastest
-            && is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi2")
-        {
-            #[target_feature(enable = "avx2,bmi2")]
-            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            #[allow(unsafe_code)]
-            // SAFETY: the processor has just been found to have these instructions.
-            return unsafe { with_avx2(work) };
+        match self.table.instructions {
+            Instructions::Fastest => with_fastest_instructions(work),
+            Instructions::Portable => work(),
         }
-        work()
     }
 
     #[inline(always)]
