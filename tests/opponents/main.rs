@@ -113,3 +113,23 @@ fn the_search_by_estimates_takes_a_win_in_one() {
         assert!(winners[0].is_null() || after["outcome"]["winners"] == *winners, "{before}");
     }
 }
+
+#[test]
+fn threads_that_share_the_tree_of_estimates_prove_what_the_solver_does() {
+    let (sandbox, bot) = (Sandbox::new(), "mcts:guided=true,time=60 --threads 3");
+    assert_eq!(sandbox.json(&format!("think ultimate {bot} --nodes 3000"))["nodes"], 3000);
+    for seed in 0..8 {
+        let players = "-p hard:time=60 -p hard:time=60";
+        let run = sandbox.run(&format!("play ultimate {players} --json --nodes 30 --seed {seed}"));
+        let moves = run.events("moved");
+        let before = moves[..moves.len() - 5].iter().map(|it| it["move"].as_str().unwrap());
+        let position = format!("--moves '{}'", before.collect::<Vec<_>>().join(" "));
+        let value = sandbox.json(&format!("solve ultimate {position}"))["value"].clone();
+        let score =
+            ["loss", "draw", "win"].iter().position(|&it| value == it).unwrap() as f64 - 1.0;
+        let answer = sandbox.json(&format!("think ultimate {bot} --nodes 200000 {position}"));
+        // With one move to choose from, it does not search.
+        let is_forced = sandbox.json(&format!("show ultimate {position}"))["legal"][1].is_null();
+        assert!(is_forced || answer["score"] == score, "{position}: {answer}");
+    }
+}

@@ -1,8 +1,10 @@
 //! One thread's search where the rules offer `estimate/1`. An estimate varies far less than a random
 //! game, so a node is worth what its best child is, and not the mean of them all.
 
+use std::sync::{Mutex, MutexGuard, TryLockError};
+
 use noughts_sdk::{
-    Context, Estimate, Move, Position, Result, Rng, Search, Seat, Seats, Standing, State, StateBuf,
+    Estimate, Move, Position, Result, Rng, Search, Seat, Seats, Standing, State, StateBuf,
 };
 
 use crate::tally::Progress;
@@ -12,109 +14,175 @@ use crate::uct::log;
 /// The searcher counts a draw as this much less than half a win, and so prefers risky positions.
 /// An opponent who searches by random games makes mistakes in those, and not in quiet ones.
 const CONTEMPT: f32 = 0.4;
+/// The moves of a path seem this much worse while a thread is at its end, so that others go elsewhere.
+const OCCUPIED: f32 = 0.02;
+/// A thread goes down to a branch that has under one in so many of all visits.
+const SMALL_BRANCH: u32 = 32;
+/// It stays there until that has grown by one part in so many, so threads seldom touch the same memory.
+const BRANCH_GROWTH: u32 = 8;
+/// More would only wait for the tree.
+pub(crate) const MAX_THREADS: usize = 4;
 
-pub(crate) struct BestFirst<'a> {
-    tree: &'a mut Tree,
-    position: &'a Position,
-    rules: &'a Context,
-    state: StateBuf,
-    next: StateBuf,
-    path: Vec<usize>,
-    moves: Vec<Move>,
-    noise: Rng,
+#[derive(Clone, Copy)]
+enum Judgement {
+    Over(Seats),
+    Turn(Seat, Estimate),
 }
 
-impl<'a> BestFirst<'a> {
-    /// The game has two seats, and never repeats.
-    pub(crate) fn new(tree: &'a mut Tree, position: &'a Position) -> Self {
-        let (rules, state) = (position.context(), StateBuf::from(position.state()));
-        let (next, path, moves) = (position.state().into(), Vec::new(), Vec::new());
-        Self { tree, position, rules, state, next, path, moves, noise: Rng(0) }
+/// It holds the tree only to choose a leaf and to add its children, and not while it judges them.
+pub(crate) struct BestFirst<'a, 't> {
+    tree: &'a Mutex<&'t mut Tree>,
+    position: &'a Position,
+    state: StateBuf,
+    next: StateBuf,
+    /// Nodes from the root on, each with the move to it.
+    path: Vec<(usize, Move)>,
+    /// Those of the leaf.
+    moves: Vec<Move>,
+    judgements: Vec<Judgement>,
+}
+
+impl<'a, 't> BestFirst<'a, 't> {
+    /// The game has two seats, and never repeats. The position is the tree's root.
+    pub(crate) fn new(tree: &'a Mutex<&'t mut Tree>, position: &'a Position) -> Self {
+        let [state, next] = [position.state(); 2].map(StateBuf::from);
+        let (path, moves, judgements) = (vec![(ROOT, 0)], Vec::new(), Vec::new());
+        Self { tree, position, state, next, path, moves, judgements }
     }
 
     /// A node of the budget is one position that gets its children. Gives a legal move, to
     /// play if the budget allows no node.
     pub(crate) fn grow(mut self, search: &Search, exploration: f32) -> Result<Move> {
-        self.tree.follow(self.position, search.seed, search.memory);
-        self.noise.0 = search.seed;
+        let shared = self.tree;
         let (mut meter, mut progress) = (search.meter(), Progress::new());
-        while self.tree.is_undecided() && meter.take_node() {
-            let leaf = self.descend(exploration)?;
-            if self.tree.nodes[leaf].ending().is_none() && !self.expand(leaf)? {
+        let (mut tree, mut noise, mut has_room) = (lock(shared), Rng(search.seed), true);
+        while has_room && tree.is_undecided() {
+            let small = tree.nodes[ROOT].visits / SMALL_BRANCH;
+            let branch = self.descend(&mut tree, small, exploration);
+            let (length, mut visits) = (self.path.len(), 0);
+            let more = tree.nodes[branch].visits / BRANCH_GROWTH;
+            while has_room && visits <= more && meter.take_node() {
+                let leaf = self.descend(&mut tree, 0, exploration);
+                if tree.nodes[leaf].ending().is_none() {
+                    drop(tree);
+                    self.judge_moves()?;
+                    tree = lock(shared);
+                    has_room = self.add_children(&mut tree, leaf, &mut noise);
+                }
+                self.back_up(&mut tree, length, 1);
+                progress.update(meter.nodes(), &tree, search);
+                visits += 1;
+                if tree.nodes[branch].ending().is_some() {
+                    break;
+                }
+            }
+            self.back_up(&mut tree, 1, visits);
+            tree.nodes[ROOT].visits += visits;
+            if visits == 0 {
                 break;
             }
-            self.back_up();
-            progress.update(meter.nodes(), self.tree, search);
         }
         Ok(self.position.moves()?[0])
     }
 
-    fn descend(&mut self, exploration: f32) -> Result<usize> {
-        copy(self.position.state(), &mut self.state);
-        self.path.clear();
-        let mut at = ROOT;
+    /// Extends the path to a leaf, or to a node that has had fewer than `visits`.
+    fn descend(&mut self, tree: &mut Tree, visits: u32, exploration: f32) -> usize {
+        let mut at = self.path[self.path.len() - 1].0;
         loop {
-            self.path.push(at);
-            let node = &self.tree.nodes[at];
-            if node.width == 0 || node.ending().is_some() {
-                return Ok(at);
+            let node = &tree.nodes[at];
+            if node.width == 0 || node.visits < visits || node.ending().is_some() {
+                tree.uncertainties[at] = 0.0;
+                return at;
             }
-            at = self.tree.select_child(at, exploration * log(node.visits + 1).sqrt());
-            self.rules.play(&mut self.state, self.tree.nodes[at].mv)?;
+            at = tree.select_child(at, exploration * log(node.visits + 1).sqrt());
+            tree.means[at] = (tree.means[at] - OCCUPIED).max(0.0);
+            self.path.push((at, tree.nodes[at].mv));
         }
     }
 
-    /// Judges every move. Returns false if the memory is used up.
-    fn expand(&mut self, leaf: usize) -> Result<bool> {
+    fn judge_moves(&mut self) -> Result<()> {
+        let (rules, is_last) =
+            (self.position.context(), self.path.len() == self.position.moves_left());
+        copy(self.position.state(), &mut self.state);
+        self.path[1..].iter().try_for_each(|&(_, mv)| rules.play(&mut self.state, mv))?;
         self.moves.clear();
-        self.rules.append_moves(&self.state, &mut self.moves)?;
-        let Some(children) = self.tree.add_children(leaf, &self.moves, self.moves.len()) else {
-            return Ok(false);
-        };
-        let mover = Seat::from(self.tree.nodes[leaf].turn);
-        let draw_value = draw_value(self.tree, leaf);
-        let is_last = self.path.len() == self.position.moves_left();
-        for child in children {
+        rules.append_moves(&self.state, &mut self.moves)?;
+        self.judgements.clear();
+        for &mv in &self.moves {
             copy(&self.state, &mut self.next);
-            let node = &mut self.tree.nodes[child];
-            self.rules.play(&mut self.next, node.mv)?;
-            let winners = match self.rules.standing(&self.next)? {
-                Standing::Over(winners) => winners,
-                Standing::Turn(_) if is_last => Seats::NOBODY,
+            rules.play(&mut self.next, mv)?;
+            self.judgements.push(match rules.standing(&self.next)? {
+                Standing::Over(winners) => Judgement::Over(winners),
+                Standing::Turn(_) if is_last => Judgement::Over(Seats::NOBODY),
                 Standing::Turn(seat) => {
-                    let Estimate { lead, draw } =
-                        self.rules.estimate(&self.next)?.unwrap_or_default();
+                    Judgement::Turn(seat, rules.estimate(&self.next)?.unwrap_or_default())
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Returns false if the memory is used up.
+    fn add_children(&self, tree: &mut Tree, leaf: usize, noise: &mut Rng) -> bool {
+        if tree.nodes[leaf].width > 0 {
+            // Another thread was quicker.
+            return true;
+        }
+        let Some(children) = tree.add_children(leaf, &self.moves, self.moves.len()) else {
+            return false;
+        };
+        let (mover, draw_value) = (Seat::from(tree.nodes[leaf].turn), draw_value(tree, leaf));
+        for (child, &judgement) in children.zip(&self.judgements) {
+            let node = &mut tree.nodes[child];
+            match judgement {
+                Judgement::Over(winners) => {
+                    node.prove(Ending { winners, moves: 0 });
+                    pass_up_proof(tree, leaf, child);
+                }
+                Judgement::Turn(seat, Estimate { lead, draw }) => {
                     let lead = if seat == mover { lead } else { -lead } as f32;
-                    // A little noise varies the games, and lets threads differ.
-                    let noise = f32::from(self.noise.next_u64() as i8) * (0.01 / 128.0);
+                    // A little noise varies the games.
+                    let noise = f32::from(noise.next_u64() as i8) * (0.01 / 128.0);
                     let drawn = (draw as f32).min(1.0 - lead.abs()) * (draw_value - 0.5);
                     let chances = 0.5 + noise + 0.48 * lead + 0.96 * drawn;
-                    (node.turn, self.tree.means[child]) = (seat as u8, chances);
-                    self.tree.uncertainties[child] = 1.0;
-                    node.reward = chances.into();
-                    continue;
+                    (node.turn, node.reward) = (seat as u8, chances.into());
+                    (tree.means[child], tree.uncertainties[child]) = (chances, 1.0);
                 }
-            };
-            node.prove(Ending { winners, moves: 0 });
-            pass_up_proof(self.tree, leaf, child);
+            }
         }
-        Ok(true)
+        true
     }
 
-    fn back_up(&mut self) {
-        let tree = &mut *self.tree;
+    /// Shortens the path to `length`, and adds `visits` to each node that leaves it.
+    fn back_up(&mut self, tree: &mut Tree, length: usize, visits: u32) {
         tree.depth = tree.depth.max(self.path.len());
-        tree.nodes[ROOT].visits += 1;
-        for pair in self.path.windows(2).rev() {
-            let (parent, child) = (pair[0], pair[1]);
+        for pair in self.path[length - 1..].windows(2).rev() {
+            let (parent, child) = (pair[0].0, pair[1].0);
             let (mover, node) = (tree.nodes[parent].turn, &mut tree.nodes[child]);
-            node.visits += 1;
             let best =
                 tree.means[node.children()].iter().fold(0.0, |a, &b| if a > b { a } else { b });
-            let worth = if node.turn == mover { best } else { 1.0 - best };
-            (tree.means[child], node.reward) = (worth, f64::from(worth * node.visits as f32));
+            let worth = match node.width {
+                0 => node.reward as f32 / node.visits.max(1) as f32,
+                _ if node.turn == mover => best,
+                _ => 1.0 - best,
+            };
+            node.visits += visits;
+            (tree.means[child], node.reward) =
+                (worth, f64::from(worth * node.visits.max(1) as f32));
             tree.uncertainties[child] = (1.0 / (node.visits + 1) as f32).sqrt();
             pass_up_proof(tree, parent, child);
+        }
+        self.path.truncate(length);
+    }
+}
+
+/// It never sleeps, since waking takes longer than many nodes do.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    loop {
+        match mutex.try_lock() {
+            Ok(guard) => return guard,
+            Err(TryLockError::Poisoned(error)) => return error.into_inner(),
+            Err(TryLockError::WouldBlock) => std::thread::yield_now(),
         }
     }
 }

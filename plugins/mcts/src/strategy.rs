@@ -1,13 +1,14 @@
-//! Shares a search among threads. Each grows a tree of its own, and their roots are added up.
+//! Shares a search among threads. By random games each grows a tree of its own, and their roots are
+//! added up. By estimates their trees would be nearly the same, so they grow one together.
 
-use std::thread;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use noughts_kernels::stacks::bits_needed;
-use noughts_kernels::{Board, Portion, ThreatSearch, share_of};
-use noughts_sdk::{Fault, Game, Move, Position, Report, Result, Search, Strategy};
+use noughts_kernels::{Board, Portion, ThreatSearch, share_of, threads_of, with_helpers};
+use noughts_sdk::{Game, Move, Position, Report, Result, Search, Strategy};
 
-use crate::best_first::BestFirst;
+use crate::best_first::{self, BestFirst};
 use crate::forcing;
 use crate::general::{self, Puct, Wins};
 use crate::tally::Tally;
@@ -135,30 +136,50 @@ impl Mcts {
     }
 
     fn grow_on_threads(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
-        let threads = search.threads.min(search.nodes.unwrap_or(u64::MAX) as usize).max(1);
+        let (threads, exploration) = (threads_of(search), self.exploration);
+        if let Method::BestFirst = self.workers[0].method {
+            let tree = &mut self.workers[0].tree;
+            tree.follow(position, search.seed, search.memory);
+            let tree = Mutex::new(tree);
+            let shares = vec![&tree; threads.min(best_first::MAX_THREADS)];
+            let grow = |tree, position: &mut _, share: &Search| {
+                BestFirst::new(tree, position).grow(share, exploration)
+            };
+            return Ok(run(shares, position, search, grow)?.0);
+        }
         self.workers.truncate(threads);
         while self.workers.len() < threads {
             self.workers.push(self.workers[0].another());
         }
-        let (exploration, (own, others)) = (self.exploration, self.workers.split_at_mut(1));
-        others.iter_mut().filter_map(|worker| worker.wins.as_mut()).for_each(Wins::forget);
-        // Only one thread reports its progress.
-        let silent = Portion::of(search, 1.0);
-        let silent = Search { supervisor: &silent, ..*search };
-        thread::scope(|scope| {
-            let spawn = |(worker, thread): (_, usize)| {
-                let (snapshot, share) = (position.snapshot(), share_of(&silent, thread, threads));
-                scope
-                    .spawn(move || Worker::grow(worker, &mut snapshot.open()?, &share, exploration))
-            };
-            let helpers: Vec<_> = others.iter_mut().zip(1..).map(spawn).collect();
-            let first_tried = own[0].grow(position, &share_of(search, 0, threads), exploration);
-            for helper in helpers {
-                helper.join().map_err(|_| Fault::failed("a search thread panicked"))??;
-            }
-            first_tried
-        })
+        self.workers[1..].iter_mut().filter_map(|it| it.wins.as_mut()).for_each(Wins::forget);
+        let grow = |worker, position: &mut _, share: &Search| {
+            Worker::grow(worker, position, share, exploration)
+        };
+        let (first_tried, ran) = run(self.workers.iter_mut().collect(), position, search, grow)?;
+        self.workers.truncate(ran);
+        Ok(first_tried)
     }
+}
+
+/// Gives each of `workers` a thread and a share of the search. Returns the first one's move, and how many ran.
+fn run<W: Send>(
+    mut workers: Vec<W>,
+    position: &mut Position,
+    search: &Search,
+    grow: impl Fn(W, &mut Position, &Search) -> Result<Move> + Sync,
+) -> Result<(Move, usize)> {
+    let (threads, own, grow) = (workers.len(), workers.remove(0), &grow);
+    // Only one thread reports its progress.
+    let silent = Portion::of(search, 1.0);
+    let silent = Search { supervisor: &silent, ..*search };
+    let helper = |(worker, thread)| {
+        let (snapshot, share) = (position.snapshot(), share_of(&silent, thread, threads));
+        move || grow(worker, &mut snapshot.open()?, &share)
+    };
+    let helpers: Vec<_> = workers.into_iter().zip(1..).map(helper).collect();
+    let (own, others) =
+        with_helpers(helpers.into_iter(), || grow(own, position, &share_of(search, 0, threads)));
+    others.into_iter().try_fold((own?, 1), |(mv, ran), other| other.map(|_| (mv, ran + 1)))
 }
 
 impl Strategy for Mcts {
@@ -183,15 +204,9 @@ impl Worker {
     }
 
     fn grow(&mut self, position: &mut Position, search: &Search, exploration: f32) -> Result<Move> {
-        match (self.method, &mut self.wins) {
-            (Method::BestFirst, _) => {
-                return BestFirst::new(&mut self.tree, position).grow(search, exploration);
-            }
-            (Method::Puct { has_estimates }, Some(wins)) => {
-                return Puct::new(&mut self.tree, position, wins, search, has_estimates)
-                    .grow(exploration);
-            }
-            _ => {}
+        if let (Method::Puct { has_estimates }, Some(wins)) = (self.method, &mut self.wins) {
+            return Puct::new(&mut self.tree, position, wins, search, has_estimates)
+                .grow(exploration);
         }
         let uct = Uct::new(&mut self.tree, search, exploration, position);
         if let Some(board) = &mut self.board {

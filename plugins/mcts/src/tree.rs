@@ -11,6 +11,8 @@ pub(crate) const ROOT: usize = 0;
 
 /// A node's first block has room for this many children, and each later one for four times more.
 const FIRST_BLOCK: u32 = 8;
+/// This leaves room for the visits that threads have yet to add.
+const MAX_VISITS: u32 = 4_000_000_000;
 const BYTES_PER_NODE: usize = size_of::<Node>() + 2 * size_of::<f32>();
 
 /// How a game ends when everyone plays well.
@@ -188,7 +190,7 @@ impl Tree {
 
     pub(crate) fn is_undecided(&self) -> bool {
         let root = &self.nodes[ROOT];
-        root.ending().is_none() && root.width != 1 && root.visits < u32::MAX - 1
+        root.ending().is_none() && root.width != 1 && root.visits < MAX_VISITS
     }
 
     /// If a child is proved, gives it its true value, and proves its parent if that follows.
