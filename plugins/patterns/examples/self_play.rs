@@ -17,6 +17,8 @@ mod shapes;
 mod table;
 #[path = "../src/tactics.rs"]
 mod tactics;
+#[path = "../src/team.rs"]
+mod team;
 
 use std::array::from_fn;
 use std::collections::{BTreeMap, VecDeque};
@@ -107,7 +109,7 @@ fn play(
     rng: &mut Rng,
 ) -> Vec<Sample> {
     // Each sample, its mover, and whether its best move was played.
-    let (mut steps, stop) = (Vec::new(), false.into());
+    let (mut steps, team) = (Vec::new(), team::Team::of(1));
     let search =
         Search { seed: 0, nodes: Some(nodes), threads: 1, memory: 1 << 20, supervisor: &Endless };
     while board.ply() < MAX_MOVES {
@@ -125,7 +127,7 @@ fn play(
         }
         table.prepare(1 << 16, search.memory);
         let best =
-            Searcher::new(board, network, table, search.meter(), &stop).choose(&cells, |_, _| ());
+            Searcher::new(board, network, table, search.meter(), &team).choose(&cells, |_, _| ());
         cells.sort_by_key(|&cell| cell != best.cell);
         let mut moves: Vec<_> = cells.iter().copied().map(board.facts()).collect();
         // The highest of these is a draw by the odds, made a little more even.

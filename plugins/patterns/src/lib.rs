@@ -8,16 +8,17 @@ mod search;
 mod shapes;
 mod table;
 mod tactics;
+mod team;
 
 #[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use board::Board;
 use network::{Network, UNIT};
-use noughts_kernels::{Pondering, Portion, share_of};
+use noughts_kernels::{Pondering, Portion, share_of, threads_of, with_helpers};
 use noughts_sdk::{
     Cell, Fault, Game, Manifest, Move, Plugin, Position, Report, Result, Search, Strategy,
 };
@@ -25,6 +26,7 @@ use search::{Choice, Searcher};
 use shapes::{MAX_LENGTH, Rule};
 use table::Table;
 use tactics::Standing;
+use team::Team;
 
 /// About how many entries a thread stores in a second, and the most that a table is made for.
 const ENTRIES_PER_SECOND: f64 = 1e6;
@@ -94,8 +96,7 @@ impl Patterns {
 
     /// Finds the best move that is not one of `but`, if there is one.
     fn search(&mut self, position: &mut Position, but: &[Move], search: &Search) -> Result<Report> {
-        let threads =
-            search.threads.min(search.nodes.map_or(usize::MAX, |nodes| nodes as usize)).max(1);
+        let threads = threads_of(search);
         self.follow(position, threads)?;
         let mut moves = root::moves(&self.boards[0], position, search.seed)?;
         moves.retain(|&cell| !but.contains(&(cell as Move)));
@@ -107,38 +108,33 @@ impl Patterns {
         let by_time = || search.time_left() * threads as f64 * ENTRIES_PER_SECOND;
         let entries = search.nodes.map_or_else(by_time, |nodes| nodes as f64).min(MAX_ENTRIES);
         self.table.prepare(entries as u64, search.memory / 2);
-        let (table, stop, moves) = (&self.table, &AtomicBool::new(false), &moves);
+        let (table, team, moves) = (&self.table, &Team::of(threads), &moves);
         let run = move |(thread, board): (usize, &mut Board)| {
             let meter = share_of(search, thread, threads).meter();
-            let mut searcher = Searcher::new(board, &NETWORK, table, meter, stop);
+            let mut searcher = Searcher::new(board, &NETWORK, table, meter, team);
             let choice = searcher.choose(moves, |choice, nodes| {
                 if thread == 0 {
                     search.report(report(choice, nodes * threads as u64));
                 }
             });
             // With a share of the nodes, each thread stops by itself.
-            stop.fetch_or(
+            team.stop.fetch_or(
                 thread == 0
                     && searcher.meter.nodes() < search.nodes.unwrap_or(u64::MAX) / threads as u64,
                 Relaxed,
             );
             (choice, searcher.meter.nodes())
         };
-        std::thread::scope(|scope| {
-            let mut work = self.boards.iter_mut().enumerate();
-            let own = work.next();
-            let helpers: Vec<_> = work.map(|it| scope.spawn(move || run(it))).collect();
-            let (mut best, mut nodes) = own.map(run).ok_or_else(|| Fault::failed("no thread"))?;
-            for helper in helpers {
-                let (choice, more) =
-                    helper.join().map_err(|_| Fault::failed("a search thread panicked"))?;
-                if choice.depth > best.depth && !search::is_decided(best.score) {
-                    best = choice;
-                }
-                nodes += more;
+        let (own, others) = self.boards.split_at_mut(1);
+        let helpers = (1..).zip(others).map(|work| move || run(work));
+        let ((mut best, mut nodes), others) = with_helpers(helpers, || run((0, &mut own[0])));
+        for (choice, more) in others {
+            if choice.depth > best.depth && !search::is_decided(best.score) {
+                best = choice;
             }
-            Ok(report(best, nodes))
-        })
+            nodes += more;
+        }
+        Ok(report(best, nodes))
     }
 
     fn follow(&mut self, position: &Position, threads: usize) -> Result<()> {

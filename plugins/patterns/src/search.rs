@@ -1,6 +1,7 @@
 //! One thread's alpha-beta search. It looks less deep after moves that are rated low, so it proves nothing.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
 
 use noughts_sdk::{Cell, Meter};
 
@@ -9,6 +10,7 @@ use crate::network::{MAX_SCORE, Network, UNIT};
 use crate::pattern::FIVE;
 use crate::table::{Entry, Table};
 use crate::tactics::Standing;
+use crate::team::Team;
 
 /// The score of a win, less the moves from the start of the search.
 pub(crate) const WIN: i32 = 30_000;
@@ -50,10 +52,12 @@ pub(crate) struct Searcher<'a> {
     network: &'a Network,
     table: &'a Table,
     pub(crate) meter: Meter<'a>,
-    stop: &'a AtomicBool,
+    team: &'a Team,
     root_ply: usize,
     /// Those of each position on the path, end to end: a rating, and below it a cell.
     moves: Vec<i32>,
+    /// Likewise those that were left to another thread, with their reductions.
+    left: Vec<(Cell, Option<f32>)>,
 }
 
 impl<'a> Searcher<'a> {
@@ -62,9 +66,18 @@ impl<'a> Searcher<'a> {
         network: &'a Network,
         table: &'a Table,
         meter: Meter<'a>,
-        stop: &'a AtomicBool,
+        team: &'a Team,
     ) -> Self {
-        Self { root_ply: board.ply(), board, network, table, meter, stop, moves: Vec::new() }
+        Self {
+            root_ply: board.ply(),
+            board,
+            network,
+            table,
+            meter,
+            team,
+            moves: Vec::new(),
+            left: Vec::new(),
+        }
     }
 
     /// Searches deeper and deeper among `moves`, which are not empty, and reports each depth.
@@ -123,8 +136,14 @@ impl<'a> Searcher<'a> {
         best: &mut Choice,
     ) -> Result<i32, Stop> {
         let (mut most, top) = (-WIN, moves.iter().map(|it| it.0).max().unwrap_or(0));
-        for index in 0..moves.len() {
-            let (rating, cell) = moves[index];
+        let mut queue =
+            VecDeque::from_iter(moves.iter().enumerate().map(|(at, &it)| (at, it, at > 0)));
+        while let Some((index, (rating, cell), may_wait)) = queue.pop_front() {
+            let claim = self.team.claim(self.board.hash(), cell, depth as f32);
+            if claim.is_none() && may_wait {
+                queue.push_back((index, (rating, cell), false));
+                continue;
+            }
             let reduction = reduction(depth as f32, index, top - rating) * AT_THE_ROOT;
             let score = self.try_move(
                 cell,
@@ -135,7 +154,7 @@ impl<'a> Searcher<'a> {
             most = most.max(score);
             if score > alpha {
                 (alpha, *best) = (score, Choice { cell, score, depth });
-                moves[..=index].rotate_right(1);
+                moves.sort_by_key(|it| it.1 != cell);
                 if score >= beta {
                     break;
                 }
@@ -169,7 +188,7 @@ impl<'a> Searcher<'a> {
     }
 
     fn search(&mut self, mut alpha: i32, beta: i32, mut depth: f32) -> Result<i32, Stop> {
-        if !self.meter.take_node() || self.stop.load(Relaxed) {
+        if !self.meter.take_node() || self.team.stop.load(Relaxed) {
             return Err(Stop);
         }
         let ply = self.board.ply() - self.root_ply;
@@ -222,7 +241,7 @@ impl<'a> Searcher<'a> {
         }
 
         let next_depth = depth - if must_defend { DEFENCE_DEPTH } else { 1.0 };
-        let (first, first_alpha) = (self.moves.len(), alpha);
+        let (first, first_left, first_alpha) = (self.moves.len(), self.left.len(), alpha);
         let (mut most, mut best, mut top, mut tried) = (4 - win, known, 0, 0);
         for index in 0.. {
             let (cell, gap) = if index == 0 {
@@ -245,8 +264,14 @@ impl<'a> Searcher<'a> {
             let reduction = (tried > 0).then(|| {
                 reduction(depth, tried, gap) * if is_main_line { ON_THE_MAIN_LINE } else { 1.0 }
             });
+            tried += 1;
+            let Some(_claim) = self.team.claim(hash, cell, if tried > 1 { depth } else { 0.0 })
+            else {
+                self.left.push((cell, reduction));
+                continue;
+            };
             let score = self.try_move(cell, (alpha, beta), next_depth, reduction)?;
-            (most, tried) = (most.max(score), tried + 1);
+            most = most.max(score);
             if score > alpha {
                 (alpha, best) = (score, Some(cell));
                 if score >= beta {
@@ -254,7 +279,16 @@ impl<'a> Searcher<'a> {
                 }
             }
         }
+        while alpha < beta && self.left.len() > first_left {
+            let (cell, reduction) = self.left.remove(first_left);
+            let score = self.try_move(cell, (alpha, beta), next_depth, reduction)?;
+            most = most.max(score);
+            if score > alpha {
+                (alpha, best) = (score, Some(cell));
+            }
+        }
         self.moves.truncate(first);
+        self.left.truncate(first_left);
         if tried == 0 && !must_defend {
             return Ok(0);
         }

@@ -59,6 +59,19 @@ fn under_caro_it_makes_no_five_that_is_shut_at_both_ends() {
 }
 
 #[test]
+fn threads_that_share_the_moves_find_two_open_threes() {
+    let game = grid(&[15, 15], 5, 2, &[]);
+    // The first seat has two marks in the row of 112, and two in its column.
+    let mut position = after(&game, &[110, 0, 111, 14, 82, 210, 97, 224]);
+    let mut bots = [patterns(&game, 30_000), patterns(&game, 3000)];
+    bots[0].threads = 3;
+    while let Some(seat) = position.turn() {
+        position.play(bots[seat].choose(&position, 1)).unwrap();
+    }
+    assert_eq!(position.history().len(), 13, "{:?}", position.history());
+}
+
+#[test]
 fn a_seed_and_a_node_budget_fix_its_game() {
     let game = grid(&[15, 15], 5, 2, &[]);
     let moves =
