@@ -104,14 +104,14 @@ class Comparison:
             row(work, f"`{variant}`", rate(own), peer, rate(theirs), *against(own / theirs, target))
 
         for variant, (_, simulations) in board_game.items():
-            compare("simulations", "mcts_sims_per_s", variant, "`board-game`", simulations, 1.5)
+            compare("simulations", "mcts_sims_per_s", variant, "`board-game`", simulations, 3)
         for variant, target in OPEN_SPIEL_TARGETS.items():
             theirs = float(run(*self.open_spiel, "speed", variant))
             compare("simulations", "mcts_sims_per_s", variant, "OpenSpiel", theirs, target)
         for variant, (playouts, _) in board_game.items():
             compare("playouts", "playouts_per_s", variant, "`board-game`", playouts, 2)
         for variant, (playouts, _) in loops.items():
-            compare("playouts", "playouts_per_s", variant, "single-game loop", playouts, 0.5)
+            compare("playouts", "playouts_per_s", variant, "single-game loop", playouts, 0.8)
         heading("game", "two threads against one", "target")
         for variant, result in ours.items():
             row(f"`{variant}`", *against(result["two_thread_gain"], 1.7))
