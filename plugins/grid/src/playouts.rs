@@ -44,7 +44,8 @@ impl Playouts {
         if let Some(kernel) = board.kernel.as_ref().filter(|_| referee.is_positional) {
             let (marks, turn) =
                 (&state.words()[board.kernel_words.clone()], progress.turn.seat.into());
-            let start = Start { marks, turn, moves: cells, moves_left: placings };
+            let owners = &state[..referee.cells()];
+            let start = Start { marks, owners, turn, moves: cells, moves_left: placings };
             return kernel.playouts(start, &mut self.kernel_scratch, rng, winners);
         }
         for result in winners {

@@ -17,7 +17,9 @@ fn playouts(
         true => Columns::new(shape, &blocked).bottoms,
         false => (0..shape.cells() as u16).collect(),
     };
-    let start = Start { marks: &marks, turn: 0, moves: &mut moves, moves_left: shape.cells() };
+    let owners = &vec![0; shape.cells()];
+    let start =
+        Start { marks: &marks, owners, turn: 0, moves: &mut moves, moves_left: shape.cells() };
     let (mut rng, mut winners) = (Rng(1), vec![Seats::NOBODY; 200]);
     kernel.playouts(start, &mut Scratch::default(), &mut rng, &mut winners);
     (winners, rng.0)

@@ -3,8 +3,7 @@
 use noughts_sdk::{Cell, Rng, Seat, Seats};
 
 use super::pickers::{Digits, Fall, MovePicker, PackedCells, Shuffle, SmallFall};
-use super::{AnyGames, Detector, Instructions, Scratch, Start, Table};
-use crate::with_fastest_instructions;
+use super::{AnyGames, Detector, Scratch, Start, Table};
 
 pub(super) struct Games<D, const WORDS: usize> {
     pub(super) detector: D,
@@ -12,16 +11,9 @@ pub(super) struct Games<D, const WORDS: usize> {
 }
 
 impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
-    fn with_instructions<T>(&self, work: impl FnOnce() -> T) -> T {
-        match self.table.instructions {
-            Instructions::Fastest => with_fastest_instructions(work),
-            Instructions::Portable => work(),
-        }
-    }
-
     #[inline(always)]
     fn play_all(&self, start: Start, scratch: &mut Scratch, seed: &mut Rng, winners: &mut [Seats]) {
-        let Start { marks, turn, moves, moves_left } = start;
+        let Start { marks, turn, moves, moves_left, .. } = start;
         // A copy can stay in a register.
         let mut rng = seed.clone();
         let is_small = self.table.cells <= 256 && moves.len() <= SmallFall::COLUMNS;
@@ -58,13 +50,6 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
                     }
                 };
             }
-        } else if let (&[first, second], true) = (marks.as_chunks().0, self.detector.looks_later())
-        {
-            let marks = if turn == 0 { [first, second] } else { [second, first] };
-            for result in winners {
-                let maker = self.play_in_batches(&marks, moves, moves_left, &mut rng);
-                *result = maker.map_or(Seats::NOBODY, |maker| self.winners(maker ^ turn));
-            }
         } else {
             for result in winners {
                 let picker = Shuffle(moves);
@@ -73,44 +58,6 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             }
         }
         *seed = rng;
-    }
-
-    /// Looks for a line only after each batch of moves. Gives 0 if the mover makes the first, and
-    /// 1 if the other seat does.
-    #[inline(always)]
-    fn play_in_batches(
-        &self,
-        start: &[[u64; WORDS]; 2],
-        moves: &mut [u16],
-        moves_left: usize,
-        rng: &mut Rng,
-    ) -> Option<usize> {
-        const BATCH: usize = 16;
-        fn of_seat(moves: &[u16], seat: usize) -> impl Iterator<Item = Cell> {
-            moves.iter().skip(seat).step_by(2).map(|&cell| cell.into())
-        }
-        let mut marks = *start;
-        for first in (0..moves_left).step_by(BATCH) {
-            let (end, mut picker) = (moves_left.min(first + BATCH), Shuffle(&mut moves[first..]));
-            let mut digits = Digits(0);
-            for index in first..end {
-                if index % 4 == 0 {
-                    digits.0 = rng.next_u64();
-                }
-                picker.pick(&mut digits);
-            }
-            let mover = self.detector.claim_all(&mut marks[0], of_seat(&moves[first..end], 0));
-            let other = self.detector.claim_all(&mut marks[1], of_seat(&moves[first..end], 1));
-            if mover != other {
-                return Some(other.into());
-            } else if mover {
-                marks = *start;
-                return (0..end)
-                    .find(|&at| self.detector.claim(&mut marks[at % 2], moves[at].into()))
-                    .map(|at| at % 2);
-            }
-        }
-        None
     }
 
     /// In a game this short, it is quicker to play on after a line than to stop at a move that
@@ -134,7 +81,11 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             (mover, other) = (other, mover);
         }
         let first = moves_left + lines.leading_zeros() as usize;
-        std::hint::select_unpredictable(lines == 0, Seats::NOBODY, self.winners((turn + first) % 2))
+        std::hint::select_unpredictable(
+            lines == 0,
+            Seats::NOBODY,
+            self.table.winners((turn + first) % 2),
+        )
     }
 
     #[inline(always)]
@@ -154,10 +105,10 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             while moves_left > 0 {
                 let digits = &mut Digits(rng.next_u64());
                 if self.detector.claim(&mut mover, picker.pick(digits)) {
-                    return self.winners(turn);
+                    return self.table.winners(turn);
                 }
                 if moves_left > 1 && self.detector.claim(&mut other, picker.pick(digits)) {
-                    return self.winners(1 - turn);
+                    return self.table.winners(1 - turn);
                 }
                 moves_left = moves_left.saturating_sub(2);
             }
@@ -166,21 +117,12 @@ impl<D: Detector<WORDS>, const WORDS: usize> Games<D, WORDS> {
             let marks = spare.as_chunks_mut::<WORDS>().0;
             for _ in 0..moves_left {
                 if self.detector.claim(&mut marks[turn], picker.pick(&mut Digits(rng.next_u64()))) {
-                    return self.winners(turn);
+                    return self.table.winners(turn);
                 }
                 turn = if turn + 1 == marks.len() { 0 } else { turn + 1 };
             }
         }
         Seats::NOBODY
-    }
-
-    #[inline(always)]
-    fn winners(&self, maker: Seat) -> Seats {
-        if self.table.misere {
-            Seats::all(self.table.seats).without(maker)
-        } else {
-            Seats::only(maker)
-        }
     }
 }
 
@@ -198,7 +140,10 @@ impl<D: Detector<WORDS>, const WORDS: usize> AnyGames for Games<D, WORDS> {
     }
 
     fn play(&self, start: Start, scratch: &mut Scratch, rng: &mut Rng, winners: &mut [Seats]) {
-        self.with_instructions(
+        if let Some(times) = &self.table.times {
+            return times.playouts(&self.table, start, &mut scratch.times, rng, winners);
+        }
+        self.table.with_instructions(
             #[inline(always)]
             || self.play_all(start, scratch, rng, winners),
         );
@@ -211,7 +156,7 @@ impl<D: Detector<WORDS>, const WORDS: usize> AnyGames for Games<D, WORDS> {
         moves: &mut [u16],
         seed: &mut Rng,
     ) -> Option<usize> {
-        self.with_instructions(
+        self.table.with_instructions(
             #[inline(always)]
             || {
                 let (marks, mut picker) = (marks.as_chunks_mut::<WORDS>().0, Shuffle(moves));

@@ -6,13 +6,15 @@ mod counters;
 mod games;
 mod pickers;
 mod rows;
+mod times;
 
 use counters::Counters;
 use games::Games;
 use noughts_sdk::{Cell, Lines, Positional, Rng, Seat, Seats, Shape};
 use rows::Rows;
+use times::Times;
 
-use crate::{Columns, NO_CELL};
+use crate::{Columns, NO_CELL, with_fastest_instructions};
 
 /// Past this many cells times directions, a kernel's tables would be slow to build.
 const MAX_STEPS: usize = 1 << 16;
@@ -31,6 +33,8 @@ pub enum Instructions {
 pub struct Start<'a> {
     /// [`Kernel::words`] words.
     pub marks: &'a [u64],
+    /// For each cell, the number from 1 of the seat that has marked it, or any other byte.
+    pub owners: &'a [u8],
     pub turn: Seat,
     /// The legal moves. They may come back shuffled.
     pub moves: &'a mut [u16],
@@ -43,6 +47,7 @@ pub struct Start<'a> {
 pub struct Scratch {
     marks: Vec<u64>,
     moves: Vec<u16>,
+    times: Vec<u8>,
 }
 
 /// One form of a seat's marks.
@@ -51,17 +56,6 @@ trait Detector<const WORDS: usize>: Send + Sync + 'static {
 
     /// Adds a mark, and says whether it completes a line.
     fn claim(&self, marks: &mut [u64; WORDS], cell: Cell) -> bool;
-
-    /// Whether it is quicker to add several marks, and then look for a line anywhere.
-    fn looks_later(&self) -> bool {
-        false
-    }
-
-    /// Adds the marks, and says whether there is then a line.
-    #[inline(always)]
-    fn claim_all(&self, marks: &mut [u64; WORDS], cells: impl Iterator<Item = Cell>) -> bool {
-        cells.fold(false, |made, cell| made | self.claim(marks, cell))
-    }
 }
 
 /// [`Games`], with its types hidden.
@@ -86,7 +80,24 @@ struct Table {
     misere: bool,
     /// Only with gravity. Any byte is an index.
     above: Option<Vec<u16>>,
+    /// Only where it is quicker than a look for a line after each move.
+    times: Option<Times>,
     instructions: Instructions,
+}
+
+impl Table {
+    #[inline(always)]
+    fn with_instructions<T>(&self, work: impl FnOnce() -> T) -> T {
+        match self.instructions {
+            Instructions::Fastest => with_fastest_instructions(work),
+            Instructions::Portable => work(),
+        }
+    }
+
+    #[inline(always)]
+    fn winners(&self, maker: Seat) -> Seats {
+        if self.misere { Seats::all(self.seats).without(maker) } else { Seats::only(maker) }
+    }
 }
 
 pub struct Kernel(Box<dyn AnyGames>);
@@ -107,7 +118,6 @@ impl Kernel {
         }
         let mut above = rule.gravity.then(|| Columns::new(shape, blocked).above);
         above.iter_mut().for_each(|above| above.resize(shape.cells().max(256), NO_CELL));
-        let table = Table { cells: shape.cells(), seats, misere: rule.misere, above, instructions };
         let can_overshoot = directions
             .iter()
             .any(|&direction| shape.longest_run(direction, rule.wrap) > rule.length);
@@ -118,7 +128,14 @@ impl Kernel {
             .map(|lines| counters::Plan::new(lines, rule.length, shape.cells()));
         // A row costs about as much to update as three words of counters do.
         let worthwhile = if rows.is_some() { (3 * directions.len()).min(32) } else { 32 };
-        let kernel = match (counters.filter(|plan| plan.words() <= worthwhile), rows) {
+        let counters = counters.filter(|plan| plan.words() <= worthwhile);
+        // Under `exact`, a later mark could spoil a line.
+        let is_plain = seats == 2 && !rule.gravity && !rule.exact;
+        let times = (is_plain && counters.is_none() && rows.is_some())
+            .then(|| Times::new(shape, rule.length, &directions));
+        let (cells, misere) = (shape.cells(), rule.misere);
+        let table = Table { cells, seats, misere, above, times, instructions };
+        let kernel = match (counters, rows) {
             (Some(plan), _) => match plan.words() {
                 ..=1 => Self::of(Counters::<1>::new(&plan), table),
                 2 => Self::of(Counters::<2>::new(&plan), table),

@@ -125,17 +125,4 @@ impl<const DIRECTIONS: usize, const WORDS: usize> Detector<WORDS> for Rows<DIREC
                     .any(|(row, starts)| starts & !(row << 1) & !(row >> length) != 0)
             })
     }
-
-    /// Under `exact`, a later mark could spoil a line.
-    fn looks_later(&self) -> bool {
-        WORDS <= 32 && self.exact.is_none()
-    }
-
-    #[inline(always)]
-    fn claim_all(&self, marks: &mut [u64; WORDS], cells: impl Iterator<Item = Cell>) -> bool {
-        for cell in cells {
-            self.add(marks, cell);
-        }
-        marks.iter().fold(0, |any, &word| any | self.starts(word)) != 0
-    }
 }
