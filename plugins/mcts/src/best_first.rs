@@ -55,19 +55,19 @@ impl<'a, 't> BestFirst<'a, 't> {
     pub(crate) fn grow(mut self, search: &Search, exploration: f32) -> Result<Move> {
         let shared = self.tree;
         let (mut meter, mut progress) = (search.meter(), Progress::new());
-        let (mut tree, mut noise, mut has_room) = (lock(shared), Rng(search.seed), true);
-        while has_room && tree.is_undecided() {
+        let (mut tree, mut noise) = (lock(shared), Rng(search.seed));
+        while !tree.is_full && tree.is_undecided() {
             let small = tree.nodes[ROOT].visits / SMALL_BRANCH;
             let branch = self.descend(&mut tree, small, exploration);
             let (length, mut visits) = (self.path.len(), 0);
             let more = tree.nodes[branch].visits / BRANCH_GROWTH;
-            while has_room && visits <= more && meter.take_node() {
+            while !tree.is_full && visits <= more && meter.take_node() {
                 let leaf = self.descend(&mut tree, 0, exploration);
                 if tree.nodes[leaf].ending().is_none() {
                     drop(tree);
                     self.judge_moves()?;
                     tree = lock(shared);
-                    has_room = self.add_children(&mut tree, leaf, &mut noise);
+                    self.add_children(&mut tree, leaf, &mut noise);
                 }
                 self.back_up(&mut tree, length, 1);
                 progress.update(meter.nodes(), &tree, search);
@@ -122,14 +122,14 @@ impl<'a, 't> BestFirst<'a, 't> {
         Ok(())
     }
 
-    /// Returns false if the memory is used up.
-    fn add_children(&self, tree: &mut Tree, leaf: usize, noise: &mut Rng) -> bool {
+    fn add_children(&self, tree: &mut Tree, leaf: usize, noise: &mut Rng) {
         if tree.nodes[leaf].width > 0 {
             // Another thread was quicker.
-            return true;
+            return;
         }
         let Some(children) = tree.add_children(leaf, &self.moves, self.moves.len()) else {
-            return false;
+            tree.is_full = true;
+            return;
         };
         let (mover, draw_value) = (Seat::from(tree.nodes[leaf].turn), draw_value(tree, leaf));
         for (child, &judgement) in children.zip(&self.judgements) {
@@ -150,7 +150,6 @@ impl<'a, 't> BestFirst<'a, 't> {
                 }
             }
         }
-        true
     }
 
     /// Shortens the path to `length`, and adds `visits` to each node that leaves it.

@@ -24,6 +24,8 @@ const GENERAL_EXPLORATION: f32 = 1.0;
 /// this share of the time.
 const CHECK_LOOKS: f64 = 15.0;
 const MAX_CHECK_SHARE: f64 = 0.4;
+/// Pruning a tree takes less than this share of the time that it took to grow.
+const PRUNING_SHARE: f64 = 0.1;
 
 /// The plugin's options.
 #[derive(Clone, Copy, Debug, Default)]
@@ -138,14 +140,7 @@ impl Mcts {
     fn grow_on_threads(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
         let (threads, exploration) = (threads_of(search), self.exploration);
         if let Method::BestFirst = self.workers[0].method {
-            let tree = &mut self.workers[0].tree;
-            tree.follow(position, search.seed, search.memory);
-            let tree = Mutex::new(tree);
-            let shares = vec![&tree; threads.min(best_first::MAX_THREADS)];
-            let grow = |tree, position: &mut _, share: &Search| {
-                BestFirst::new(tree, position).grow(share, exploration)
-            };
-            return Ok(run(shares, position, search, grow)?.0);
+            return grow_together(&mut self.workers[0].tree, position, search, exploration);
         }
         self.workers.truncate(threads);
         while self.workers.len() < threads {
@@ -158,6 +153,30 @@ impl Mcts {
         let (first_tried, ran) = run(self.workers.iter_mut().collect(), position, search, grow)?;
         self.workers.truncate(ran);
         Ok(first_tried)
+    }
+}
+
+/// A search by estimates learns nothing once its tree is full, so it then prunes that and goes on.
+fn grow_together(
+    tree: &mut Tree,
+    position: &mut Position,
+    search: &Search,
+    exploration: f32,
+) -> Result<Move> {
+    tree.follow(position, search.seed, search.memory);
+    loop {
+        let (started, spent) = (Instant::now(), tree.simulations());
+        let rest = Search { nodes: search.nodes.map(|it| it.saturating_sub(spent)), ..*search };
+        let shared = Mutex::new(&mut *tree);
+        let shares = vec![&shared; threads_of(search).min(best_first::MAX_THREADS)];
+        let grow = |tree, position: &mut _, share: &Search| {
+            BestFirst::new(tree, position).grow(share, exploration)
+        };
+        let (first_tried, _) = run(shares, position, &rest, grow)?;
+        let has_time = search.time_left() > PRUNING_SHARE * started.elapsed().as_secs_f64();
+        if !(tree.is_full && has_time && tree.prune()) {
+            return Ok(first_tried);
+        }
     }
 }
 

@@ -68,7 +68,7 @@ impl Tally {
         let (mut candidates, mut simulations, mut depth) = (Vec::new(), 0, 0);
         for tree in trees {
             let root = &tree.nodes[ROOT];
-            simulations += u64::from(root.visits - tree.inherited);
+            simulations += tree.simulations();
             depth = depth.max(tree.depth);
             candidates.extend(tree.nodes[root.children()].iter().map(|child| Candidate {
                 mv: child.mv,

@@ -11,6 +11,8 @@ pub(crate) const ROOT: usize = 0;
 
 /// A node's first block has room for this many children, and each later one for four times more.
 const FIRST_BLOCK: u32 = 8;
+/// In a full tree, the nodes with fewer visits than this are the first to lose their children.
+const FEW_VISITS: u32 = 8;
 /// This leaves room for the visits that threads have yet to add.
 const MAX_VISITS: u32 = 4_000_000_000;
 const BYTES_PER_NODE: usize = size_of::<Node>() + 2 * size_of::<f32>();
@@ -95,12 +97,14 @@ pub(crate) struct Tree {
     /// The longest path that a simulation has taken.
     pub(crate) depth: usize,
     max_nodes: usize,
+    /// A node could not get its children.
+    pub(crate) is_full: bool,
     /// Empty, or by node.
     pub(crate) extras: Vec<Extra>,
     /// The moves that lead to the root.
     pub(crate) history: Vec<Move>,
     /// The root's visits from earlier searches.
-    pub(crate) inherited: u32,
+    inherited: u32,
     /// Those of the search that began the tree.
     pub(crate) seed: u64,
     pub(crate) searcher: u8,
@@ -124,7 +128,7 @@ impl Tree {
             *self = Self { max_nodes: self.max_nodes, ..Self::default() };
         }
         match self.find(position.history()) {
-            Some(root) => self.keep_below(root),
+            Some(root) => self.keep_below(root, 0),
             None => {
                 self.truncate(0);
                 self.allocate(1);
@@ -141,6 +145,7 @@ impl Tree {
         self.means.truncate(length);
         self.uncertainties.truncate(length);
         self.extras.truncate(length);
+        self.is_full = false;
     }
 
     /// The node of a later position, if it has children.
@@ -153,11 +158,23 @@ impl Tree {
         later.try_fold(ROOT, child).filter(|&at| self.nodes[at].child_count > 0)
     }
 
-    /// Moves the blocks that are below a node to the front, in their order, so that none is written over.
-    fn keep_below(&mut self, root: usize) {
+    /// Makes leaves of the nodes with the fewest visits. Says whether that has freed half of the memory.
+    pub(crate) fn prune(&mut self) -> bool {
+        let mut visits = FEW_VISITS;
+        while self.nodes.len() > self.max_nodes / 2 && visits < self.nodes[ROOT].visits / 4 {
+            self.keep_below(ROOT, visits);
+            visits *= 4;
+        }
+        !self.is_full && self.nodes.len() <= self.max_nodes / 2
+    }
+
+    /// Moves the blocks that are below a node to the front, in their order, so that none is written
+    /// over. Nodes with fewer than `visits` lose their children.
+    fn keep_below(&mut self, root: usize, visits: u32) {
         // Each block's start, its children or later its new start, and its size.
         let block = |node: &Node| {
-            (node.child_count > 0).then_some((node.first_child, node.child_count, node.room))
+            let is_kept = node.child_count > 0 && node.visits >= visits;
+            is_kept.then_some((node.first_child, node.child_count, node.room))
         };
         let (mut blocks, mut next) = (Vec::from_iter(block(&self.nodes[root])), 0);
         while let Some(&(first, count, _)) = blocks.get(next) {
@@ -173,7 +190,12 @@ impl Tree {
         }
         self.truncate(end as usize);
         for node in self.nodes.iter_mut().filter(|node| node.child_count > 0) {
-            node.first_child = blocks[blocks.partition_point(|it| it.0 < node.first_child)].1;
+            match blocks.binary_search_by_key(&node.first_child, |it| it.0) {
+                Ok(block) => node.first_child = blocks[block].1,
+                Err(_) => {
+                    (node.first_child, node.child_count, node.room, node.width) = (0, 0, 0, 0)
+                }
+            }
         }
     }
 
@@ -186,6 +208,11 @@ impl Tree {
             self.extras.resize(self.nodes.len(), Extra::default());
             self.extras.copy_within(from, to);
         }
+    }
+
+    /// Those of this search.
+    pub(crate) fn simulations(&self) -> u64 {
+        (self.nodes[ROOT].visits - self.inherited).into()
     }
 
     pub(crate) fn is_undecided(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use noughts_sdk::Game;
 
-use crate::support::{Bot, after, grid, play};
+use crate::support::{Bot, after, create, grid, play};
 
 fn boards() -> [Game; 7] {
     [
@@ -50,6 +50,21 @@ fn threads_share_the_node_budget() {
     bot.threads = 3;
     bot.choose(&after(&game, &[]), 1);
     assert_eq!(bot.report.nodes, 1000);
+}
+
+#[test]
+fn a_full_tree_of_estimates_is_pruned_and_grows_on() {
+    let game = create(&noughts_ultimate::plugin(), 2, &Default::default(), None);
+    for threads in [1, 3] {
+        let mut bot = Bot::mcts_with("guided", &game, 3000);
+        // There is room for about 200 of those nodes.
+        (bot.memory, bot.threads) = (200_000, threads);
+        bot.choose(&after(&game, &[]), 1);
+        assert_eq!(bot.report.nodes, 3000);
+        assert!(play(&game, &mut [&mut bot, &mut Bot::random(&game)], 1).0.contains(0));
+        bot.memory = 0;
+        bot.choose(&after(&game, &[]), 1);
+    }
 }
 
 #[test]
