@@ -188,6 +188,17 @@ impl Board {
         key.into()
     }
 
+    /// A sentence on how cells are named, if the position's description or the rules' has any.
+    pub(crate) fn notation(&self) -> &'static str {
+        match self.claim.size.len() {
+            _ if self.moves.is_empty() && self.claim.options.blocked.is_empty() => "",
+            2 => {
+                " A cell is its column and its row, from 1 at the top left, as with `--set notation=numbers`."
+            }
+            _ => " A cell is a number from 1 for each axis, as with `--set notation=numbers`.",
+        }
+    }
+
     pub(crate) fn describe(&self) -> String {
         match &self.moves[..] {
             [] => "from the empty board".into(),

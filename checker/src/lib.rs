@@ -56,20 +56,15 @@ pub fn check(
             Value::Draw => (vec![seat, 1 - seat], false, "it is a draw".into()),
         };
         let (game, start) = (board.claim.game(), board.describe());
-        let has_cells = !(board.moves.is_empty() && board.claim.options.blocked.is_empty());
-        let note = match (has_cells, board.claim.size.len()) {
-            (false, _) => "",
-            (true, 2) => " A cell is its column and its row, from 1 at the top left.",
-            (true, _) => " A cell is a number from 1 for each axis.",
-        };
-        let claim = format!("On {game}, {start}, {words} with perfect play.{note}");
+        let claim = format!("On {game}, {start}, {words} with perfect play.{}", board.notation());
         let (goal, proved) = (Goal { seat, must_win }, HashSet::new());
         let mut checker = Checker { text: &mut text, board, goal, proved, memory, progress };
         for seat in seats {
             (checker.goal.seat, checker.proved, checker.memory) = (seat, HashSet::new(), memory);
             let result = checker.block();
             is_full = checker.memory == 0;
-            result.map_err(|why| format!("{}: {why}", checker.board.describe()))?;
+            let board = &checker.board;
+            result.map_err(|why| format!("{}: {why}.{}", board.describe(), board.notation()))?;
         }
         match text.next()? {
             None => Ok(Proved { claim, value }),
@@ -95,7 +90,7 @@ impl<R: BufRead> Text<R> {
             self.number += 1;
             match (&mut self.input).take(MAX_LINE_BYTES + 1).read_line(&mut line) {
                 Err(error) => {
-                    let advice = "a proof is UTF-8, and is gzipped if its name ends in .gz";
+                    let advice = "a proof is whole UTF-8 text, and only a file whose name ends in .gz is unzipped";
                     return Err(format!("it cannot be read ({error}); {advice}"));
                 }
                 Ok(0) => return Ok(None),
@@ -141,7 +136,9 @@ impl<R: BufRead> Checker<'_, R> {
             [seat, 1 - seat].map(|seat| Vec::from_iter(board.gaps(0..board.lines.len(), seat)));
         let since = if their_wins.is_empty() { length } else { 0 };
         for steps in 0.. {
-            let line = self.text.next()?.ok_or("the file ends too soon")?.to_ascii_lowercase();
+            let why =
+                "the file ends too soon: each block needs its `end`, and a draw two strategies";
+            let line = self.text.next()?.ok_or(why)?.to_ascii_lowercase();
             let mut words = line.split_whitespace();
             let (kind, target) = (words.next().unwrap_or_default(), words.next());
             if (kind, target) == ("end", None) {
@@ -178,7 +175,8 @@ impl<R: BufRead> Checker<'_, R> {
                     _ if cells.iter().any(|&cell| cell >= self.board.owners.len()) => {
                         "a cell is off the board"
                     }
-                    "threats" => "the threats do not force a win",
+                    "threats" => "the threats are not all legal, or do not force a win",
+                    "pairs" if self.goal.must_win => "pairs can show a draw, but never a win",
                     "pairs" => "the move and the pairs do not block every line",
                     "follow" => "answering in the same column does not meet the goal",
                     _ if self.board.moves.len()

@@ -131,6 +131,10 @@ fn a_failure_names_its_line_and_position() {
     for (steps, why) in [
         ("threats - 7 6\nend", "line 2: after 2,2 2,1 2,3: this `threats` does not hold"),
         ("prove - 0\nend\nend", "line 3: after 2,2 2,1 1,1 3,3: no step shows that seat 1 wins"),
+        (
+            "pairs - 0\nend",
+            "pairs can show a draw, but never a win. A cell is its column and its row",
+        ),
         ("threats - 0 3", "the file ends too soon"),
         ("threats - 0 3\nend\nend", "more after the last `end`"),
         ("threats - 0 3\nthreats - 0 3\nend", "more steps than replies"),

@@ -176,7 +176,7 @@ pub fn plugin() -> Plugin {
         |setup| {
             let why = format!(
                 "it plays only two seats who place one mark a turn on one flat board, for a line of 3 to {MAX_LENGTH}, \
-            with no `gravity`, `misere` or `wrap`; `best` plays any game"
+            with no rules beyond `exact`, `caro`, `renju` and `blocked`; `best` plays any game"
             );
             Ok(Pondering::new(
                 Patterns::new(&setup.game)?.ok_or_else(|| Fault::refused(why))?,
