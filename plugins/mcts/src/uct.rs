@@ -1,5 +1,6 @@
 //! One thread's search: UCT, with wins, draws and losses proved as the tree reaches them.
 
+use noughts_kernels::with_fastest_instructions;
 use noughts_sdk::{Meter, Move, Position, Result, Rng, Search};
 
 use crate::tally::Progress;
@@ -34,8 +35,13 @@ impl<'a> Uct<'a> {
         let mut progress = Progress::new();
         while self.tree.is_undecided() && self.meter.take_node() {
             if let Some(rewards) = self.simulate(world)? {
-                self.back_up(rewards);
-                self.choose_favourites(world);
+                with_fastest_instructions(
+                    #[inline(always)]
+                    || {
+                        self.back_up(rewards);
+                        self.choose_favourites(world);
+                    },
+                );
             }
             world.rewind();
             progress.update(self.meter.nodes(), self.tree, self.search);
@@ -124,6 +130,7 @@ impl<'a> Uct<'a> {
 
     /// Only the scores on the path have changed. On the way down each choice would wait for the
     /// one before, but here the processor works on several at once.
+    #[inline(always)]
     fn choose_favourites(&mut self, world: &impl World) {
         for &at in &self.path {
             let node = &self.tree.nodes[at];
