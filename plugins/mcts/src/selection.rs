@@ -3,32 +3,30 @@
 //! Floats that are not negative sort as their bits do. So with a child's place in the lowest bits of
 //! its score, one maximum finds both.
 
-/// Up to this many children are compared in vectors of four.
-const FEW: usize = 12;
-const PLACE: i32 = 15;
+/// The most children whose places fit in those bits.
+const FEW: usize = 16;
+const PLACE: i32 = FEW as i32 - 1;
 
 /// The first of `count` with the highest `mean + exploration * uncertainty`. The lists may go on past those.
 #[inline(always)]
 pub(crate) fn best(means: &[f32], uncertainties: &[f32], count: usize, exploration: f32) -> usize {
-    match (means.first_chunk(), uncertainties.first_chunk()) {
-        (Some(means), Some(uncertainties)) if count <= FEW => {
-            best_of_few(means, uncertainties, count, exploration)
+    let length = means.len().min(uncertainties.len());
+    match count {
+        ..=8 if length >= 8 => best_of_few(&means[..8], &uncertainties[..8], count, exploration),
+        ..=12 if length >= 12 => {
+            best_of_few(&means[..12], &uncertainties[..12], count, exploration)
         }
         _ => best_of_many(&means[..count], &uncertainties[..count], exploration),
     }
 }
 
+/// The lists have a length that the compiler knows, so it uses whole vectors.
 #[inline(always)]
-fn best_of_few(
-    means: &[f32; FEW],
-    uncertainties: &[f32; FEW],
-    count: usize,
-    exploration: f32,
-) -> usize {
+fn best_of_few(means: &[f32], uncertainties: &[f32], count: usize, exploration: f32) -> usize {
     static KEPT: [[i32; FEW]; 2] = [[-1; FEW], [0; FEW]];
-    let kept = &KEPT.as_flattened()[FEW - count..][..FEW];
-    let mut most = 0;
-    for at in 0..FEW {
+    let kept = &KEPT.as_flattened()[FEW - count..][..means.len()];
+    let mut most = i32::MIN;
+    for at in 0..means.len() {
         let score = (means[at] + exploration * uncertainties[at]).to_bits() as i32;
         most = most.max(((score | PLACE) ^ at as i32) & kept[at]);
     }

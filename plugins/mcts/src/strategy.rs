@@ -239,7 +239,7 @@ impl Worker {
                 _ => uct.grow(&mut Guided::new(board, self.threats.as_mut())),
             };
         }
-        match Direct::new(position)? {
+        match Direct::new(position, search.nodes.unwrap_or(u64::MAX))? {
             Some(mut world) => uct.grow(&mut world),
             None => uct.grow(&mut Tracked::new(position)),
         }

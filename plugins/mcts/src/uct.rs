@@ -43,9 +43,10 @@ impl<'a> Uct<'a> {
                     },
                 );
             }
-            world.rewind();
             progress.update(self.meter.nodes(), self.tree, self.search);
         }
+        // The position is the caller's.
+        world.go_to(&self.tree.nodes, &[ROOT])?;
         Ok(first)
     }
 
@@ -66,9 +67,9 @@ impl<'a> Uct<'a> {
             if !node.has_every_child() && self.tree.is_lost(child) {
                 break;
             }
-            world.play(self.tree.nodes[child].mv)?;
             at = child;
         }
+        world.go_to(&self.tree.nodes, &self.path)?;
         self.expand(world, at)
     }
 

@@ -73,8 +73,9 @@ fn pick<B: Word>(mut bits: B, rng: &mut Rng) -> B {
 
 /// Only sensible moves are tried, so nobody ever has a win in one.
 impl<B: Word, const LENGTH: u32> World for Falling<B, LENGTH> {
-    fn rewind(&mut self) {
+    fn go_to(&mut self, nodes: &[Node], path: &[usize]) -> Result<()> {
         self.now = self.root;
+        self.play_all(nodes, &path[1..])
     }
 
     #[inline]

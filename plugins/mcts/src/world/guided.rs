@@ -64,8 +64,9 @@ impl<'a> Guided<'a> {
 }
 
 impl World for Guided<'_> {
-    fn rewind(&mut self) {
+    fn go_to(&mut self, nodes: &[Node], path: &[usize]) -> Result<()> {
         self.board.rewind(self.root_ply);
+        self.play_all(nodes, &path[1..])
     }
 
     fn play(&mut self, mv: Move) -> Result<()> {

@@ -1,8 +1,9 @@
-//! The game as a tree search walks it: down from the root to an evaluation, and back.
+//! The game as a tree search walks it: down from the root to an evaluation.
 
 mod falling;
 mod guided;
 mod plain;
+mod states;
 
 pub(crate) use falling::Falling;
 pub(crate) use guided::Guided;
@@ -58,10 +59,16 @@ pub(crate) trait World {
     /// Whether it has [`World::plan`].
     const PLANS: bool = false;
 
-    /// Goes back to the root.
-    fn rewind(&mut self);
+    /// Goes to the last node of a path that starts at the root.
+    fn go_to(&mut self, nodes: &[Node], path: &[usize]) -> Result<()>;
 
     fn play(&mut self, mv: Move) -> Result<()>;
+
+    /// Plays the move to each node of a path.
+    #[inline]
+    fn play_all(&mut self, nodes: &[Node], path: &[usize]) -> Result<()> {
+        path.iter().try_for_each(|&at| self.play(nodes[at].mv))
+    }
 
     fn status(&mut self) -> Result<Status>;
 

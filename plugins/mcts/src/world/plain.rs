@@ -2,6 +2,7 @@
 
 use noughts_sdk::{Context, Meter, Move, Position, Result, Rng, Seats, Standing, State, StateBuf};
 
+use super::states::States;
 use super::{Rewards, Status, World};
 use crate::tree::Node;
 
@@ -50,8 +51,9 @@ impl<'a> Tracked<'a> {
 impl World for Tracked<'_> {
     const PLANS: bool = true;
 
-    fn rewind(&mut self) {
+    fn go_to(&mut self, nodes: &[Node], path: &[usize]) -> Result<()> {
         while self.position.undo().is_some() {}
+        self.play_all(nodes, &path[1..])
     }
 
     fn play(&mut self, mv: Move) -> Result<()> {
@@ -87,10 +89,12 @@ pub(crate) struct Direct<'a> {
     state: StateBuf,
     depth: usize,
     list: Shuffled,
+    states: States,
 }
 
 impl<'a> Direct<'a> {
-    pub(crate) fn new(position: &'a Position) -> Result<Option<Self>> {
+    /// For one search, of at most this many nodes.
+    pub(crate) fn new(position: &'a Position, nodes: u64) -> Result<Option<Self>> {
         let (rules, root) = (position.context(), position.state());
         let moves_left = position.moves_left();
         let fits =
@@ -101,6 +105,7 @@ impl<'a> Direct<'a> {
             moves_left,
             state: root.into(),
             depth: 0,
+            states: States::new(root, nodes),
             list: Shuffled::default(),
         }))
     }
@@ -109,10 +114,18 @@ impl<'a> Direct<'a> {
 impl World for Direct<'_> {
     const PLANS: bool = true;
 
-    #[inline]
-    fn rewind(&mut self) {
-        self.state.words_mut().copy_from_slice(self.root.words());
-        self.depth = 0;
+    #[inline(always)]
+    fn go_to(&mut self, nodes: &[Node], path: &[usize]) -> Result<()> {
+        let saved = |depth| Some((depth, self.states.get(path[depth])?));
+        let (depth, words) =
+            (1..path.len()).rev().find_map(saved).unwrap_or((0, self.root.words()));
+        self.state.words_mut().copy_from_slice(words);
+        self.depth = depth;
+        if let rest @ [.., last] = &path[depth + 1..] {
+            self.play_all(nodes, rest)?;
+            self.states.put(*last, &self.state);
+        }
+        Ok(())
     }
 
     #[inline]
