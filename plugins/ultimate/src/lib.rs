@@ -1,6 +1,7 @@
 //! Ultimate tic-tac-toe: nine boards, where the cell that you play picks your opponent's board.
 
 mod boards;
+mod head;
 mod inputs;
 mod network;
 mod playout;

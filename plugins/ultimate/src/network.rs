@@ -1,6 +1,6 @@
-//! A small neural network that estimates a position. `examples/train.rs` makes its weights.
+//! A small neural network that estimates a position. `examples/train` makes its weights.
 //!
-//! Its hidden layer has the same units for each of the eight ways to turn the board. So the
+//! Its first layer has the same units for each of the eight ways to turn the board. So the
 //! weights are stored once, and positions that differ by a turn get the same estimate.
 
 use std::array::from_fn;
@@ -8,6 +8,7 @@ use std::array::from_fn;
 use noughts_kernels::with_fastest_instructions;
 
 use crate::boards::Boards;
+use crate::head::{Head, Row, row_of};
 use crate::inputs::{self, INPUTS, MAX_PART, PARTS, Part};
 
 pub(crate) const UNITS: usize = 16;
@@ -16,7 +17,7 @@ pub(crate) const SCALE: f32 = 128.0;
 /// A unit gives the square of its sum, once that is cut to lie between 0 and this many steps.
 pub(crate) const MAX_SUM: i16 = 255;
 /// Each part has its own slots, so that none takes another's while a position is judged.
-const CACHE_BITS: u32 = 7;
+const CACHE_BITS: u32 = 9;
 
 /// The units under each way to turn the board. Aligned for vector loads.
 #[derive(Clone, Copy)]
@@ -32,22 +33,25 @@ impl Layer {
         pairs.for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
     }
 
-    /// Of each unit. In other forms of these loops, the compiler moves the sums one by one.
+    /// Each unit's sum of squares. In other forms of these loops, the compiler moves the sums one by one.
     #[inline(always)]
-    fn mean_squares(mut self) -> [i16; UNITS] {
+    fn squares(mut self) -> Row {
         let sums = self.0.as_flattened_mut();
         sums.iter_mut()
             .for_each(|sum| *sum = (((*sum).clamp(0, MAX_SUM) as u16).pow(2) / 8) as i16);
-        for half in [4 * UNITS, 2 * UNITS, UNITS] {
-            (0..half).for_each(|at| sums[at] = sums[at].wrapping_add(sums[half + at]));
+        let mut means = [0u16; UNITS];
+        for way in std::hint::black_box(&self.0) {
+            for at in 0..UNITS {
+                means[at] = means[at].wrapping_add(way[at].cast_unsigned());
+            }
         }
-        self.0[0]
+        row_of(|at| f32::from(means[at]) * (8.0 / SCALE / SCALE))
     }
 }
 
 pub(crate) struct Network {
     inputs: Vec<Layer>,
-    results: [[f32; UNITS]; 2],
+    head: Head,
 }
 
 /// The sums of the parts that were seen lately. The positions of a search share most of theirs.
@@ -58,12 +62,13 @@ pub(crate) struct Cache {
 }
 
 impl Network {
-    /// There is a row of weights for each input, and then one for each of the two results.
-    pub(crate) fn new(weights: &[[u8; UNITS]]) -> Self {
-        let row = |row: usize| weights[row].map(|weight| i16::from(weight.cast_signed()));
+    /// The weights are a row of bytes for each input, and then those of the head.
+    pub(crate) fn new(weights: &[u8]) -> Self {
+        let (rows, head) = weights.split_at(INPUTS * UNITS);
+        let rows: &[[u8; UNITS]] = rows.as_chunks().0;
+        let row = |row: usize| rows[row].map(|weight| i16::from(weight.cast_signed()));
         let layer = |input| Layer(from_fn(|way| row(inputs::turned(input, way))));
-        let result = |at| row(INPUTS + at).map(|weight| 8.0 * f32::from(weight) / SCALE.powi(3));
-        Self { inputs: (0..INPUTS).map(layer).collect(), results: from_fn(result) }
+        Self { inputs: (0..INPUTS).map(layer).collect(), head: Head::from_bytes(head) }
     }
 
     /// Of an unfinished game, each from -1 to 1: how far the mover leads, and how likely a draw is.
@@ -93,16 +98,10 @@ impl Network {
             },
         );
         let mut hidden = Layer::ZERO;
-        slots[..count].iter().for_each(|&slot| hidden.add(&sums[slot]));
-        let mean_squares = hidden.mean_squares();
-        // Four sums at once, as the processor can do them.
-        let mut lanes = [[0.0f32; 4]; 2];
-        for (lanes, weights) in lanes.iter_mut().zip(&self.results) {
-            for unit in 0..UNITS {
-                lanes[unit % 4] += f32::from(mean_squares[unit].cast_unsigned()) * weights[unit];
-            }
+        for &slot in &slots[..count] {
+            hidden.add(&sums[slot]);
         }
-        [squashed(lanes[0].iter().sum()), squashed(lanes[1].iter().sum())]
+        self.head.pass(&hidden.squares()).results
     }
 
     #[inline(always)]
@@ -112,12 +111,9 @@ impl Network {
             inputs[count] = input;
             count += 1;
         });
-        inputs[..count].iter().for_each(|&input| sums.add(&self.inputs[input]));
+        for &input in &inputs[..count] {
+            sums.add(&self.inputs[input]);
+        }
         sums
     }
-}
-
-/// Into the range from -1 to 1.
-pub(crate) fn squashed(total: f32) -> f32 {
-    total / (1.0 + total * total).sqrt()
 }

@@ -23,8 +23,7 @@ const PLACES: [&str; 9] = [
     "bottom right",
 ];
 
-static NETWORK: LazyLock<Network> =
-    LazyLock::new(|| Network::new(include_bytes!("weights.bin").as_chunks().0));
+static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::new(include_bytes!("weights.bin")));
 
 /// The rules. A zeroed state is the first position.
 #[derive(Clone, Default)]

@@ -102,12 +102,19 @@ impl Prospects {
         Self([free(lines[0]), free(lines[1]), free(lines[2])])
     }
 
+    /// The low and the high bits of the levels.
+    #[inline(always)]
+    pub(crate) fn level_bits(self) -> [Squares; 2] {
+        // Each set is part of the one before.
+        let [possible, near, winning] = self.0;
+        [possible ^ near ^ winning, near]
+    }
+
     /// For each square, how many of the three sets have it.
     #[inline(always)]
     pub(crate) fn levels(self) -> impl Fn(usize) -> usize {
-        // Each set is part of the one before.
-        let [possible, near, winning] = self.0;
-        let bits = usize::from(possible ^ near ^ winning) | usize::from(near) << 10;
+        let [low, high] = self.level_bits();
+        let bits = usize::from(low) | usize::from(high) << 10;
         move |square| (bits >> square & 1) | (bits >> square >> 9 & 2)
     }
 }
