@@ -20,6 +20,8 @@ const OCCUPIED: f32 = 0.02;
 const SMALL_BRANCH: u32 = 32;
 /// It stays there until that has grown by one part in so many, so threads seldom touch the same memory.
 const BRANCH_GROWTH: u32 = 8;
+/// Among other threads, one takes up to this many leaves at once, so that it asks for the tree less often.
+const LEAVES_AT_ONCE: usize = 8;
 /// More would only wait for the tree.
 pub(crate) const MAX_THREADS: usize = 4;
 
@@ -29,65 +31,90 @@ enum Judgement {
     Turn(Seat, Estimate),
 }
 
-/// It holds the tree only to choose a leaf and to add its children, and not while it judges them.
-pub(crate) struct BestFirst<'a, 't> {
-    tree: &'a Mutex<&'t mut Tree>,
+/// A node of the budget is one position that gets its children. The game has two seats and never
+/// repeats, and the position is the tree's root. Gives a legal move, to play if the budget allows no node.
+///
+/// It holds the tree only to choose leaves and to add their children, and not while it judges those.
+pub(crate) fn grow(
+    shared: &Mutex<&mut Tree>,
+    position: &Position,
+    search: &Search,
+    exploration: f32,
+    is_alone: bool,
+) -> Result<Move> {
+    let (mut meter, mut progress) = (search.meter(), Progress::new());
+    let mut trunk = Line::new(position);
+    let mut lines = vec![trunk.clone(); if is_alone { 1 } else { LEAVES_AT_ONCE }];
+    let (mut tree, mut noise) = (lock(shared), Rng(search.seed));
+    while !tree.is_full && tree.is_undecided() {
+        let small = tree.nodes[ROOT].visits / SMALL_BRANCH;
+        let branch = trunk.descend(&mut tree, small, exploration);
+        lines.iter_mut().for_each(|line| line.path.clone_from(&trunk.path));
+        let (more, mut visits) = (tree.nodes[branch].visits / BRANCH_GROWTH, 0);
+        while !tree.is_full {
+            let wanted = lines.len().min((more + 1 - visits) as usize);
+            let count = (0..wanted).take_while(|_| meter.take_node()).count();
+            if count == 0 {
+                break;
+            }
+            let lines = &mut lines[..count];
+            for line in lines.iter_mut() {
+                let leaf = line.descend(&mut tree, 0, exploration);
+                line.is_open = tree.nodes[leaf].ending().is_none();
+            }
+            drop(tree);
+            lines.iter_mut().filter(|line| line.is_open).try_for_each(Line::judge_moves)?;
+            tree = lock(shared);
+            for line in lines {
+                if line.is_open {
+                    line.add_children(&mut tree, &mut noise);
+                }
+                line.back_up(&mut tree, trunk.path.len(), 1);
+            }
+            progress.update(meter.nodes(), &tree, search);
+            visits += count as u32;
+            if tree.nodes[branch].ending().is_some() {
+                break;
+            }
+        }
+        trunk.back_up(&mut tree, 1, visits);
+        tree.nodes[ROOT].visits += visits;
+        if visits == 0 {
+            break;
+        }
+    }
+    Ok(position.moves()?[0])
+}
+
+/// A way down the tree, and what is known of the position at its end.
+#[derive(Clone)]
+struct Line<'a> {
     position: &'a Position,
     state: StateBuf,
     next: StateBuf,
     /// Nodes from the root on, each with the move to it.
     path: Vec<(usize, Move)>,
+    /// Whether the leaf was unproved when the line reached it.
+    is_open: bool,
     /// Those of the leaf.
     moves: Vec<Move>,
     judgements: Vec<Judgement>,
 }
 
-impl<'a, 't> BestFirst<'a, 't> {
-    /// The game has two seats, and never repeats. The position is the tree's root.
-    pub(crate) fn new(tree: &'a Mutex<&'t mut Tree>, position: &'a Position) -> Self {
+impl<'a> Line<'a> {
+    fn new(position: &'a Position) -> Self {
         let [state, next] = [position.state(); 2].map(StateBuf::from);
         let (path, moves, judgements) = (vec![(ROOT, 0)], Vec::new(), Vec::new());
-        Self { tree, position, state, next, path, moves, judgements }
+        Self { position, state, next, path, is_open: false, moves, judgements }
     }
 
-    /// A node of the budget is one position that gets its children. Gives a legal move, to
-    /// play if the budget allows no node.
-    pub(crate) fn grow(mut self, search: &Search, exploration: f32) -> Result<Move> {
-        let shared = self.tree;
-        let (mut meter, mut progress) = (search.meter(), Progress::new());
-        let (mut tree, mut noise) = (lock(shared), Rng(search.seed));
-        while !tree.is_full && tree.is_undecided() {
-            let small = tree.nodes[ROOT].visits / SMALL_BRANCH;
-            let branch = self.descend(&mut tree, small, exploration);
-            let (length, mut visits) = (self.path.len(), 0);
-            let more = tree.nodes[branch].visits / BRANCH_GROWTH;
-            while !tree.is_full && visits <= more && meter.take_node() {
-                let leaf = self.descend(&mut tree, 0, exploration);
-                if tree.nodes[leaf].ending().is_none() {
-                    drop(tree);
-                    self.judge_moves()?;
-                    tree = lock(shared);
-                    self.add_children(&mut tree, leaf, &mut noise);
-                }
-                self.back_up(&mut tree, length, 1);
-                progress.update(meter.nodes(), &tree, search);
-                visits += 1;
-                if tree.nodes[branch].ending().is_some() {
-                    break;
-                }
-            }
-            self.back_up(&mut tree, 1, visits);
-            tree.nodes[ROOT].visits += visits;
-            if visits == 0 {
-                break;
-            }
-        }
-        Ok(self.position.moves()?[0])
+    fn end(&self) -> usize {
+        self.path[self.path.len() - 1].0
     }
 
     /// Extends the path to a leaf, or to a node that has had fewer than `visits`.
     fn descend(&mut self, tree: &mut Tree, visits: u32, exploration: f32) -> usize {
-        let mut at = self.path[self.path.len() - 1].0;
+        let mut at = self.end();
         loop {
             let node = &tree.nodes[at];
             if node.width == 0 || node.visits < visits || node.ending().is_some() {
@@ -122,9 +149,10 @@ impl<'a, 't> BestFirst<'a, 't> {
         Ok(())
     }
 
-    fn add_children(&self, tree: &mut Tree, leaf: usize, noise: &mut Rng) {
+    fn add_children(&self, tree: &mut Tree, noise: &mut Rng) {
+        let leaf = self.end();
         if tree.nodes[leaf].width > 0 {
-            // Another thread was quicker.
+            // Another line was quicker.
             return;
         }
         let Some(children) = tree.add_children(leaf, &self.moves, self.moves.len()) else {

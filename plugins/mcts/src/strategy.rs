@@ -8,7 +8,7 @@ use noughts_kernels::stacks::bits_needed;
 use noughts_kernels::{Board, Portion, ThreatSearch, share_of, threads_of, with_helpers};
 use noughts_sdk::{Game, Move, Position, Report, Result, Search, Strategy};
 
-use crate::best_first::{self, BestFirst};
+use crate::best_first;
 use crate::forcing;
 use crate::general::{self, Puct, Wins};
 use crate::tally::Tally;
@@ -169,8 +169,9 @@ fn grow_together(
         let rest = Search { nodes: search.nodes.map(|it| it.saturating_sub(spent)), ..*search };
         let shared = Mutex::new(&mut *tree);
         let shares = vec![&shared; threads_of(search).min(best_first::MAX_THREADS)];
+        let is_alone = shares.len() == 1;
         let grow = |tree, position: &mut _, share: &Search| {
-            BestFirst::new(tree, position).grow(share, exploration)
+            best_first::grow(tree, position, share, exploration, is_alone)
         };
         let (first_tried, _) = run(shares, position, &rest, grow)?;
         let has_time = search.time_left() > PRUNING_SHARE * started.elapsed().as_secs_f64();

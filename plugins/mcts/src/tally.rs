@@ -46,10 +46,10 @@ impl Progress {
         Self { next_report: 1 << 14 }
     }
 
-    /// To be called after each node.
+    /// To be called after each node, or each few.
     #[inline]
     pub(crate) fn update(&mut self, nodes: u64, tree: &Tree, search: &Search) {
-        if nodes == self.next_report {
+        if nodes >= self.next_report {
             self.next_report += nodes / 2;
             let tally = Tally::of([tree]);
             search.report(tally.report(tally.best(0)));
