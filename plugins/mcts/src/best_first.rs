@@ -1,5 +1,5 @@
 //! One thread's search where the rules offer `estimate/1`. An estimate varies far less than a random
-//! game, so a node is worth what its best child is, and not the mean of them all.
+//! game, so a node's worth follows its best child's, and not the mean of them all.
 
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
@@ -11,9 +11,16 @@ use crate::tally::Progress;
 use crate::tree::{Ending, ROOT, Tree};
 use crate::uct::log;
 
-/// The searcher counts a draw as this much less than half a win, and so prefers risky positions.
+/// The searcher counts a draw as up to this much less than half a win, and so prefers risky positions.
 /// An opponent who searches by random games makes mistakes in those, and not in quiet ones.
-const CONTEMPT: f32 = 0.4;
+const MAX_CONTEMPT: f32 = 0.4;
+/// Mistakes are rare near the end, so contempt falls to 0 as the moves reach this share of the cells.
+const END_OF_CONTEMPT: f32 = 0.65;
+/// A node keeps a mean of its best child's worth over about so many visits, in which errors cancel.
+const SMOOTHED_VISITS: u32 = 6;
+/// The estimates' error is a mean over about so many of the last nodes, and this at first.
+const ERROR_NODES: f32 = 256.0;
+const FIRST_ERROR: f32 = 0.03;
 /// The moves of a path seem this much worse while a thread is at its end, so that others go elsewhere.
 const OCCUPIED: f32 = 0.02;
 /// A thread goes down to a branch that has under one in so many of all visits.
@@ -46,6 +53,9 @@ pub(crate) fn grow(
     let mut trunk = Line::new(position);
     let mut lines = vec![trunk.clone(); if is_alone { 1 } else { LEAVES_AT_ONCE }];
     let (mut tree, mut noise) = (lock(shared), Rng(search.seed));
+    let filled = position.history().len() as f32 / position.game().shape().cells() as f32;
+    tree.contempt = (END_OF_CONTEMPT - filled).clamp(0.0, MAX_CONTEMPT);
+    tree.estimate_error.get_or_insert(FIRST_ERROR);
     while !tree.is_full && tree.is_undecided() {
         let small = tree.nodes[ROOT].visits / SMALL_BRANCH;
         let branch = trunk.descend(&mut tree, small, exploration);
@@ -86,6 +96,16 @@ pub(crate) fn grow(
     Ok(position.moves()?[0])
 }
 
+/// In a tree of estimates, what the final choice goes by: a move's worth, and how well that was checked.
+pub(crate) fn merit(tree: &Tree, child: usize) -> Option<f32> {
+    Some(tree.means[child] + tree.estimate_error? * log(tree.nodes[child].visits + 1))
+}
+
+/// The part of a node's worth that is its mean and not its latest value. It was fitted by self-play.
+fn smoothing(visits: u32) -> f32 {
+    0.35 + 2.4 / (visits as f32 + 3.0)
+}
+
 /// A way down the tree, and what is known of the position at its end.
 #[derive(Clone)]
 struct Line<'a> {
@@ -114,7 +134,8 @@ impl<'a> Line<'a> {
 
     /// Extends the path to a leaf, or to a node that has had fewer than `visits`.
     fn descend(&mut self, tree: &mut Tree, visits: u32, exploration: f32) -> usize {
-        let mut at = self.end();
+        // Estimates are doubted as much as they have lately been wrong, whatever their scale.
+        let (mut at, exploration) = (self.end(), exploration * tree.estimate_error.unwrap_or(0.0));
         loop {
             let node = &tree.nodes[at];
             if node.width == 0 || node.visits < visits || node.ending().is_some() {
@@ -188,14 +209,20 @@ impl<'a> Line<'a> {
             let (mover, node) = (tree.nodes[parent].turn, &mut tree.nodes[child]);
             let best =
                 tree.means[node.children()].iter().fold(0.0, |a, &b| if a > b { a } else { b });
-            let worth = match node.width {
-                0 => node.reward as f32 / node.visits.max(1) as f32,
+            let before = node.reward as f32 / node.visits.max(1) as f32;
+            let latest = match node.width {
+                0 => before,
                 _ if node.turn == mover => best,
                 _ => 1.0 - best,
             };
+            if let (0, None, Some(error)) = (node.visits, node.ending(), &mut tree.estimate_error) {
+                *error += ((latest - before).abs() - *error) / ERROR_NODES;
+            }
             node.visits += visits;
-            (tree.means[child], node.reward) =
-                (worth, f64::from(worth * node.visits.max(1) as f32));
+            let rate = visits as f32 / (node.visits + 1).min(SMOOTHED_VISITS) as f32;
+            let mean = before + rate.min(1.0) * (latest - before);
+            node.reward = f64::from(mean * node.visits.max(1) as f32);
+            tree.means[child] = latest + smoothing(node.visits) * (mean - latest);
             tree.uncertainties[child] = (1.0 / (node.visits + 1) as f32).sqrt();
             pass_up_proof(tree, parent, child);
         }
@@ -217,7 +244,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// To the mover at a node.
 #[inline]
 fn draw_value(tree: &Tree, at: usize) -> f32 {
-    if tree.nodes[at].turn == tree.searcher { 0.5 - CONTEMPT } else { 0.5 + CONTEMPT }
+    if tree.nodes[at].turn == tree.searcher { 0.5 - tree.contempt } else { 0.5 + tree.contempt }
 }
 
 #[inline]

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use noughts_sdk::{Move, Report, Rng, Search};
 
+use crate::best_first;
 use crate::tree::{ROOT, Tree};
 
 /// A move with less than this part of the best one's visits has a score that means little.
@@ -16,22 +17,25 @@ struct Candidate {
     reward: f64,
     /// The rank of its ending, if one is proved.
     proof: Option<i32>,
+    /// Only in a search by estimates. It is never negative.
+    merit: Option<f32>,
 }
 
 impl Candidate {
-    /// The quickest proved win is highest, then the most visited move that is not lost, and then the
-    /// slowest loss. `seed` settles ties.
-    fn rank(&self, seed: u64) -> (i32, u64, u64, u64) {
+    /// The quickest proved win is highest, then the move with the most merit or visits that is not
+    /// lost, and then the slowest loss. `seed` settles ties.
+    fn rank(&self, seed: u64) -> (i32, Option<u32>, u64, u64, u64) {
         let tiebreak = Rng::derived(seed, self.mv.into()).next_u64();
-        (self.proof.unwrap_or(0), self.visits, self.reward.to_bits(), tiebreak)
+        let merit = self.merit.map(f32::to_bits);
+        (self.proof.unwrap_or(0), merit, self.visits, self.reward.to_bits(), tiebreak)
     }
 
     /// From -1 to 1, which only a proof reaches.
     fn score(&self) -> f64 {
         match self.proof {
             Some(rank) => rank.signum().into(),
-            None if self.visits == 0 => 0.0,
-            None => (2.0 * self.reward / self.visits as f64 - 1.0).clamp(-0.99, 0.99),
+            None if self.visits == 0 && self.merit.is_none() => 0.0,
+            None => (2.0 * self.reward / self.visits.max(1) as f64 - 1.0).clamp(-0.99, 0.99),
         }
     }
 }
@@ -70,12 +74,15 @@ impl Tally {
             let root = &tree.nodes[ROOT];
             simulations += tree.simulations();
             depth = depth.max(tree.depth);
-            candidates.extend(tree.nodes[root.children()].iter().map(|child| Candidate {
-                mv: child.mv,
-                visits: child.visits.into(),
-                reward: child.reward,
-                proof: child.ending().map(|ending| ending.rank(root.turn.into())),
-            }));
+            candidates.extend(root.children().zip(&tree.nodes[root.children()]).map(
+                |(at, child)| Candidate {
+                    mv: child.mv,
+                    visits: child.visits.into(),
+                    reward: child.reward,
+                    proof: child.ending().map(|ending| ending.rank(root.turn.into())),
+                    merit: best_first::merit(tree, at),
+                },
+            ));
         }
         candidates.sort_by_key(|candidate| candidate.mv);
         candidates.dedup_by(|other, kept| {
@@ -95,7 +102,7 @@ impl Tally {
 
     /// Sorts moves, the best first. Those that no tree has come after all that are not lost.
     pub(crate) fn sort(&self, moves: &mut [Move], seed: u64) {
-        let untried = |mv| Candidate { mv, visits: 0, reward: 0.0, proof: None };
+        let untried = |mv| Candidate { mv, visits: 0, reward: 0.0, proof: None, merit: None };
         moves.sort_by_cached_key(|&mv| {
             Reverse(self.candidate(mv).unwrap_or(untried(mv)).rank(seed))
         });

@@ -108,6 +108,10 @@ pub(crate) struct Tree {
     /// Those of the search that began the tree.
     pub(crate) seed: u64,
     pub(crate) searcher: u8,
+    /// For a search by estimates: how much less than half a win a draw is worth to the searcher,
+    pub(crate) contempt: f32,
+    /// and by how much a look at a position's moves has lately changed its estimate.
+    pub(crate) estimate_error: Option<f32>,
 }
 
 /// What PUCT knows of a node too.
@@ -133,7 +137,7 @@ impl Tree {
                 self.truncate(0);
                 self.allocate(1);
                 (self.seed, self.searcher) = (seed, position.turn().unwrap_or(0) as u8);
-                self.nodes[ROOT].turn = self.searcher;
+                (self.nodes[ROOT].turn, self.estimate_error) = (self.searcher, None);
             }
         }
         position.history().clone_into(&mut self.history);
