@@ -15,11 +15,14 @@ use skill::{Limited, Skill};
 
 const PROOF_SHARE: f64 = 0.4;
 const UNLIKELY_PROOF_SHARE: f64 = 0.1;
+/// On a large board a tree of estimates finds proofs too, so it leaves the solver this part of its share.
+const PART_BESIDE_ESTIMATES: f64 = 0.1;
 /// What is spent on choosing among the moves of a position that is proved a draw.
 const DRAW_SHARE: f64 = 0.2;
 const MAX_DRAW_NODES: u64 = 10_000;
-/// On a smaller board, or with a shorter line, the solver often finishes, and patterns gain nothing.
-const MIN_CELLS_FOR_PATTERNS: usize = 65;
+/// On a smaller board the solver often finishes.
+const MIN_LARGE_CELLS: usize = 65;
+/// With a shorter line it does too, and patterns gain nothing.
 const MIN_LINE_FOR_PATTERNS: usize = 5;
 /// How many moves an analysis has a guess for.
 const MAX_GUESSES: usize = 5;
@@ -37,11 +40,10 @@ struct Combined {
 impl Combined {
     fn new(game: &Game, skill: Option<Skill>) -> Result<Self> {
         let line = game.restricted_positional().map_or(0, |(rule, _)| rule.length);
-        let is_large =
-            game.shape().cells() >= MIN_CELLS_FOR_PATTERNS && line >= MIN_LINE_FOR_PATTERNS;
+        let has_patterns = is_large(game) && line >= MIN_LINE_FOR_PATTERNS;
         Ok(Self {
             mcts: Mcts::new(game, Settings { threats: true, ..Settings::default() })?,
-            patterns: if is_large { Patterns::new(game)? } else { None },
+            patterns: if has_patterns { Patterns::new(game)? } else { None },
             solver: (game.seats() == 2).then(|| Solver::new(game)).transpose()?,
             limited: skill.map(|skill| Limited::new(game, skill)).transpose()?,
         })
@@ -65,7 +67,10 @@ impl Combined {
         if !is_likely && self.patterns.is_some() {
             return self.search(position, budget);
         }
-        let share = if is_likely { PROOF_SHARE } else { UNLIKELY_PROOF_SHARE };
+        let mut share = if is_likely { PROOF_SHARE } else { UNLIKELY_PROOF_SHARE };
+        if self.mcts.is_best_first() && is_large(position.game()) {
+            share *= PART_BESIDE_ESTIMATES;
+        }
         let proved = |score| Report { score: Some(score), ..Report::default() };
         match self.prove(position, budget, share)? {
             Some((Proof::Win, win)) => Ok((win, proved(1.0))),
@@ -123,6 +128,10 @@ impl Combined {
         };
         Ok(if is_draw { bold } else { safe })
     }
+}
+
+fn is_large(game: &Game) -> bool {
+    game.shape().cells() >= MIN_LARGE_CELLS
 }
 
 /// Late in a small game there is little left to find, and an audit asks in a million such positions.

@@ -86,6 +86,11 @@ impl Mcts {
         })
     }
 
+    /// Whether it grows its tree by the rules' estimates alone.
+    pub fn is_best_first(&self) -> bool {
+        matches!(self.workers[0].method, Method::BestFirst)
+    }
+
     /// Makes the next search begin with no tree.
     pub fn forget(&mut self) {
         self.workers.iter_mut().for_each(|worker| worker.tree.truncate(0));
@@ -139,7 +144,7 @@ impl Mcts {
 
     fn grow_on_threads(&mut self, position: &mut Position, search: &Search) -> Result<Move> {
         let (threads, exploration) = (threads_of(search), self.exploration);
-        if let Method::BestFirst = self.workers[0].method {
+        if self.is_best_first() {
             return grow_together(&mut self.workers[0].tree, position, search, exploration);
         }
         self.workers.truncate(threads);
