@@ -21,6 +21,8 @@ const SMOOTHED_VISITS: u32 = 6;
 /// The estimates' error is a mean over about so many of the last nodes, and this at first.
 const ERROR_NODES: f32 = 256.0;
 const FIRST_ERROR: f32 = 0.03;
+/// Exploration is in proportion to that error, so it suits estimates of any quality. At this one it is as set.
+const USUAL_ERROR: f32 = 0.05;
 /// The moves of a path seem this much worse while a thread is at its end, so that others go elsewhere.
 const OCCUPIED: f32 = 0.02;
 /// A thread goes down to a branch that has under one in so many of all visits.
@@ -134,8 +136,8 @@ impl<'a> Line<'a> {
 
     /// Extends the path to a leaf, or to a node that has had fewer than `visits`.
     fn descend(&mut self, tree: &mut Tree, visits: u32, exploration: f32) -> usize {
-        // Estimates are doubted as much as they have lately been wrong, whatever their scale.
-        let (mut at, exploration) = (self.end(), exploration * tree.estimate_error.unwrap_or(0.0));
+        let exploration = exploration / USUAL_ERROR * tree.estimate_error.unwrap_or(FIRST_ERROR);
+        let mut at = self.end();
         loop {
             let node = &tree.nodes[at];
             if node.width == 0 || node.visits < visits || node.ending().is_some() {

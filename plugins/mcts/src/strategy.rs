@@ -18,7 +18,7 @@ use crate::world::{Direct, Falling, Guided, Tracked};
 
 const PLAIN_EXPLORATION: f32 = 0.6;
 const GUIDED_EXPLORATION: f32 = 0.35;
-const ESTIMATED_EXPLORATION: f32 = 2.0;
+const ESTIMATED_EXPLORATION: f32 = 0.1;
 const GENERAL_EXPLORATION: f32 = 1.0;
 /// The check of the chosen move is left this many times as long as one look for a win took, up to
 /// this share of the time.

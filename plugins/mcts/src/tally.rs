@@ -74,15 +74,13 @@ impl Tally {
             let root = &tree.nodes[ROOT];
             simulations += tree.simulations();
             depth = depth.max(tree.depth);
-            candidates.extend(root.children().zip(&tree.nodes[root.children()]).map(
-                |(at, child)| Candidate {
-                    mv: child.mv,
-                    visits: child.visits.into(),
-                    reward: child.reward,
-                    proof: child.ending().map(|ending| ending.rank(root.turn.into())),
-                    merit: best_first::merit(tree, at),
-                },
-            ));
+            candidates.extend(root.children().map(|at| Candidate {
+                mv: tree.nodes[at].mv,
+                visits: tree.nodes[at].visits.into(),
+                reward: tree.nodes[at].reward,
+                proof: tree.nodes[at].ending().map(|ending| ending.rank(root.turn.into())),
+                merit: best_first::merit(tree, at),
+            }));
         }
         candidates.sort_by_key(|candidate| candidate.mv);
         candidates.dedup_by(|other, kept| {

@@ -35,7 +35,7 @@ impl Ending {
 pub(crate) struct Node {
     pub(crate) mv: Move,
     pub(crate) visits: u32,
-    /// The sum of the rewards of the seat that made `mv`.
+    /// The sum of the rewards of the seat that made `mv`. By estimates, the latest count most.
     pub(crate) reward: f64,
     first_child: u32,
     child_count: u32,
@@ -108,9 +108,9 @@ pub(crate) struct Tree {
     /// Those of the search that began the tree.
     pub(crate) seed: u64,
     pub(crate) searcher: u8,
-    /// For a search by estimates: how much less than half a win a draw is worth to the searcher,
+    /// In a search by estimates, how much less than half a win a draw is worth to the searcher.
     pub(crate) contempt: f32,
-    /// and by how much a look at a position's moves has lately changed its estimate.
+    /// Only in such a search: by how much a look at a position's moves has lately changed its estimate.
     pub(crate) estimate_error: Option<f32>,
 }
 
