@@ -50,6 +50,8 @@ pub struct SaveListener {
     /// The store is behind. Moves can come faster than the disk takes them, so it catches up
     /// only when no event is waiting.
     behind: bool,
+    /// The moves have changed, and the turn that has their clocks is yet to come.
+    awaits_turn: bool,
     saved_at: Instant,
     warned: bool,
     /// The first write that failed, which the match ends with.
@@ -63,7 +65,7 @@ impl SaveListener {
 
     pub fn new(setup: SaveSetup) -> Self {
         let (store, game, slot, assisted, failure) = Default::default();
-        let [set_up, touched, behind, warned] = [false; 4];
+        let [set_up, touched, behind, awaits_turn, warned] = [false; 5];
         let saved_at = Instant::now();
         Self {
             setup,
@@ -74,6 +76,7 @@ impl SaveListener {
             set_up,
             touched,
             behind,
+            awaits_turn,
             saved_at,
             warned,
             failure,
@@ -249,6 +252,7 @@ impl Listener for SaveListener {
             self.save(bus);
         }
         self.game.follow(event);
+        self.awaits_turn = matches!(event, Event::Moved { .. } | Event::Undone { .. });
         match event {
             Event::Started(table) => self.begin(table, bus),
             Event::Moved { .. } | Event::HandedOver(_) => self.touched = true,
@@ -273,7 +277,9 @@ impl Listener for SaveListener {
     }
 
     fn settle(&mut self, bus: &Publisher) {
-        self.save(bus);
+        if !self.awaits_turn {
+            self.save(bus);
+        }
     }
 
     fn tick(&mut self, now: Instant, _: &Publisher) {
