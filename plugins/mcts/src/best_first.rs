@@ -80,6 +80,9 @@ pub(crate) fn grow(
             for line in lines {
                 if line.is_open {
                     line.add_children(&mut tree, &mut noise);
+                } else if let Some(error) = &mut tree.estimate_error {
+                    // A proved draw teaches nothing, so the search must widen until it leaves that.
+                    *error = (*error + *error / ERROR_NODES).min(1.0);
                 }
                 line.back_up(&mut tree, trunk.path.len(), 1);
             }
