@@ -8,21 +8,9 @@ use noughts_sdk::{
 };
 
 use crate::tally::Progress;
-use crate::tree::{Ending, ROOT, Tree};
-use crate::uct::log;
+use crate::tree::{Ending, Node, ROOT, Tree};
+use crate::worth;
 
-/// The searcher counts a draw as up to this much less than half a win, and so prefers risky positions.
-/// An opponent who searches by random games makes mistakes in those, and not in quiet ones.
-const MAX_CONTEMPT: f32 = 0.4;
-/// Mistakes are rare near the end, so contempt falls to 0 as the moves reach this share of the cells.
-const END_OF_CONTEMPT: f32 = 0.65;
-/// A node keeps a mean of its best child's worth over about so many visits, in which errors cancel.
-const SMOOTHED_VISITS: u32 = 6;
-/// The estimates' error is a mean over about so many of the last nodes, and this at first.
-const ERROR_NODES: f32 = 256.0;
-const FIRST_ERROR: f32 = 0.03;
-/// Exploration is in proportion to that error, so it suits estimates of any quality. At this one it is as set.
-const USUAL_ERROR: f32 = 0.05;
 /// The moves of a path seem this much worse while a thread is at its end, so that others go elsewhere.
 const OCCUPIED: f32 = 0.02;
 /// A thread goes down to a branch that has under one in so many of all visits.
@@ -55,9 +43,6 @@ pub(crate) fn grow(
     let mut trunk = Line::new(position);
     let mut lines = vec![trunk.clone(); if is_alone { 1 } else { LEAVES_AT_ONCE }];
     let (mut tree, mut noise) = (lock(shared), Rng(search.seed));
-    let filled = position.history().len() as f32 / position.game().shape().cells() as f32;
-    tree.contempt = (END_OF_CONTEMPT - filled).clamp(0.0, MAX_CONTEMPT);
-    tree.estimate_error.get_or_insert(FIRST_ERROR);
     while !tree.is_full && tree.is_undecided() {
         let small = tree.nodes[ROOT].visits / SMALL_BRANCH;
         let branch = trunk.descend(&mut tree, small, exploration);
@@ -80,9 +65,6 @@ pub(crate) fn grow(
             for line in lines {
                 if line.is_open {
                     line.add_children(&mut tree, &mut noise);
-                } else if let Some(error) = &mut tree.estimate_error {
-                    // A proved draw teaches nothing, so the search must widen until it leaves that.
-                    *error = (*error + *error / ERROR_NODES).min(1.0);
                 }
                 line.back_up(&mut tree, trunk.path.len(), 1);
             }
@@ -99,16 +81,6 @@ pub(crate) fn grow(
         }
     }
     Ok(position.moves()?[0])
-}
-
-/// In a tree of estimates, what the final choice goes by: a move's worth, and how well that was checked.
-pub(crate) fn merit(tree: &Tree, child: usize) -> Option<f32> {
-    Some(tree.means[child] + tree.estimate_error? * log(tree.nodes[child].visits + 1))
-}
-
-/// The part of a node's worth that is its mean and not its latest value. It was fitted by self-play.
-fn smoothing(visits: u32) -> f32 {
-    0.35 + 2.4 / (visits as f32 + 3.0)
 }
 
 /// A way down the tree, and what is known of the position at its end.
@@ -139,18 +111,17 @@ impl<'a> Line<'a> {
 
     /// Extends the path to a leaf, or to a node that has had fewer than `visits`.
     fn descend(&mut self, tree: &mut Tree, visits: u32, exploration: f32) -> usize {
-        let exploration = exploration / USUAL_ERROR * tree.estimate_error.unwrap_or(FIRST_ERROR);
         let mut at = self.end();
-        loop {
-            let node = &tree.nodes[at];
-            if node.width == 0 || node.visits < visits || node.ending().is_some() {
-                tree.uncertainties[at] = 0.0;
-                return at;
-            }
-            at = tree.select_child(at, exploration * log(node.visits + 1).sqrt());
-            tree.means[at] = (tree.means[at] - OCCUPIED).max(0.0);
+        let is_end =
+            |node: &Node| node.width == 0 || node.visits < visits || node.ending().is_some();
+        while !is_end(&tree.nodes[at]) {
+            let exploration = worth::exploration(tree, at, exploration);
+            at = tree.select_child(at, exploration);
+            let uncertainty = if is_end(&tree.nodes[at]) { 0.0 } else { tree.uncertainties[at] };
+            tree.uncertainties[at] = uncertainty - OCCUPIED / exploration;
             self.path.push((at, tree.nodes[at].mv));
         }
+        at
     }
 
     fn judge_moves(&mut self) -> Result<()> {
@@ -185,22 +156,14 @@ impl<'a> Line<'a> {
             tree.is_full = true;
             return;
         };
-        let (mover, draw_value) = (Seat::from(tree.nodes[leaf].turn), draw_value(tree, leaf));
         for (child, &judgement) in children.zip(&self.judgements) {
-            let node = &mut tree.nodes[child];
             match judgement {
                 Judgement::Over(winners) => {
-                    node.prove(Ending { winners, moves: 0 });
-                    pass_up_proof(tree, leaf, child);
+                    tree.nodes[child].prove(Ending { winners, moves: 0 });
+                    worth::pass_up_proof(tree, [leaf, child]);
                 }
-                Judgement::Turn(seat, Estimate { lead, draw }) => {
-                    let lead = if seat == mover { lead } else { -lead } as f32;
-                    // A little noise varies the games.
-                    let noise = f32::from(noise.next_u64() as i8) * (0.01 / 128.0);
-                    let drawn = (draw as f32).min(1.0 - lead.abs()) * (draw_value - 0.5);
-                    let chances = 0.5 + noise + 0.48 * lead + 0.96 * drawn;
-                    (node.turn, node.reward) = (seat as u8, chances.into());
-                    (tree.means[child], tree.uncertainties[child]) = (chances, 1.0);
+                Judgement::Turn(seat, estimate) => {
+                    worth::set_estimate(tree, [leaf, child], (seat, estimate), noise)
                 }
             }
         }
@@ -210,26 +173,7 @@ impl<'a> Line<'a> {
     fn back_up(&mut self, tree: &mut Tree, length: usize, visits: u32) {
         tree.depth = tree.depth.max(self.path.len());
         for pair in self.path[length - 1..].windows(2).rev() {
-            let (parent, child) = (pair[0].0, pair[1].0);
-            let (mover, node) = (tree.nodes[parent].turn, &mut tree.nodes[child]);
-            let best =
-                tree.means[node.children()].iter().fold(0.0, |a, &b| if a > b { a } else { b });
-            let before = node.reward as f32 / node.visits.max(1) as f32;
-            let latest = match node.width {
-                0 => before,
-                _ if node.turn == mover => best,
-                _ => 1.0 - best,
-            };
-            if let (0, None, Some(error)) = (node.visits, node.ending(), &mut tree.estimate_error) {
-                *error += ((latest - before).abs() - *error) / ERROR_NODES;
-            }
-            node.visits += visits;
-            let rate = visits as f32 / (node.visits + 1).min(SMOOTHED_VISITS) as f32;
-            let mean = before + rate.min(1.0) * (latest - before);
-            node.reward = f64::from(mean * node.visits.max(1) as f32);
-            tree.means[child] = latest + smoothing(node.visits) * (mean - latest);
-            tree.uncertainties[child] = (1.0 / (node.visits + 1) as f32).sqrt();
-            pass_up_proof(tree, parent, child);
+            worth::revise(tree, [pair[0].0, pair[1].0], visits);
         }
         self.path.truncate(length);
     }
@@ -243,20 +187,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
             Err(TryLockError::Poisoned(error)) => return error.into_inner(),
             Err(TryLockError::WouldBlock) => std::thread::yield_now(),
         }
-    }
-}
-
-/// To the mover at a node.
-#[inline]
-fn draw_value(tree: &Tree, at: usize) -> f32 {
-    if tree.nodes[at].turn == tree.searcher { 0.5 - tree.contempt } else { 0.5 + tree.contempt }
-}
-
-#[inline]
-fn pass_up_proof(tree: &mut Tree, parent: usize, child: usize) {
-    tree.pass_up_proof(parent, child);
-    if tree.nodes[child].ending().is_some_and(|ending| ending.winners.is_empty()) {
-        tree.means[child] = draw_value(tree, parent);
     }
 }
 

@@ -9,6 +9,7 @@ mod tally;
 mod tree;
 mod uct;
 mod world;
+mod worth;
 
 use noughts_kernels::{Pondering, ponder_option};
 use noughts_sdk::{Kind, Manifest, OptionSpec, Plugin, Result, StrategySetup, Value};

@@ -27,15 +27,22 @@ fn best_of_few(means: &[f32], uncertainties: &[f32], count: usize, exploration: 
     let kept = &KEPT.as_flattened()[FEW - count..][..means.len()];
     let mut most = i32::MIN;
     for at in 0..means.len() {
-        let score = (means[at] + exploration * uncertainties[at]).to_bits() as i32;
+        let score = score(means[at], uncertainties[at], exploration) as i32;
         most = most.max(((score | PLACE) ^ at as i32) & kept[at]);
     }
     (!most & PLACE) as usize
 }
 
+/// Any score that is negative, or no number, counts as 0.
+#[inline(always)]
+fn score(mean: f32, uncertainty: f32, exploration: f32) -> u32 {
+    let score = mean + exploration * uncertainty;
+    (if score > 0.0 { score } else { 0.0 }).to_bits()
+}
+
 fn best_of_many(means: &[f32], uncertainties: &[f32], exploration: f32) -> usize {
     let keys = means.iter().zip(uncertainties).zip(0u32..).map(|((mean, uncertainty), at)| {
-        u64::from((mean + exploration * uncertainty).to_bits()) << 32 | u64::from(!at)
+        u64::from(score(*mean, *uncertainty, exploration)) << 32 | u64::from(!at)
     });
     !(keys.fold(0, u64::max) as u32) as usize
 }

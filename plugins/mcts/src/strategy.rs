@@ -15,6 +15,7 @@ use crate::tally::Tally;
 use crate::tree::Tree;
 use crate::uct::Uct;
 use crate::world::{Direct, Falling, Guided, Tracked};
+use crate::worth;
 
 const PLAIN_EXPLORATION: f32 = 0.6;
 const GUIDED_EXPLORATION: f32 = 0.35;
@@ -169,6 +170,7 @@ fn grow_together(
     exploration: f32,
 ) -> Result<Move> {
     tree.follow(position, search.seed, search.memory);
+    worth::prepare(tree, position);
     loop {
         let (started, spent) = (Instant::now(), tree.simulations());
         let rest = Search { nodes: search.nodes.map(|it| it.saturating_sub(spent)), ..*search };

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use noughts_sdk::{Move, Report, Rng, Search};
 
-use crate::best_first;
 use crate::tree::{ROOT, Tree};
+use crate::worth;
 
 /// A move with less than this part of the best one's visits has a score that means little.
 const FAIR_SHARE: u64 = 50;
@@ -77,9 +77,12 @@ impl Tally {
             candidates.extend(root.children().map(|at| Candidate {
                 mv: tree.nodes[at].mv,
                 visits: tree.nodes[at].visits.into(),
-                reward: tree.nodes[at].reward,
+                reward: match tree.is_by_estimates {
+                    true => f64::from(tree.means[at]) * f64::from(tree.nodes[at].visits.max(1)),
+                    false => tree.nodes[at].reward,
+                },
                 proof: tree.nodes[at].ending().map(|ending| ending.rank(root.turn.into())),
-                merit: best_first::merit(tree, at),
+                merit: tree.is_by_estimates.then(|| worth::merit(tree, at)),
             }));
         }
         candidates.sort_by_key(|candidate| candidate.mv);

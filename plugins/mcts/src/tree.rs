@@ -35,7 +35,7 @@ impl Ending {
 pub(crate) struct Node {
     pub(crate) mv: Move,
     pub(crate) visits: u32,
-    /// The sum of the rewards of the seat that made `mv`. By estimates, the latest count most.
+    /// The sum of the rewards of the seat that made `mv`. By estimates, the node's spread.
     pub(crate) reward: f64,
     first_child: u32,
     child_count: u32,
@@ -110,8 +110,9 @@ pub(crate) struct Tree {
     pub(crate) searcher: u8,
     /// In a search by estimates, how much less than half a win a draw is worth to the searcher.
     pub(crate) contempt: f32,
-    /// Only in such a search: by how much a look at a position's moves has lately changed its estimate.
-    pub(crate) estimate_error: Option<f32>,
+    /// In such a search, by how much a look at a position's moves has lately changed its estimate.
+    pub(crate) estimate_error: f32,
+    pub(crate) is_by_estimates: bool,
 }
 
 /// What PUCT knows of a node too.
@@ -137,7 +138,7 @@ impl Tree {
                 self.truncate(0);
                 self.allocate(1);
                 (self.seed, self.searcher) = (seed, position.turn().unwrap_or(0) as u8);
-                (self.nodes[ROOT].turn, self.estimate_error) = (self.searcher, None);
+                self.nodes[ROOT].turn = self.searcher;
             }
         }
         position.history().clone_into(&mut self.history);
