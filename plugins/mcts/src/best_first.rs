@@ -11,8 +11,9 @@ use crate::tally::Progress;
 use crate::tree::{Ending, Node, ROOT, Tree};
 use crate::worth;
 
-/// The moves of a path seem this much worse while a thread is at its end, so that others go elsewhere.
-const OCCUPIED: f32 = 0.02;
+/// A thread at the end of a path takes this much from its nodes' spreads, so that others go elsewhere.
+/// That counts for little near the root, so they part deep in the best line.
+const OCCUPIED: f32 = 0.4;
 /// A thread goes down to a branch that has under one in so many of all visits.
 const SMALL_BRANCH: u32 = 32;
 /// It stays there until that has grown by one part in so many, so threads seldom touch the same memory.
@@ -115,10 +116,12 @@ impl<'a> Line<'a> {
         let is_end =
             |node: &Node| node.width == 0 || node.visits < visits || node.ending().is_some();
         while !is_end(&tree.nodes[at]) {
-            let exploration = worth::exploration(tree, at, exploration);
-            at = tree.select_child(at, exploration);
-            let uncertainty = if is_end(&tree.nodes[at]) { 0.0 } else { tree.uncertainties[at] };
-            tree.uncertainties[at] = uncertainty - OCCUPIED / exploration;
+            at = tree.select_child(at, worth::exploration(tree, at, exploration));
+            let node = &tree.nodes[at];
+            tree.uncertainties[at] = match is_end(node) {
+                true => -OCCUPIED,
+                false => tree.uncertainties[at] - OCCUPIED / ((node.visits + 1) as f32).sqrt(),
+            };
             self.path.push((at, tree.nodes[at].mv));
         }
         at
