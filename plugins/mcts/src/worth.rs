@@ -97,7 +97,7 @@ pub(crate) fn revise(tree: &mut Tree, [parent, child]: [usize; 2], visits: u32) 
         }
         spread += INHERITED_SPREAD * (tree.nodes[best].reward as f32 - spread);
         // A part of the earlier worth is kept, so that errors cancel.
-        let kept = (0.12 + 1.3 / (node.visits + 4) as f32) / (visits * visits) as f32;
+        let kept = (0.12 + 1.3 / (node.visits + 4) as f32) / (visits as f32).powi(2);
         tree.means[child] = (latest + kept * (before - latest)).clamp(0.01, 0.99);
     }
     set_spread(tree, child, spread);
