@@ -122,3 +122,26 @@ fn hard_beats_medium_whether_or_not_lines_decide() {
         assert!(standings["players"][0]["score"].as_f64().unwrap() > 0.6, "{name}: {standings}");
     }
 }
+
+/// The first seat may take a draw, or play on and win, though `evaluate` says that it will lose.
+const DRAW_OR_HIDDEN_WIN: &str = r#"return {
+  size = { 4, 4 },
+  repeats = false,
+  moves = function(state) return { table.unpack(state:free_cells(), 1, 2) } end,
+  outcome = function(state, move)
+    local marks = 16 - #state:free_cells()
+    if marks == 1 and move.to == 1 then return { draw = true } end
+    if marks == 7 then return { winner = 1 } end
+  end,
+  evaluate = function(_, seat) return seat == 1 and -1 or 1 end,
+}"#;
+
+#[test]
+fn a_search_by_estimates_spends_no_nodes_on_a_proved_draw() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hidden.lua", DRAW_OR_HIDDEN_WIN);
+    sandbox.write("hidden.toml", "rules = 'hidden.lua'");
+    // The whole game has 64 positions with moves.
+    let answer = sandbox.json("think hidden.toml mcts:guided=true,time=60,threads=1 --nodes 64");
+    assert_eq!(answer["score"], 1.0, "{answer}");
+}

@@ -12,7 +12,7 @@ use crate::tree::{Ending, Node, ROOT, Tree};
 use crate::worth;
 
 /// A thread at the end of a path takes this much from its nodes' spreads, so that others go elsewhere.
-/// That counts for little near the root, so they part deep in the best line.
+/// That counts for little near the root, so they separate deep in the best line.
 const OCCUPIED: f32 = 0.4;
 /// A thread goes down to a branch that has under one in so many of all visits.
 const SMALL_BRANCH: u32 = 32;

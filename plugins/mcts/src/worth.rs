@@ -1,5 +1,5 @@
 //! What a search by estimates makes of each node: its worth to the seat that moved there, and its
-//! spread, which is how far off that may be. The constants were fitted by self-play.
+//! spread, which is how far off that may be. The numbers for those were fitted by self-play.
 
 use noughts_sdk::{Estimate, Position, Rng, Seat};
 
@@ -22,14 +22,16 @@ const ROOT_EXPLORATION: f32 = 0.5;
 /// It varies the games.
 const NOISE: f32 = 0.003;
 const MIN_SPREAD: f32 = 0.1;
-/// A node's spread takes this part from its best child's at each visit, and this from its first surprise.
+/// At each visit, a node's spread takes this part from its best child's.
 const INHERITED_SPREAD: f32 = 0.36;
+/// A surprise is how much the first visit changes the worth. For each error of it, up to the most,
+/// the spread grows by this part.
 const SURPRISE_SPREAD: f32 = 0.2;
-/// The last two are in errors.
 const MAX_SURPRISE: f32 = 3.0;
-const USUAL_GAP: f32 = 2.0;
-/// A best move with no near second may fail, and several equal ones can hardly all do so. This is the weight of that.
+/// A best move that is far ahead of the second has no substitute if it fails, so it counts for less.
+/// The usual gap between the two is so many errors.
 const GAP_WEIGHT: f32 = 0.8;
+const USUAL_GAP: f32 = 2.0;
 /// In the final choice, the weight of how well a move was checked.
 const VISITS_WEIGHT: f32 = 0.3;
 
@@ -103,7 +105,7 @@ pub(crate) fn revise(tree: &mut Tree, [parent, child]: [usize; 2], visits: u32) 
     set_spread(tree, child, spread);
 }
 
-/// A proved child is never selected again.
+/// For a proved child, which is then never selected again.
 #[inline]
 pub(crate) fn pass_up_proof(tree: &mut Tree, [parent, child]: [usize; 2]) {
     tree.pass_up_proof(parent, child);
@@ -113,11 +115,11 @@ pub(crate) fn pass_up_proof(tree: &mut Tree, [parent, child]: [usize; 2]) {
     tree.uncertainties[child] = f32::NEG_INFINITY;
 }
 
-/// With how far it is ahead of the second.
+/// Also gives how far it is ahead of the second.
 #[inline]
 fn best_child(tree: &Tree, parent: usize) -> (usize, f32) {
     let children = tree.nodes[parent].children();
-    // Floats that are not negative sort as their bits do, and these loops have no branch.
+    // Floats that are not negative sort as their bits do, so this loop needs no branch.
     let (mut first, mut second) = (0, 0);
     for (at, worth) in tree.means[children.clone()].iter().enumerate() {
         let key = u64::from(worth.to_bits()) << 32 | at as u64;
