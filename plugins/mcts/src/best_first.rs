@@ -116,7 +116,7 @@ impl<'a> Line<'a> {
         let is_end =
             |node: &Node| node.width == 0 || node.visits < visits || node.ending().is_some();
         while !is_end(&tree.nodes[at]) {
-            at = tree.select_child(at, worth::exploration(tree, at, exploration));
+            at = worth::select_child(tree, at, exploration);
             let node = &tree.nodes[at];
             tree.uncertainties[at] = match is_end(node) {
                 true => -OCCUPIED,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use noughts_sdk::{Move, Position, Seat, Seats};
 
-use crate::selection;
+use crate::selection::{self, Score};
 use crate::world::Rewards;
 
 pub(crate) const ROOT: usize = 0;
@@ -311,9 +311,14 @@ impl Tree {
     /// The first of the children with the highest UCT score.
     #[inline(always)]
     pub(crate) fn select_child(&self, parent: usize, exploration: f32) -> usize {
+        self.select_child_by(parent, |mean, uncertainty| mean + exploration * uncertainty)
+    }
+
+    #[inline(always)]
+    pub(crate) fn select_child_by(&self, parent: usize, score: impl Score) -> usize {
         let Range { start, end } = self.nodes[parent].children();
         let (means, uncertainties) = (&self.means[start..], &self.uncertainties[start..]);
-        start + selection::best(means, uncertainties, end - start, exploration)
+        start + selection::best(means, uncertainties, end - start, score)
     }
 }
 

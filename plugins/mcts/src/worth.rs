@@ -44,11 +44,17 @@ pub(crate) fn prepare(tree: &mut Tree, position: &Position) {
     }
 }
 
-/// What a unit of uncertainty is worth among a node's children.
+/// The child to visit next.
 #[inline]
-pub(crate) fn exploration(tree: &Tree, at: usize, setting: f32) -> f32 {
+pub(crate) fn select_child(tree: &Tree, at: usize, setting: f32) -> usize {
     let part = if at == ROOT { ROOT_EXPLORATION } else { 1.0 };
-    part * setting / USUAL_ERROR * tree.estimate_error * log(tree.nodes[at].visits + 1).sqrt()
+    let exploration =
+        part * setting / USUAL_ERROR * tree.estimate_error * log(tree.nodes[at].visits + 1).sqrt();
+    tree.select_child_by(at, |mean, uncertainty| {
+        // That of a proved or an occupied child may be negative, or no number.
+        let score = mean + exploration * uncertainty;
+        if score > 0.0 { score } else { 0.0 }
+    })
 }
 
 /// What the final choice goes by. A proved move needs no checking.
