@@ -115,6 +115,19 @@ fn the_search_by_estimates_takes_a_win_in_one() {
 }
 
 #[test]
+fn the_search_by_estimates_returns_to_a_win_that_looks_lost() {
+    // The other moves lead to a draw that is too large to prove.
+    let moves = "2,2,2,2 2,2,1,3 1,3,1,3 1,3,2,3 2,3,2,3 2,3,1,2 1,2,1,2 1,2,2,3 2,3,3,3 3,3,3,3 \
+        3,3,3,1 3,1,3,1 3,1,3,3 3,3,1,1 1,1,1,1 1,1,1,2 1,2,1,1 1,1,3,2 3,2,3,2 3,2,3,1 3,1,2,3 \
+        2,3,3,2 3,2,1,2 1,2,1,3 1,3,1,2 1,2,3,3 3,3,2,2 2,2,3,3 3,3,2,1 2,1,2,1 2,1,3,1 3,1,2,1 \
+        2,1,3,3 3,3,3,2 3,2,2,1 2,1,2,2 2,2,3,2 3,2,2,2 2,2,1,2 3,1,1,1 1,1,3,3 3,3,1,3 1,3,3,3 \
+        3,3,1,2";
+    let bot = "mcts:guided=true,time=60,threads=1 --nodes 50000 --seed 1";
+    let answer = Sandbox::new().json(&format!("think ultimate {bot} --moves '{moves}'"));
+    assert!(answer["move"] == "2,3,1,3" && answer["score"] == 1.0, "{answer}");
+}
+
+#[test]
 fn threads_that_share_the_tree_of_estimates_prove_what_the_solver_does() {
     let (sandbox, bot) = (Sandbox::new(), "mcts:guided=true,time=60 --threads 3");
     assert_eq!(sandbox.json(&format!("think ultimate {bot} --nodes 3000"))["nodes"], 3000);

@@ -15,12 +15,17 @@ const END_OF_CONTEMPT: f32 = 0.65;
 /// The estimates' error is a mean over about so many of the last nodes, and this at first.
 const ERROR_NODES: f32 = 256.0;
 const FIRST_ERROR: f32 = 0.03;
-/// Exploration is in proportion to that error, so it suits estimates of any quality. At this one it is as set.
+/// Drawn lines hold no surprises, so they would end all exploration. A proved draw counts as this much.
+const DRAW_SURPRISE: f32 = 0.5;
+/// Exploration is in proportion to the error, so it suits estimates of any quality. At this one it is as set.
 const USUAL_ERROR: f32 = 0.04;
 /// The root explores less, since only its best move matters.
 const ROOT_EXPLORATION: f32 = 0.5;
 /// It varies the games.
 const NOISE: f32 = 0.003;
+const MIN_SCORE: f32 = 0.001;
+/// In place of a node's uncertainty.
+const PROVED: f32 = f32::NEG_INFINITY;
 const MIN_SPREAD: f32 = 0.1;
 /// At each visit, a node's spread takes this part from its best child's.
 const INHERITED_SPREAD: f32 = 0.36;
@@ -51,9 +56,10 @@ pub(crate) fn select_child(tree: &Tree, at: usize, setting: f32) -> usize {
     let exploration =
         part * setting / USUAL_ERROR * tree.estimate_error * log(tree.nodes[at].visits + 1).sqrt();
     tree.select_child_by(at, |mean, uncertainty| {
-        // That of a proved or an occupied child may be negative, or no number.
+        // Even a child that other threads occupy comes before a proved one.
         let score = mean + exploration * uncertainty;
-        if score > 0.0 { score } else { 0.0 }
+        let score = if score > MIN_SCORE { score } else { MIN_SCORE };
+        if uncertainty == PROVED { 0.0 } else { score }
     })
 }
 
@@ -87,7 +93,10 @@ pub(crate) fn set_estimate(
 pub(crate) fn revise(tree: &mut Tree, [parent, child]: [usize; 2], visits: u32) {
     let (node, error) = (tree.nodes[child], tree.estimate_error);
     tree.nodes[child].visits += visits;
-    if node.ending().is_some() {
+    if let Some(ending) = node.ending() {
+        if ending.winners.is_empty() {
+            tree.estimate_error += (DRAW_SURPRISE - error).max(0.0) / ERROR_NODES;
+        }
         return pass_up_proof(tree, [parent, child]);
     }
     let (before, mut spread) = (tree.means[child], node.reward as f32);
@@ -118,7 +127,7 @@ pub(crate) fn pass_up_proof(tree: &mut Tree, [parent, child]: [usize; 2]) {
     if tree.nodes[child].ending().is_some_and(|ending| ending.winners.is_empty()) {
         tree.means[child] = draw_value(tree, parent);
     }
-    tree.uncertainties[child] = f32::NEG_INFINITY;
+    tree.uncertainties[child] = PROVED;
 }
 
 /// Also gives how far it is ahead of the second.
